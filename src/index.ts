@@ -26,7 +26,7 @@ export { type Lesson, lessonText } from './core/lesson.js';
 export type { Message, ToolCall, Usage } from './core/message.js';
 export type { Embedder, Model, ModelRequest, Reply } from './core/model.js';
 export type { Actor, Attempt, Context, Evaluator, Reflector } from './core/roles.js';
-export type { Environment, Scene, Tool } from './core/scene.js';
+export type { Environment, Scene, Tool, User } from './core/scene.js';
 export type { Store } from './core/store.js';
 export type { Reflection, Step, Task, Trace, Trajectory, Trial, Verdict } from './core/trial.js';
 export type { Outcome } from './core/trial-loop.js';

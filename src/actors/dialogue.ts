@@ -60,7 +60,8 @@ function openDialogue(model: Model, options: ActorOptions, task: Task, context: 
 
   const system = [context.scene.instructions, options.instructions].filter(Boolean).join('\n\n');
   if (system) add({ role: 'system', text: system });
-  add({ role: 'user', text: advised(task.input, clip(context.advice, Math.floor(model.contextSize / 3))) });
+  const opening = context.scene.user?.opening ?? task.input;
+  add({ role: 'user', text: advised(opening, clip(context.advice, Math.floor(model.contextSize / 3))) });
 
   return {
     steps,

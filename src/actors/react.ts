@@ -6,6 +6,7 @@ import { type ActorOptions, dialogueActor, endingOf } from './dialogue.js';
 
 /**
  * Calls the scene's tools until the model answers in text (Yao et al., 2022), or is stuck.
+ * Where the scene has a user, it goes on until they leave, and each reply counts as an action.
  * For a model with no tool calling, pass `textActions(model)`.
  */
 export function react(options: ActorOptions & Partial<StuckLimits>): Actor {
@@ -19,7 +20,15 @@ export function react(options: ActorOptions & Partial<StuckLimits>): Actor {
     }));
     for (let actions = 0; ; ) {
       const { text, calls, finish } = await dialogue.next({ tools });
-      if (finish !== 'stop' || calls.length === 0) return dialogue.end(text, endingOf[finish]);
+      if (finish !== 'stop') return dialogue.end(text, endingOf[finish]);
+
+      if (calls.length === 0) {
+        const answer = await context.scene.user?.answer(text, within(context, `user:${actions}`));
+        if (answer === undefined) return dialogue.end(text, 'finished');
+        if (++actions > maxActions) return dialogue.end(text, 'step-limit');
+        dialogue.add({ role: 'user', text: answer });
+        continue;
+      }
 
       for (const call of calls) {
         if (++actions > maxActions) return dialogue.end('', 'step-limit');

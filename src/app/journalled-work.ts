@@ -49,6 +49,7 @@ export function journalledTools(
 
     return {
       instructions: scene.instructions,
+      user: scene.user,
       tools: scene.tools.map((tool) => ({ ...tool, run: journalled(tool) })),
       state: () => scene.state?.(),
       close: () => scene.close?.(),

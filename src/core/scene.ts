@@ -9,11 +9,21 @@ export interface Tool extends ToolSchema {
   run(input: JsonObject, scope: Scope): unknown;
 }
 
+/** Whoever the agent talks to, in a task that is a conversation. */
+export interface User {
+  /** Their first message, where that is not the task's input. */
+  opening?: string;
+  /** Hears one reply of the agent. Gives nothing when they leave, which ends the attempt. */
+  answer(reply: string, scope: Scope): string | undefined | Promise<string | undefined>;
+}
+
 /** The world of one attempt. */
 export interface Scene {
   /** The system prompt. */
   instructions?: string;
   tools: readonly Tool[];
+  /** Without one, the agent's first reply ends the attempt. */
+  user?: User;
   /** A snapshot for evaluators, taken when the attempt ends. It must survive JSON. */
   state?(): unknown;
   close?(): void | Promise<void>;
