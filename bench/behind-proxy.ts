@@ -1,7 +1,8 @@
 // A plain tool-calling agent on house-rules, before and after one `learn`, behind `serve --upstream local`.
-// It sends chat completions and knows of no lesson. Its owner names each conversation and reports its outcome.
-// Usage: npm run build && npx tsx bench/behind-proxy.ts [training tasks = 80] [test tasks = 200] [FILE.json]
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+// It sends chat completions and knows of no lesson. Its owner names each conversation and reports its outcome,
+// and in the arm `corrected` also the right calls for each failure. An arm that FILE holds is not run again.
+// Usage: npm run build && npx tsx bench/behind-proxy.ts FILE.json [training tasks = 80] [test tasks = 200]
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import PQueue from 'p-queue';
@@ -20,7 +21,12 @@ interface Said {
   tool_calls?: { id: string; function: { name: string; arguments: string } }[];
 }
 
-const [training = '80', testing = '200', out] = process.argv.slice(2);
+interface Arm {
+  lessons: string[];
+  passed: Record<string, boolean>;
+}
+
+const [file = 'behind-proxy.json', training = '80', testing = '200'] = process.argv.slice(2);
 const [scope, mostCalls] = [toScope(), 6];
 
 async function call<Answer>(url: string, body: object, headers = {}): Promise<Answer> {
@@ -29,7 +35,7 @@ async function call<Answer>(url: string, body: object, headers = {}): Promise<An
   return response.json() as Promise<Answer>;
 }
 
-async function attempt(url: string, { task, environment, check }: Problem): Promise<boolean> {
+async function attempt(url: string, { task, environment, check, reference }: Problem): Promise<boolean> {
   const { instructions = '', tools = [], state } = (await environment?.(task, scope)) ?? {};
   const messages: Said[] = [
     { role: 'system', content: instructions },
@@ -63,7 +69,11 @@ async function attempt(url: string, { task, environment, check }: Problem): Prom
     { task, steps: [], output: '', ending },
     { ...scope, state: state?.() },
   );
-  await call(`${url}/api/conversations/${task.id}/outcome`, { passed, feedback });
+  await call(`${url}/api/conversations/${task.id}/outcome`, {
+    passed,
+    feedback,
+    ...(!passed && { reference }),
+  });
   return passed === true;
 }
 
@@ -72,10 +82,9 @@ const problemsOf = async (split: string, limit: string): Promise<Problem[]> =>
 const attempts = (url: string, problems: readonly Problem[]): Promise<boolean[]> =>
   new PQueue({ concurrency: 8 }).addAll(problems.map((problem) => () => attempt(url, problem)));
 
-const folder = mkdtempSync(join(tmpdir(), 'unrepeat-bench-'));
-async function served<Result>(flags: string[], work: (url: string) => Promise<Result>): Promise<Result> {
-  const server = await started(
-    'dist/cli/main.js',
+async function served(flags: string[], work: (url: string) => Promise<string[]>): Promise<Arm> {
+  const folder = mkdtempSync(join(tmpdir(), 'unrepeat-bench-'));
+  const serve = [
     'serve',
     '--upstream',
     'local',
@@ -84,32 +93,47 @@ async function served<Result>(flags: string[], work: (url: string) => Promise<Re
     '--store',
     join(folder, 'store.db'),
     '--json',
-    ...flags,
-  );
-  return work(server.url).finally(() => stopped(server));
+  ];
+  const server = await started('dist/cli/main.js', ...serve, ...flags);
+  try {
+    const lessons = await work(server.url);
+    const passed = await attempts(server.url, unaided(test));
+    return {
+      lessons,
+      passed: Object.fromEntries(test.map(({ task }, at) => [task.id, passed[at] === true])),
+    };
+  } finally {
+    await stopped(server);
+    rmSync(folder, { recursive: true });
+  }
 }
 
-try {
-  const [train, test] = [await problemsOf('train', training), await problemsOf('test', testing)];
-  const { lessons, after } = await served(['--candidates'], async (url) => {
-    await attempts(url, train);
+const taughtBy = (problems: readonly Problem[]): Promise<Arm> =>
+  served(['--candidates'], async (url) => {
+    await attempts(url, problems);
     const { lessons } = await call<{ lessons: { text: string }[] }>(`${url}/api/learn`, {});
-    console.log(lessons.map(({ text }) => text).join('\n'));
-    return { lessons: lessons.map(({ text }) => text), after: await attempts(url, test) };
+    return lessons.map(({ text }) => text);
   });
-  const before = await served(['--mode', 'off'], (url) => attempts(url, test));
-  const differences = after.map((passed, at) => Number(passed) - Number(before[at]));
-  const summary = {
-    before: rate(before.filter(Boolean).length, test.length),
-    after: rate(after.filter(Boolean).length, test.length),
+
+const unaided = (problems: readonly Problem[]): Problem[] =>
+  problems.map((one) => ({ ...one, reference: undefined }));
+const [train, test] = [await problemsOf('train', training), await problemsOf('test', testing)];
+const plan = {
+  off: () => served(['--mode', 'off'], async () => []),
+  outcomes: () => taughtBy(unaided(train)),
+  corrected: () => taughtBy(train),
+};
+const arms: Record<string, Arm> = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {};
+for (const [name, run] of Object.entries(plan)) {
+  arms[name] ??= await run();
+  writeFileSync(file, `${JSON.stringify(arms, null, 2)}\n`);
+  const scores = (arm: string): number[] => test.map(({ task }) => Number(arms[arm]?.passed[task.id]));
+  const differences = scores(name).map((score, at) => score - (scores('off')[at] ?? 0));
+  console.log(name, {
+    passed: rate(scores(name).filter(Boolean).length, test.length),
     ...pairedInterval(differences),
     fixed: differences.filter((one) => one > 0).length,
     broken: differences.filter((one) => one < 0).length,
     p: signFlipTest(differences),
-  };
-  console.log(summary);
-  const results = test.map(({ task }, at) => ({ task: task.id, before: before[at], after: after[at] }));
-  if (out) writeFileSync(out, `${JSON.stringify({ ...summary, lessons, results }, null, 2)}\n`);
-} finally {
-  rmSync(folder, { recursive: true });
+  });
 }

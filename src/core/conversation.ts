@@ -1,6 +1,6 @@
 import type { Json } from './json.js';
 import type { Exposure } from './lesson.js';
-import type { Trace, Verdict } from './trial.js';
+import type { Reference, Trace, Verdict } from './trial.js';
 
 /** Text that we put in front of one of the user's messages. It stays there on every later turn. */
 export interface Note {
@@ -44,7 +44,7 @@ export interface ConversationStore {
   save(updates: readonly ConversationUpdate[]): Promise<void>;
   find(by: Continuation & { id?: string }): Promise<{ state?: ConversationState; trajectory?: string }>;
   /** `id` may also be a trajectory's. Gives the id of the one that got the verdict, or nothing where the verdict waits for one. */
-  report(id: string, verdict: Verdict): Promise<string | undefined>;
+  report(id: string, verdict: Verdict, reference?: Reference): Promise<string | undefined>;
 }
 
 export interface HeldSpan {

@@ -1,7 +1,7 @@
 import type { ConversationUpdate } from '../core/conversation.js';
 import { UnrepeatError } from '../core/errors.js';
 import type { Store } from '../core/store.js';
-import type { Verdict } from '../core/trial.js';
+import type { Reference, Verdict } from '../core/trial.js';
 import { impersonal, impersonalId, type Personal, withoutPersonal } from '../system/personal.js';
 import type { Conversation } from './conversation.js';
 
@@ -30,7 +30,7 @@ export class Recorder {
   readonly #options: RecorderOptions;
   /** With the size that each was counted at. */
   readonly #changed = new Map<Conversation, number>();
-  readonly #outcomes: { id: string; verdict: Verdict }[] = [];
+  readonly #outcomes: { id: string; verdict: Verdict; reference?: Reference }[] = [];
   #size = 0;
   #timer?: NodeJS.Timeout;
   #writing: Promise<boolean> = Promise.resolve(true);
@@ -51,9 +51,9 @@ export class Recorder {
     this.#schedule();
   }
 
-  report(id: string, verdict: Verdict): void {
+  report(id: string, verdict: Verdict, reference?: Reference): void {
     if (this.#outcomes.length < most.outcomes)
-      this.#outcomes.push({ id, verdict: impersonal(verdict, this.#options.redact) });
+      this.#outcomes.push({ id, ...impersonal({ verdict, reference }, this.#options.redact) });
     this.#schedule();
   }
 
@@ -92,8 +92,8 @@ export class Recorder {
         await this.#save(store, batch);
       }
       batch = [];
-      for (const { id, verdict } of [...this.#outcomes]) {
-        await store.conversations.report(id, verdict);
+      for (const { id, verdict, reference } of [...this.#outcomes]) {
+        await store.conversations.report(id, verdict, reference);
         this.#outcomes.shift();
       }
       if (this.isFailing) this.#options.onRecovery();

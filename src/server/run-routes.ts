@@ -43,6 +43,16 @@ export function runRoutes(
         score: z.number().optional(),
         feedback: z.string().max(100_000).optional(),
         judge: z.enum(['oracle', 'tool', 'model', 'person']).optional(),
+        reference: z
+          .strictObject({
+            calls: z
+              .array(z.object({ name: z.string(), arguments: z.record(z.string(), z.any()) }))
+              .optional(),
+            output: z.string().optional(),
+            mentions: z.array(z.string()).optional(),
+          })
+          .optional()
+          .describe('What would have been right. Only `learn` reads it.'),
       }),
       output: z.object({
         stored: z.boolean().describe('False where it waits in memory for the store, or nothing is recorded.'),

@@ -1,7 +1,7 @@
 import { sql as raw } from 'kysely';
 import { fingerprint } from '../core/json.js';
 import type { TraceStore } from '../core/store.js';
-import type { Trace, Verdict } from '../core/trial.js';
+import type { Reference, Trace, Verdict } from '../core/trial.js';
 import { redacted } from '../system/redact.js';
 import { now, type Sql } from './database.js';
 import { closed, continues, lineageOf } from './lineage.js';
@@ -41,6 +41,16 @@ export async function addTraces(sql: Sql, agent: string, traces: readonly Trace[
   });
   await save(sql, agent, entries);
   return results;
+}
+
+export async function setReference(sql: Sql, id: string, reference: Reference): Promise<void> {
+  const { body } = await sql
+    .selectFrom('traces')
+    .select('body')
+    .where('id', '=', id)
+    .executeTakeFirstOrThrow();
+  const columns = columnsOf({ ...JSON.parse(body), reference: redacted(reference) });
+  await sql.updateTable('traces').set(columns).where('id', '=', id).execute();
 }
 
 /** No lineage in the store begins another, so any that begins or continues one of these sorts next to it. */
@@ -83,7 +93,10 @@ function place(entries: Entry[], trace: Trace, lineage: string): { entry: Entry;
     return { entry: same, change: 'none' };
   }
   const earlier = related.find((other) => continues(steps, other.trace.trajectory.steps));
-  if (earlier) return { entry: update(earlier, trace, lineage), change: 'grown' };
+  if (earlier) {
+    const { reference = earlier.trace.reference } = trace;
+    return { entry: update(earlier, { ...trace, reference }, lineage), change: 'grown' };
+  }
   // What the marks leave out is needed in the id only where they are not enough.
   const id = fingerprint([lineage, steps.length, steps.at(-1), related.length > 0 && steps], 16);
   const entry: Entry = { id, lineage, trace, state: 'new', verdicts: [] };

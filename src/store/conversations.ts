@@ -1,16 +1,21 @@
 import type { Selectable } from 'kysely';
 import type { ConversationState, ConversationStore, ConversationUpdate } from '../core/conversation.js';
 import { fingerprint } from '../core/json.js';
-import type { Verdict } from '../core/trial.js';
+import type { Reference, Verdict } from '../core/trial.js';
 import { impersonalId } from '../system/personal.js';
 import { redactedJson } from '../system/redact.js';
-import { addTraces } from './add-trace.js';
+import { addTraces, setReference } from './add-trace.js';
 import { batches, type Database, now, type Sql } from './database.js';
 import { addExposures } from './lessons.js';
 import type { Tables } from './tables.js';
 import { appendVerdict } from './verdicts.js';
 
 type Row = Selectable<Tables['conversations']>;
+
+interface Outcome {
+  verdict: Verdict;
+  reference?: Reference;
+}
 
 export function conversationStore({ agent, read, write }: Database): ConversationStore {
   return {
@@ -32,14 +37,15 @@ export function conversationStore({ agent, read, write }: Database): Conversatio
       return { state: row?.body ? JSON.parse(row.body) : undefined, trajectory: row?.trace ?? undefined };
     },
 
-    report: (id, verdict) =>
+    report: (id, verdict, reference) =>
       write(async (sql) => {
         const row = (await rowsOf(sql, agent, [id])).get(id) as Row;
         const own = sql.selectFrom('traces').select('id').where('agent', '=', agent).where('id', '=', id);
         const trace = row.trace ?? (await own.executeTakeFirst())?.id;
-        if (trace) await appendVerdict(sql, trace, 'grade', verdict);
+        const outcome = { verdict, reference };
+        if (trace) await settle(sql, trace, outcome);
         await put(sql, [
-          { ...row, tip: null, pending_body: trace ? null : redactedJson([...pendingIn(row), verdict]) },
+          { ...row, tip: null, pending_body: trace ? null : redactedJson([...pendingIn(row), outcome]) },
         ]);
         return trace;
       }),
@@ -49,7 +55,12 @@ export function conversationStore({ agent, read, write }: Database): Conversatio
 const keyOf = (agent: string, text: string): string => fingerprint([agent, text]);
 /** An id that is an address finds the same row whether or not it was redacted. */
 const nameOf = (agent: string, id: string): string => keyOf(agent, impersonalId(id));
-const pendingIn = ({ pending_body }: Row): Verdict[] => JSON.parse(pending_body ?? '[]');
+const pendingIn = ({ pending_body }: Row): Outcome[] => JSON.parse(pending_body ?? '[]');
+
+async function settle(sql: Sql, trace: string, { verdict, reference }: Outcome): Promise<void> {
+  await appendVerdict(sql, trace, 'grade', verdict);
+  if (reference) await setReference(sql, trace, reference);
+}
 
 async function save(sql: Sql, agent: string, updates: readonly ConversationUpdate[]): Promise<void> {
   const rows = await rowsOf(
@@ -70,7 +81,7 @@ async function save(sql: Sql, agent: string, updates: readonly ConversationUpdat
 
   const traced = [...rows.values()].filter((row): row is Row & { trace: string } => row.trace !== null);
   for (const row of traced) {
-    for (const verdict of pendingIn(row)) await appendVerdict(sql, row.trace, 'grade', verdict);
+    for (const outcome of pendingIn(row)) await settle(sql, row.trace, outcome);
     row.pending_body = null;
   }
   const exposures = traced.flatMap(({ trace, body }) =>

@@ -45,7 +45,7 @@ export interface Tables {
     trace: string | null;
     /** Null while only an outcome has arrived. */
     body: string | null;
-    /** Verdicts that wait for a trace. */
+    /** Outcomes that wait for a trace. */
     pending_body: string | null;
     updated_at: string;
   };

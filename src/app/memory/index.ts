@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../core/json.js';
 import type { Store } from '../../core/store.js';
-import type { Judge, Trace, Verdict } from '../../core/trial.js';
+import type { Trace } from '../../core/trial.js';
 import { notesFor } from '../../live/advise.js';
 import { Conversation } from '../../live/conversation.js';
 import { Conversations } from '../../live/conversations.js';
@@ -14,12 +14,8 @@ import { type ImportSummary, importTraces } from '../import.js';
 import { adviserOf } from './adviser.js';
 import { connections } from './connections.js';
 import { checkNumbers, type MemoryOptions, type Mode, modeOf } from './options.js';
+import { type Report, referenceIn, verdictIn } from './report.js';
 import { troubles as troublesOf } from './troubles.js';
-
-export interface Report extends Pick<Verdict, 'passed' | 'score' | 'feedback'> {
-  /** Who says so. The default is `tool`: your own code. A `person` overrules every other. */
-  judge?: Judge;
-}
 
 /** Lessons for an agent that is not ours. Only `store` and `import` can throw. */
 export interface Memory {
@@ -107,11 +103,11 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
       }),
 
     async report(id, outcome) {
-      const verdict = verdictOf(outcome);
+      const verdict = verdictIn(outcome);
       if (isOff || !open.hasStore) return false;
       if (!verdict)
         troubles.warn('An outcome needs `passed` to be true, false or null. This one was not stored.');
-      else recorder.report(`${id}`, verdict);
+      else recorder.report(`${id}`, verdict, referenceIn(outcome, troubles.warn));
       conversations.settle(`${id}`);
       return verdict !== undefined && !recorder.isFailing && inTime(Math.min(waitMs, 1000), recorder.flush());
     },
@@ -148,17 +144,6 @@ function asConversations({ traces, conversations }: Store): Pick<Store, 'traces'
     return added;
   };
   return { traces: { ...traces, add } };
-}
-
-function verdictOf(outcome: Report | undefined): Verdict | undefined {
-  const { passed, judge = 'tool', score, feedback } = outcome ?? {};
-  if (typeof passed !== 'boolean' && passed !== null) return undefined;
-  return {
-    passed,
-    judge,
-    score: Number.isFinite(score) ? score : undefined,
-    feedback: feedback == null ? undefined : `${feedback}`,
-  };
 }
 
 function inTime(ms: number, done: Promise<boolean>): Promise<boolean> {

@@ -182,6 +182,28 @@ describe('a named conversation', () => {
     expect(other.warnings).toHaveLength(1);
   });
 
+  it('keeps the reference of an outcome, whenever it comes and however the conversation goes on', async () => {
+    const { chat, stored, memory } = await attached({ redact: ['emails'] });
+    const mailing = (to) => ({ calls: [{ name: 'mail', arguments: { to } }] });
+    const outcome = { passed: false, reference: mailing('ann@example.com') };
+    await memory.report('early', outcome);
+    await Promise.all(['early', 'late', 'bad'].map((id) => chat([user(id)], named(id))));
+    await memory.report('late', outcome);
+    for (const reference of ['mail', { calls: 'mail' }, { calls: [{ name: 'mail' }] }, { mentions: 'a' }])
+      await memory.report('bad', { passed: false, reference: reference as never });
+    await chat([user('late'), assistant('Done.'), user('More')], named('late'));
+    expect(
+      Object.fromEntries(
+        (await stored()).map(({ source, verdict, reference }) => [source.id, [verdict?.passed, reference]]),
+      ),
+    ).toEqual({
+      early: [false, mailing('[email 1]')],
+      late: [false, mailing('[email 1]')],
+      bad: [false, undefined],
+    });
+    expect(memory.warnings).toHaveLength(4);
+  });
+
   it('gets no more advice in all than the cap', async () => {
     const { chat, sent } = await attached({ maxTokens: 45 });
     await chat(

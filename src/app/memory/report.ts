@@ -1,0 +1,38 @@
+import { isObject, type Json } from '../../core/json.js';
+import type { Judge, Reference, Verdict } from '../../core/trial.js';
+
+export interface Report extends Pick<Verdict, 'passed' | 'score' | 'feedback'> {
+  /** Who says so. The default is `tool`: your own code. A `person` overrules every other. */
+  judge?: Judge;
+  /** What would have been right, such as the calls that a person made to mend it. Only `learn` reads it. */
+  reference?: Reference;
+}
+
+// A host in JavaScript can pass anything, and must not be thrown at.
+
+export function verdictIn(report: Report | undefined): Verdict | undefined {
+  const { passed, judge = 'tool', score, feedback } = report ?? {};
+  if (typeof passed !== 'boolean' && passed !== null) return undefined;
+  return {
+    passed,
+    judge,
+    score: Number.isFinite(score) ? score : undefined,
+    feedback: feedback == null ? undefined : `${feedback}`,
+  };
+}
+
+export function referenceIn({ reference }: Report, warn: (message: string) => void): Reference | undefined {
+  if (reference == null) return undefined;
+  try {
+    const { calls, output, mentions }: Reference = JSON.parse(JSON.stringify(reference));
+    const isWhole =
+      (calls ?? output ?? mentions) !== undefined &&
+      (calls ?? []).every((call) => typeof call.name === 'string' && isObject(call.arguments as Json)) &&
+      [output ?? ''].concat(mentions?.map((text) => text) ?? []).every((text) => typeof text === 'string');
+    if (isWhole) return { calls, output, mentions };
+  } catch {}
+  warn(
+    'A reference is { calls: [{ name, arguments }], output, mentions }. The outcome was stored without it.',
+  );
+  return undefined;
+}
