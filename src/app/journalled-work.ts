@@ -3,7 +3,7 @@ import { messageOf } from '../core/errors.js';
 import { callText } from '../core/message.js';
 import { type Assumption, atMostOnce, once } from '../core/once.js';
 import type { Actor, Evaluator } from '../core/roles.js';
-import type { Environment, Tool } from '../core/scene.js';
+import { type Environment, type Tool, withTools } from '../core/scene.js';
 import type { Journal } from '../core/store.js';
 import { journalKey } from '../models/journalled.js';
 
@@ -47,13 +47,10 @@ export function journalledTools(
         return outcome.value;
       };
 
-    return {
-      instructions: scene.instructions,
-      user: scene.user,
-      tools: scene.tools.map((tool) => ({ ...tool, run: journalled(tool) })),
-      state: () => scene.state?.(),
-      close: () => scene.close?.(),
-    };
+    return withTools(
+      scene,
+      scene.tools.map((tool) => ({ ...tool, run: journalled(tool) })),
+    );
   };
 }
 

@@ -90,7 +90,8 @@ export const taskOptions = (): Option[] => [
   new Option('--pass-env <names>', 'keys and tokens that your agent command may read').argParser(
     (names, earlier: string[] = []) => [...earlier, ...names.split(',').map((name) => name.trim())],
   ),
-  new Option('--side-effects', "never repeat your agent's attempt after a crash without asking"),
+  new Option('--side-effects', "never repeat your agent's attempt, in a retry or after a crash"),
+  new Option('--repeat-effects', 'let a retry do again what has side effects'),
   new Option('--evaluator <name>', 'exact, f1[:THRESHOLD], command:LINE, judge[:CRITERIA], stuck or person'),
   new Option('--trials <n>', 'attempts at most, the first included').argParser(wholeNumber(1)).default(3),
   new Option('--memory <n>', 'reflections that the actor is shown (default: 3)').argParser(wholeNumber(1)),

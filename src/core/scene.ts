@@ -31,3 +31,9 @@ export interface Scene {
 
 /** Opens a fresh scene. The same calls in the same order must leave it in the same state. */
 export type Environment = (task: Task, scope: Scope) => Scene | Promise<Scene>;
+
+/** The same scene with other tools. It may be an instance of a class, which a spread would strip of its methods. */
+export function withTools(scene: Scene, tools: readonly Tool[]): Scene {
+  const { instructions, user } = scene;
+  return { instructions, user, tools, state: () => scene.state?.(), close: () => scene.close?.() };
+}

@@ -16,6 +16,8 @@ export interface Kit {
   evaluator: Evaluator;
   environment?: Environment;
   maxTrials: number;
+  sideEffects?: boolean;
+  repeatEffects?: boolean;
   /** How many reflections an actor is shown. */
   memory?: number;
   models: Models;

@@ -13,7 +13,7 @@ import type { Carry } from '../core/trial-loop.js';
 import { toEvaluator } from '../evaluators/check.js';
 import { carryReflections } from './carry.js';
 import { blamesTheTests, codeOf } from './code-reflector.js';
-import { type Solver, toContext } from './repeating.js';
+import { type Solver, type TrialLimits, toContext, trialsOf } from './repeating.js';
 
 /** A task whose output is code, and whose check runs tests. */
 export interface ProgrammingTask extends Task {
@@ -25,12 +25,11 @@ export function isProgramming(task: Task): task is ProgrammingTask {
   return 'language' in task;
 }
 
-export interface RepairOptions {
+export interface RepairOptions extends TrialLimits {
   actor: Actor;
   /** Without one, no trial is known to be good, so all of them are used. */
   evaluator?: Evaluator;
   reflector?: Reflector;
-  maxTrials: number;
 }
 
 const untested: Verdict = { passed: null, judge: 'tool' };
@@ -40,7 +39,8 @@ const untested: Verdict = { passed: null, judge: 'tool' };
  * The trial loop goes on exactly while verdicts fail. This one also goes on with no verdict, and stops at a
  * failed one when the reflection blames the tests.
  */
-export function repair({ actor, evaluator, reflector, maxTrials }: RepairOptions): Solver {
+export function repair({ actor, evaluator, reflector, ...limits }: RepairOptions): Solver {
+  const maxTrials = trialsOf(limits);
   const [act, check] = [toActor(actor), evaluator && toEvaluator(evaluator)];
   return async (task, given) => {
     const outer: Context = toContext(given);

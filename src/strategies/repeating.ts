@@ -7,6 +7,7 @@ import { toScope } from '../core/scope.js';
 import type { Task } from '../core/trial.js';
 import { type LoopOptions, type Outcome, trialLoop } from '../core/trial-loop.js';
 import { type Check, toEvaluator } from '../evaluators/check.js';
+import { effectsOnce, type RepeatEffects } from './effects-once.js';
 import { staged } from './staged.js';
 
 export interface RetryOptions {
@@ -16,6 +17,10 @@ export interface RetryOptions {
   maxTrials?: number;
   /** Opens a fresh scene for each trial. */
   environment?: Environment;
+  /** The actor has side effects of its own, apart from the scene's tools. It then gets one attempt. */
+  sideEffects?: boolean;
+  /** Lets a retry do again what has outlasted an earlier trial. */
+  repeatEffects?: RepeatEffects;
 }
 
 /** An actor that can be called with only a task, and reports its verdict and trials. */
@@ -23,20 +28,27 @@ export type Solver = (task: Task, context?: Partial<Context>) => Promise<Outcome
 
 export const defaultTrials = 3;
 
-/** The trial loop, for the forms in which users give their agents and checks. */
-export function repeating(options: RetryOptions, loop: Pick<LoopOptions, 'carry' | 'reflector'>): Solver {
-  const { actor, evaluator, environment, maxTrials = defaultTrials } = options;
+export type TrialLimits = Pick<RetryOptions, 'maxTrials' | 'sideEffects' | 'repeatEffects'>;
+
+export function trialsOf({ maxTrials = defaultTrials, sideEffects, repeatEffects }: TrialLimits): number {
   if (!Number.isInteger(maxTrials) || maxTrials < 1) {
     throw new UsageError(`maxTrials must be a whole number from 1 up, not ${maxTrials}.`);
   }
+  return sideEffects && repeatEffects !== true ? 1 : maxTrials;
+}
+
+/** The trial loop, for the forms in which users give their agents and checks. */
+export function repeating(options: RetryOptions, loop: Pick<LoopOptions, 'carry' | 'reflector'>): Solver {
+  const { actor, evaluator, environment, repeatEffects } = options;
+  const maxTrials = trialsOf(options);
   if (typeof actor !== 'function' || typeof evaluator !== 'function') {
     throw new UsageError('Give both `actor` and `evaluator` as functions.');
   }
   const strategy = trialLoop({ ...loop, maxTrials, evaluator: wary(toEvaluator(evaluator)) });
-  const solve = strategy(staged(environment)(toActor(actor)));
   return async (task, context) => {
     if (typeof task?.input !== 'string') throw new UsageError('A task is an object such as { input: "…" }.');
-    return solve(task, toContext(context));
+    const careful = effectsOnce(environment !== undefined, repeatEffects)(toActor(actor));
+    return strategy(staged(environment)(careful))(task, toContext(context));
   };
 }
 

@@ -1,16 +1,23 @@
+import { toActor } from '../actors/agent.js';
 import type { Reflector } from '../core/roles.js';
 import { within } from '../core/scope.js';
 import { carryReflections } from './carry.js';
-import { defaultTrials, type RetryOptions, repeating, type Solver, toContext } from './repeating.js';
+import { effectsOnce } from './effects-once.js';
+import { type RetryOptions, repeating, type Solver, toContext, trialsOf } from './repeating.js';
 
 /**
  * Retroformer's data gathering (Yao et al., 2023): each later trial retries the first with one reflection of
  * its own, and none sees another. A reflection that comes up again is not tried again.
  */
 export function sampledRetries(options: RetryOptions & { reflector: Reflector }): Solver {
-  const { reflector, maxTrials = defaultTrials } = options;
-  const once = repeating({ ...options, maxTrials: 1 }, { carry: carryReflections(1) });
+  const { reflector } = options;
+  const maxTrials = trialsOf(options);
   return async (task, given) => {
+    const actor = effectsOnce(
+      options.environment !== undefined,
+      options.repeatEffects,
+    )(toActor(options.actor));
+    const once = repeating({ ...options, actor, maxTrials: 1 }, { carry: carryReflections(1) });
     const context = toContext({ ...given, reflections: [] });
     const first = await once(task, context);
     const trials = [...first.trials];

@@ -36,10 +36,10 @@ export interface TaskResult {
   error?: string;
 }
 
-export interface Workshop extends Pick<Workload, 'collection' | 'actor' | 'ownAgent'> {
+export interface Workshop extends Pick<Workload, 'collection' | 'actor' | 'ownAgent' | 'sideEffects'> {
   method: Pick<Method, 'name' | 'solver'>;
   remember: Remember;
-  settings: Pick<RunSettings, 'trials' | 'memory' | 'temperature' | 'prices'>;
+  settings: Pick<RunSettings, 'trials' | 'memory' | 'temperature' | 'prices' | 'repeatEffects'>;
   models: Models;
   trained?: Model;
   knowledge: Knowledge;
@@ -86,7 +86,7 @@ export async function attempt(problem: Problem, workshop: Workshop, outer: Scope
 /** All that the method does. The grade is no part of it, and none of its cost. */
 async function solve({ task, check, environment }: Problem, workshop: Workshop, outer: Scope) {
   const { method, settings, models, trained, knowledge, journal } = workshop;
-  const { trials: maxTrials, memory, temperature } = settings;
+  const { trials: maxTrials, memory, temperature, repeatEffects } = settings;
   const { emit, counting, reading, tokensBy } = meter(outer.emit, settings.prices);
   const scope = { ...outer, emit };
 
@@ -105,6 +105,8 @@ async function solve({ task, check, environment }: Problem, workshop: Workshop, 
     evaluator,
     environment,
     maxTrials,
+    sideEffects: workshop.sideEffects,
+    repeatEffects,
     memory,
     models,
     trained,

@@ -15,6 +15,8 @@ export interface TaskSettings extends Pick<ModelSettings, 'seed' | 'timeoutMs'> 
   passEnv?: readonly string[];
   /** The user's agent does things that must not be done twice. */
   sideEffects?: boolean;
+  /** A retry may do again what has side effects. */
+  repeatEffects?: boolean;
   /** In place of the tasks' own check: an evaluator's name, or one that is ready made. */
   evaluator?: string | Evaluator;
   assume?: Assumption;

@@ -24,9 +24,14 @@ export interface Workload {
   actor: Actor;
   /** We see none of its model calls, so its tokens are whatever it reports. */
   ownAgent: boolean;
+  /** It has some that we cannot see. */
+  sideEffects: boolean;
   /** The user's own code may share a folder or a terminal, so by default it runs one task at a time. */
   opaque: boolean;
 }
+
+const oneAttempt =
+  'The agent has side effects, so each task gets one attempt. To allow retries, add --repeat-effects.';
 
 export async function loadWorkload(
   settings: TaskSettings,
@@ -46,6 +51,8 @@ export async function loadWorkload(
   const own = outside ?? (module.agent && toActor(module.agent));
   const sideEffects = settings.sideEffects ?? module.sideEffects;
   const agent = own && journalledAgent(own, journal, { sideEffects, assume });
+  const ownAgent = !named && Boolean(agent);
+  if (ownAgent && sideEffects && !settings.repeatEffects) scope.emit({ type: 'notice', message: oneAttempt });
   const opaqueJudge =
     Boolean(module.evaluator) || typeof evaluator === 'function' || /^command:/.test(`${evaluator}`);
   return {
@@ -53,7 +60,8 @@ export async function loadWorkload(
     splits: benchmark.splits,
     split,
     actor: named ?? agent ?? benchmark.actor(models),
-    ownAgent: !named && Boolean(agent),
+    ownAgent,
+    sideEffects: ownAgent && Boolean(sideEffects),
     opaque: Boolean(agent) || opaqueJudge,
     async problems(name) {
       const problems = await benchmark.problems(name, { models, data, scope });
