@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { type MemoryOptions, modes } from '../app/memory/options.js';
-import { amount, wholeNumber } from './options.js';
+import { amount, share, wholeNumber } from './options.js';
 import { redactOption } from './trace-input.js';
 
 export type MemoryFlags = Omit<MemoryOptions, 'maxTokens'> & { adviceTokens?: number };
@@ -17,6 +17,10 @@ export const memoryOptions = (): Option[] =>
       'serve these, from `lessons export`; with no --store, nothing is recorded',
     ),
     new Option('--candidates', 'also serve lessons that nobody has approved'),
+    new Option(
+      '--holdout <share>',
+      'withhold each lesson from this share of conversations, to measure it',
+    ).argParser(share),
     new Option('--advice-tokens <n>', 'for all the advice in a conversation (default: 400)').argParser(
       wholeNumber(0),
     ),
@@ -37,6 +41,7 @@ export function memoryIn(flags: MemoryFlags): MemoryOptions {
     mode,
     lessons,
     candidates,
+    holdout: flags.holdout,
     maxTokens: adviceTokens,
     embedder,
     similarity,

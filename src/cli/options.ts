@@ -14,6 +14,13 @@ export function amount(text: string): number {
   throw new InvalidArgumentError('Give a number such as 0.5.');
 }
 
+export function share(text: string): number {
+  const [, number, percent] = /^(\d+\.?\d*|\.\d+) ?(%?)$/.exec(text.trim()) ?? [];
+  const value = Number(number) / (percent ? 100 : 1);
+  if (value < 1) return value;
+  throw new InvalidArgumentError('Give a share under 1, such as 0.2 or 20%.');
+}
+
 function prices(text: string, earlier: Record<string, Price> = {}): Record<string, Price> {
   const entries = text
     .trim()

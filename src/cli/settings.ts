@@ -7,7 +7,7 @@ import { isObject, type JsonObject } from '../core/json.js';
 /** What may be set outside the command line. None of these runs code, so a cloned config cannot either. */
 const settable =
   `store agent model actorModel evaluatorModel reflectorModel embedder baseUrl contextSize timeout retries seed
-  concurrency maxTokens maxCost price data trials method recall temperature memory`.split(/\s+/);
+  concurrency maxTokens maxCost price data trials method recall temperature memory holdout`.split(/\s+/);
 
 /** A setting comes from its flag, then UNREPEAT_*, then the config file, then its default. */
 export function settle(command: Command, emit: Emit): OptionValues {

@@ -28,6 +28,12 @@ export interface LessonDraft {
   /** Set where the better fix is a change to a tool. It is for the tool's author; the agent never sees it. */
   toolFix?: string;
   evidence: readonly Evidence[];
+  /** The keys of all the tasks that it was worked out from, of which the evidence cites a few. No proof uses them. */
+  sources?: readonly string[];
+  /** The proofs that earlier words failed, and that these were written from. */
+  rewrittenFrom?: readonly string[];
+  /** It is never withheld, and only a person retires it. */
+  pinned?: boolean;
   author: 'code' | 'model' | 'person';
   status: LessonStatus;
   /** Why it has that status, where no person chose it. It goes when the status changes. */

@@ -1,6 +1,7 @@
 import type { ConversationStore, SpanStore } from './conversation.js';
 import type { Exposure, Lesson, LessonDraft, LessonStatus } from './lesson.js';
 import type { Usage } from './message.js';
+import type { ProofStore } from './proof.js';
 import type { Diagnosis, FailureType, Revision, TaxonomyVersion } from './taxonomy.js';
 import type { Reflection, Task, Trace, Verdict } from './trial.js';
 
@@ -10,6 +11,7 @@ export interface Store {
   reflections: ReflectionStore;
   taxonomy: TaxonomyStore;
   lessons: LessonStore;
+  proofs: ProofStore;
   vectors: VectorStore;
   conversations: ConversationStore;
   spans: SpanStore;
@@ -92,6 +94,8 @@ export interface LessonStore {
   /** Makes the next version, and throws if someone else has made it first. */
   edit(lesson: Lesson, change: Partial<LessonDraft & Pick<Lesson, 'restores'>>): Promise<Lesson>;
   versions(id: string): Promise<Lesson[]>;
+  /** Every version of every lesson, with when it was made, by id and then by version. */
+  history(): Promise<(Lesson & { at: string })[]>;
   /** The best matches for any words of the text, best first. */
   search(text: string, limit: number, statuses?: readonly LessonStatus[]): Promise<Lesson[]>;
   expose(trajectory: string, exposures: readonly Exposure[]): Promise<void>;

@@ -1,7 +1,9 @@
 import { advised, isAdvised } from '../core/advice.js';
 import type { Note } from '../core/conversation.js';
 import { fingerprint } from '../core/json.js';
-import type { Recalled, RecallOptions } from '../memory/recall.js';
+import type { Exposure } from '../core/lesson.js';
+import { exposureOf } from '../memory/holdout.js';
+import { keepingOnly, type Recalled, type RecallOptions } from '../memory/recall.js';
 import { estimateTokens, sum } from '../models/fit.js';
 import type { Insert } from '../system/json-insert.js';
 import type { Conversation } from './conversation.js';
@@ -9,10 +11,15 @@ import type { UserMessage } from './user-messages.js';
 
 export interface Adviser {
   /** Gives nothing where it could not look. */
-  recall(input: string, options: Pick<RecallOptions, 'maxTokens' | 'told'>): Promise<Recalled | undefined>;
+  recall(
+    input: string,
+    options: Pick<RecallOptions, 'maxTokens' | 'told'> & { holdout: number },
+  ): Promise<Recalled | undefined>;
   /** For all the notes of a conversation together. */
   maxTokens: number;
   shadow: boolean;
+  /** The chance that a lesson which fits is withheld from a conversation. Give 0 where the conversation is not recorded. */
+  holdout: number;
   /** After this long, only the last of a request's new messages still gets advice. */
   patienceMs: number;
 }
@@ -30,7 +37,10 @@ interface Showing {
   inView?(absent: readonly Note[]): readonly Note[];
 }
 
-/** The note for each text, and the others in view. A new text gets the lessons that bear on it and are not yet in view. */
+/**
+ * The note for each text, and the others in view. A new text gets the lessons that bear on it and are not yet in view.
+ * Only the conversation's own notes name the lessons that were withheld.
+ */
 export function notesFor(
   conversation: Conversation,
   texts: readonly string[],
@@ -54,11 +64,12 @@ export function notesFor(
       if (known.has(anchor)) continue;
       const [text = '', fromEnd] = [texts[at], texts.length - at];
       const isSkipped = isAdvised(text) || (at > 0 && fromEnd > (Date.now() > until ? 1 : mostAtOnce));
-      const found = isSkipped ? {} : await noteOn(text, [...others, ...present()], adviser);
+      const past = { id: conversation.id, inView: [...others, ...present()], all: [...known.values()] };
+      const found = isSkipped ? {} : await noteOn(text, past, adviser);
       known.set(anchor, { anchor, text: '', exposures: [], ...found });
     }
     conversation.notes = [...known.values()];
-    return { notes: present(), others };
+    return { notes: present().map(asGiven), others: others.map(asGiven) };
   });
   conversation.advising = given.catch(() => {});
   return given;
@@ -67,26 +78,41 @@ export function notesFor(
 const tokensOf = (notes: readonly Note[]): number =>
   sum(notes.map(({ text }) => (text ? estimateTokens(text) + tagTokens : 0)));
 
+const wasWithheld = ({ shown, probability }: Exposure): boolean => !shown && probability > 0;
+const asGiven = (note: Note): Note => ({
+  ...note,
+  exposures: note.exposures.filter((one) => !wasWithheld(one)),
+});
+
 async function noteOn(
   input: string,
-  earlier: readonly Note[],
-  { recall, maxTokens, shadow }: Adviser,
+  { id, inView, all }: { id: string; inView: readonly Note[]; all: readonly Note[] },
+  { recall, maxTokens, shadow, holdout }: Adviser,
 ): Promise<Partial<Note>> {
-  const given = earlier.filter(({ text }) => text);
+  const given = inView.filter(({ text }) => text);
   const room = maxTokens - tagTokens - tokensOf(given);
+  const withheld = all.flatMap(({ exposures }) => exposures.filter(wasWithheld));
   const told = {
-    lessons: given.flatMap(({ exposures }) => exposures.map(({ lesson }) => lesson)),
+    lessons: [...given.flatMap(({ exposures }) => exposures), ...withheld].map(({ lesson }) => lesson),
     text: given.map(({ text }) => text).join('\n- '),
   };
-  const recalled = room < leastTokens ? undefined : await recall(input, { maxTokens: room, told });
+  const recalled = room < leastTokens ? undefined : await recall(input, { maxTokens: room, told, holdout });
   if (!recalled?.advice) return {};
-  const exposures = recalled.lessons.map(({ id, version }) => ({
-    lesson: id,
-    version,
-    shown: !shadow,
-    probability: shadow ? 0 : 1,
-  }));
-  return { text: recalled.advice, exposures, ...(shadow && { shadow }) };
+  const { lessons, advice } = recalled;
+  if (shadow)
+    return {
+      text: advice,
+      exposures: lessons.map((lesson) => exposureOf(id, { ...lesson, pinned: false }, 1)),
+      shadow,
+    };
+  const exposures = lessons.map((lesson) => exposureOf(id, lesson, holdout));
+  return {
+    text: keepingOnly(
+      recalled,
+      lessons.filter((_, at) => exposures[at]?.shown),
+    ),
+    exposures,
+  };
 }
 
 /**

@@ -82,11 +82,18 @@ export async function recallLessons(
   return { ...recalled, advice: withNotes(kept) };
 }
 
+export const adviceOf = (lessons: readonly Pick<Lesson, 'when' | 'rule' | 'example'>[]): string =>
+  listOf(headings.lessons, lessons.map(lessonText));
+
+/** The advice with only some of its lessons. No other takes a freed place, so one draw never changes another's. */
+export function keepingOnly({ lessons, advice }: Recalled, kept: readonly Lesson[]): string {
+  return [adviceOf(kept), advice.slice(adviceOf(lessons).length).trimStart()].filter(Boolean).join('\n');
+}
+
 /** As many of the lessons as fit, in the order given. A model's untried lesson gets only the room that is left. */
 export function fitted(maxTokens: number, offered: readonly Lesson[], told?: string): Recalled {
   const isUntried = ({ author, status }: Lesson): number =>
     Number(author === 'model' && status === 'candidate');
-  const adviceOf = (lessons: readonly Lesson[]): string => listOf(headings.lessons, lessons.map(lessonText));
   const ordered = offered.toSorted((a, b) => isUntried(a) - isUntried(b));
   const lessons = distinct(ordered, lessonText, told, (some) => estimateTokens(adviceOf(some)) <= maxTokens);
   return { lessons, advice: adviceOf(lessons) };
@@ -119,7 +126,7 @@ function fused(...rankings: readonly Lesson[][]): Lesson[] {
 }
 
 /** Sharing a word with a lesson's text is enough only where it has no cues. */
-function isCued({ cues = [] }: Lesson, stems: ReadonlySet<string>): boolean {
+export function isCued({ cues = [] }: Pick<Lesson, 'cues'>, stems: ReadonlySet<string>): boolean {
   const isPresent = (word: string): boolean => isCommon(word) || stems.has(stemOf(word));
   return cues.length === 0 || cues.some((cue) => wordsOf(cue).every(isPresent));
 }

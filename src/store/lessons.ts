@@ -46,6 +46,15 @@ export function lessonStore(database: Database, index: TextSearch): LessonStore 
       return (await query.where('id', '=', id).orderBy('version').execute()).map(parse);
     },
 
+    async history() {
+      const query = read
+        .selectFrom('lesson_versions')
+        .select(['body', 'created_at'])
+        .where('agent', '=', agent);
+      const rows = await query.orderBy('id').orderBy('version').execute();
+      return rows.map((row) => ({ ...parse(row), at: row.created_at }));
+    },
+
     search: async (text, limit, statuses = lessonStatuses) =>
       (await index.lessons(read, agent, text, limit, statuses)).map(parse),
 

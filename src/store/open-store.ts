@@ -7,6 +7,7 @@ import type { Database } from './database.js';
 import { jobStore } from './jobs.js';
 import { lessonStore } from './lessons.js';
 import { expectVersion, storedVersion } from './migrate.js';
+import { proofStore } from './proofs.js';
 import { reflectionStore } from './reflections.js';
 import { spanStore } from './spans.js';
 import { directLink } from './sqlite/link.js';
@@ -58,6 +59,7 @@ function storeOf(database: Database, folder: string): Store {
     reflections: reflectionStore(database, fullText),
     taxonomy: taxonomyStore(database),
     lessons: lessonStore(database, fullText),
+    proofs: proofStore(database),
     vectors: vectorStore(database, nearestInMemory(database)),
     conversations: conversationStore(database),
     spans: spanStore(database),

@@ -60,6 +60,7 @@ export interface Tables {
     created_at: string;
   };
   exposures: { trace: string; lesson: string; version: number; shown: number; probability: number };
+  proofs: { agent: string; id: string; body: string; created_at: string };
   jobs: {
     id: string;
     agent: string;

@@ -5,6 +5,7 @@ import { guard } from '../../live/guard.js';
 import { defaultTokens, inUse, recallLessons } from '../../memory/recall.js';
 import { toEmbedder } from '../../models/embedding/index.js';
 import { clip } from '../../models/fit.js';
+import { watching } from '../prove/watch.js';
 import { byMeaning } from './by-meaning.js';
 import type { Connections } from './connections.js';
 import type { MemoryOptions } from './options.js';
@@ -15,7 +16,7 @@ const inputTokens = 500;
 
 export function adviserOf(
   options: MemoryOptions & { waitMs: number },
-  { shelf }: Connections,
+  { shelf, writer, hasStore }: Connections,
   troubles: Troubles,
   signal: Scope['signal'],
 ): Adviser & { prepare(): Promise<void> } {
@@ -34,13 +35,16 @@ export function adviserOf(
       ? undefined
       : byMeaning(toEmbedder(embedder), shelf, { guarded, onFailure, scope: toScope({ signal }) });
   const reading = guard('The store', waitMs, troubles.of('store'), signal);
-  const statuses = candidates ? inUse : approved;
+  const watch = watching(writer, troubles.warn, signal);
 
   return {
     maxTokens,
     patienceMs: waitMs / 4,
     shadow: options.mode === 'shadow',
-    async recall(whole, limits) {
+    holdout: hasStore ? (options.holdout ?? 0) : 0,
+    async recall(whole, { holdout, ...limits }) {
+      if (holdout > 0) watch();
+      const statuses = candidates || holdout > 0 ? inUse : approved;
       const input = clip(
         whole.length > 20_000 ? `${whole.slice(0, 10_000)} ${whole.slice(-10_000)}` : whole,
         inputTokens,

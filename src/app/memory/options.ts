@@ -16,6 +16,11 @@ export interface MemoryOptions {
   mode?: Mode;
   /** Also serve lessons that nobody has approved. */
   candidates?: boolean;
+  /**
+   * The share of conversations from which each lesson is withheld at random, so that its effect can be measured.
+   * Above 0, candidates are served too, a lesson that helps is promoted and one that harms is retired.
+   */
+  holdout?: number;
   /** A hard cap on all the advice in one conversation. The default is 400. */
   maxTokens?: number;
   /** Also find lessons by meaning. The user's messages are sent to it. */
@@ -43,6 +48,13 @@ export function modeOf({ mode = 'on' }: MemoryOptions, warn: (message: string) =
 }
 
 export function checkNumbers(options: MemoryOptions): void {
+  const { holdout = 0, lessons, store = process.env.UNREPEAT_STORE || undefined } = options;
+  if (!(typeof holdout === 'number' && holdout >= 0 && holdout < 1))
+    throw new UsageError(`holdout must be a share from 0 to under 1, such as 0.2, not ${holdout}.`);
+  if (holdout > 0 && lessons !== undefined && store === undefined)
+    throw new UsageError(
+      'A holdout has to record what it withheld. Name a store beside the file of lessons.',
+    );
   for (const name of ['maxTokens', 'similarity', 'reflections', 'waitMs'] as const) {
     const [value = 0, most] = [options[name], name === 'similarity' ? 1 : 2 ** 31 - 1];
     if (!(value >= 0 && value <= most))

@@ -63,6 +63,10 @@ create table exposures (
   probability double precision not null, primary key (trace, lesson, version)
 );
 
+create table proofs (
+  agent text not null, id text not null, body text not null, created_at text not null, primary key (agent, id)
+);
+
 create table jobs (
   id text primary key, agent text not null, kind text not null, fingerprint text not null,
   status text not null, owner text, body text not null, created_at text not null
