@@ -23,6 +23,7 @@ export {
   UsageError,
 } from './core/errors.js';
 export type { Event } from './core/events.js';
+export type { Intervention, Move } from './core/intervention.js';
 export { type Lesson, lessonText } from './core/lesson.js';
 export type { Message, ToolCall, Usage } from './core/message.js';
 export type { Embedder, Model, ModelRequest, Reply } from './core/model.js';
@@ -41,6 +42,10 @@ export { recall } from './integrations/ai-sdk.js';
 export { recallFetch } from './integrations/fetch.js';
 export { recallMiddleware, recallModel } from './integrations/langchain.js';
 export { type Detector, type Finding, findingType } from './learning/detector.js';
+export { type Approve, CallDeclined, type HeldCall } from './live/watch/guards.js';
+export type { WatchOptions } from './live/watch/options.js';
+export type { Trigger } from './live/watch/triggers.js';
+export { watched } from './live/watch/watched.js';
 export { recallLessons } from './memory/recall.js';
 export { type EmbedderLike, namedEmbedder, toEmbedder } from './models/embedding/index.js';
 export { localModel } from './models/local/index.js';

@@ -3,7 +3,7 @@ import { messageOf, UnrepeatError } from '../core/errors.js';
 import { addUsage, type Message, noUsage } from '../core/message.js';
 import type { Model, ModelRequest, Reply } from '../core/model.js';
 import type { Actor, Attempt, Context } from '../core/roles.js';
-import { within } from '../core/scope.js';
+import { type Scope, within } from '../core/scope.js';
 import type { Ending, Step, Task } from '../core/trial.js';
 import { clip, fitMessages, requestTokens } from '../models/fit.js';
 import { type ModelLike, toModel } from '../models/to-model.js';
@@ -68,13 +68,11 @@ function openDialogue(model: Model, options: ActorOptions, task: Task, context: 
     add,
     async next(extra = {}) {
       const room = model.contextSize - maxTokens - requestTokens({ ...extra, messages: [] });
-      const request = {
-        ...extra,
-        messages: fitMessages([...messages], room),
-        maxTokens,
-        temperature: context.temperature,
-      };
-      const reply = await model.generate(request, within(context, `step:${steps.length}`));
+      const { temperature, oversee } = context;
+      const ask = (said: readonly Message[], scope: Scope): Promise<Reply> =>
+        model.generate({ ...extra, messages: fitMessages([...said], room), maxTokens, temperature }, scope);
+      const scope = within(context, `step:${steps.length}`);
+      const reply = await (oversee ? oversee(messages, ask, scope) : ask(messages, scope));
       usage = addUsage(usage, reply.usage);
       add({
         role: 'assistant',

@@ -3,7 +3,7 @@ import { type MemoryOptions, modes } from '../app/memory/options.js';
 import { amount, share, wholeNumber } from './options.js';
 import { redactOption } from './trace-input.js';
 
-export type MemoryFlags = Omit<MemoryOptions, 'maxTokens'> & { adviceTokens?: number };
+export type MemoryFlags = Omit<MemoryOptions, 'maxTokens' | 'watch'> & { adviceTokens?: number };
 
 /** For `serve` and `mcp`. `memoryIn` reads them. */
 export const memoryOptions = (): Option[] =>

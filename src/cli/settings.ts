@@ -39,10 +39,11 @@ function expectOwnServer({
   actorModel,
   evaluatorModel,
   reflectorModel,
+  watchModel,
   embedder,
 }: OptionValues): void {
   if (
-    [model, actorModel, evaluatorModel, reflectorModel, embedder].some((name) =>
+    [model, actorModel, evaluatorModel, reflectorModel, watchModel, embedder].some((name) =>
       /^\s*(compatible|ollama):/i.test(name),
     )
   )

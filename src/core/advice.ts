@@ -12,5 +12,9 @@ export const isAdvised = (text: string): boolean => text.startsWith(`${open}\n`)
 export function withoutAdvice(text: string): string {
   const start = text.indexOf(`${open}\n`);
   const end = start < 0 ? -1 : text.indexOf(close, start);
-  return end < 0 ? text : text.slice(0, start) + text.slice(end + close.length).replace(/^\n+/, '');
+  if (end < 0) return text;
+  const rest = text.slice(end + close.length).replace(/^\n+/, '');
+  // A reflection's note may stand right beside the lessons.
+  const second = isAdvised(rest) ? rest.indexOf(close) : -1;
+  return text.slice(0, start) + (second < 0 ? rest : rest.slice(second + close.length).replace(/^\n+/, ''));
 }

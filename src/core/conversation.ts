@@ -1,3 +1,4 @@
+import type { Intervention } from './intervention.js';
 import type { Json } from './json.js';
 import type { Exposure } from './lesson.js';
 import type { Reference, Trace, Verdict } from './trial.js';
@@ -18,6 +19,8 @@ export interface ConversationState {
   /** The host's own name for it, or else ours. */
   id: string;
   notes: readonly Note[];
+  /** Each with the message that its note stays beside. */
+  interventions?: readonly (Intervention & { anchor?: string })[];
   /** The model's replies so far. */
   turns: number;
 }

@@ -1,3 +1,4 @@
+import type { Intervention } from './intervention.js';
 import type { Usage } from './message.js';
 import type { Reflection, Step, Task, Trial } from './trial.js';
 
@@ -6,6 +7,7 @@ export type Event =
   | { type: 'step_taken'; task: Task; step: Step }
   | { type: 'trial_judged'; task: Task; number: number; trial: Trial }
   | { type: 'reflection_written'; task: Task; reflection: Reflection }
+  | { type: 'intervened'; task: Task; intervention: Intervention }
   | { type: 'model_called'; role: string; usage: Usage; cost: number | null; replayed: boolean }
   | { type: 'progress'; label: string; done: number; total?: number; unit?: 'bytes'; note?: string }
   | { type: 'progress_ended' }

@@ -1,3 +1,5 @@
+import type { Message } from './message.js';
+import type { Reply } from './model.js';
 import type { Scene } from './scene.js';
 import type { Scope } from './scope.js';
 import type { Reflection, Task, Trajectory, Trial, Verdict } from './trial.js';
@@ -11,7 +13,16 @@ export interface Context extends Scope {
   scene: Scene;
   /** Set by strategies that vary it. */
   temperature?: number;
+  /** Our actors get each reply through this, where a strategy has set it. */
+  oversee?: Overseer;
 }
+
+/** Stands between an actor and its model. It may add to the messages, and ask more than once. */
+export type Overseer = (
+  messages: readonly Message[],
+  ask: (messages: readonly Message[], scope: Scope) => Promise<Reply>,
+  scope: Scope,
+) => Promise<Reply>;
 
 export interface Attempt extends Omit<Trajectory, 'task'> {
   /** The scene's final state. */
@@ -41,6 +52,6 @@ export function withAdvice(context: Context, advice: string | undefined): Contex
 }
 
 export function trajectoryOf(task: Task, attempt: Attempt): Trajectory {
-  const { steps, output, ending, tools, usage, model, tags } = attempt;
-  return { task, steps, output, ending, tools, usage, model, tags };
+  const { steps, output, ending, tools, usage, model, tags, interventions } = attempt;
+  return { task, steps, output, ending, tools, usage, model, tags, interventions };
 }

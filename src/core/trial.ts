@@ -1,3 +1,4 @@
+import type { Intervention, Move } from './intervention.js';
 import { fingerprint, type Json } from './json.js';
 import type { Message, ToolCall, ToolSchema, Usage } from './message.js';
 
@@ -33,6 +34,7 @@ export interface Trajectory {
   usage?: Usage;
   model?: string;
   tags?: readonly string[];
+  interventions?: readonly Intervention[];
 }
 
 /** An `oracle` knows the right answer; a `tool` runs something; a `model` or a `person` gives an opinion. */
@@ -53,6 +55,15 @@ export interface Verdict {
   feedback?: string;
   /** Named requirements, and whether each was met. */
   constraints?: Readonly<Record<string, boolean>>;
+  /** In a conversation, each request that went wrong, where the judge knows them. */
+  derailments?: readonly Derailment[];
+}
+
+export interface Derailment {
+  /** Equal for those that break the same rule. */
+  kind: string;
+  /** How many more replies the agent needed to put it right. Absent if it never did. */
+  turnsToCorrection?: number;
 }
 
 /** Advice on one failed trajectory, for the next try at that task. */
@@ -62,6 +73,8 @@ export interface Reflection {
   micro?: boolean;
   /** The name of the failure type, where the reflector gave one. */
   type?: string;
+  /** Where it was written in the middle of a conversation. */
+  move?: Move;
 }
 
 export interface Trial {

@@ -26,12 +26,13 @@ export function stuck(limits: Partial<StuckLimits> = {}): Evaluator {
   };
 }
 
-/** The first call that got the same result more than `maxRepeats` times in a row. */
+/** The first call that got the same result more than `maxRepeats` times in a row, with no word from the user between. */
 export function repeatedCall(steps: readonly Step[], maxRepeats: number): ToolCall | undefined {
   const calls = new Map<string, ToolCall>();
   let streak = { action: '', length: 0 };
   for (const step of steps) {
     for (const call of step.calls ?? []) calls.set(call.id, call);
+    if (step.role === 'user' && !step.injected) streak = { action: '', length: 0 };
     const call = step.result && calls.get(step.result.callId);
     if (!call) continue;
     const action = canonical([call.name, call.arguments, step.text]);

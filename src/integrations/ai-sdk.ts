@@ -2,7 +2,7 @@ import type { Memory } from '../app/memory/index.js';
 import { ownCallHeader } from '../core/model.js';
 import type { Turn } from '../live/turn.js';
 import { withInserts } from '../system/json-insert.js';
-import { type AttachOptions, conversationIn, during } from './attachment.js';
+import { type AttachOptions, conversationIn, untilPassed } from './attachment.js';
 import { watched } from './streams.js';
 
 // The parts of the SDK's types that are the same in versions 6 and 7.
@@ -10,6 +10,7 @@ import { watched } from './streams.js';
 interface Call {
   prompt: unknown;
   tools?: unknown;
+  abortSignal?: AbortSignal;
   headers?: Record<string, string | undefined>;
   providerOptions?: Record<string, Record<string, unknown>>;
 }
@@ -42,7 +43,7 @@ export function recall(memory: Memory, options: AttachOptions = {}): Middleware 
   async function turnOf(
     { prompt, tools, headers, providerOptions }: Call,
     model: string,
-  ): Promise<Omit<Turn, 'conversation'>> {
+  ): Promise<Pick<Turn, 'inserts' | 'review' | 'end'>> {
     const conversation =
       (providerOptions?.unrepeat?.conversation as string | undefined) ?? conversationIn(options);
     const { previousResponseId, conversation: held } = providerOptions?.openai ?? {};
@@ -55,19 +56,22 @@ export function recall(memory: Memory, options: AttachOptions = {}): Middleware 
     specificationVersion: 'v3',
     async wrapGenerate({ params, model }) {
       const turn = await turnOf(params, model.modelId);
-      const result = await during(turn, () => model.doGenerate(withInserts(params, turn.inserts)));
-      turn.end(responseOf(result.content, result));
+      const whole = (result: Parameters<typeof responseOf>[1] & { content: unknown }): object => responseOf(result.content, result);
+      const result = await untilPassed(turn, (inserts) => model.doGenerate(withInserts(params, inserts)), whole, params.abortSignal);
+      turn.end(whole(result));
       return result;
     },
     async wrapStream({ params, model }) {
       const turn = await turnOf(params, model.modelId);
-      const result = await during(turn, () => model.doStream(withInserts(params, turn.inserts)));
+      const result = await untilPassed(
+        turn,
+        async (inserts) => ({ ...(await model.doStream(withInserts(params, inserts))) }),
+        async (started) => streamed(await partsOf(started)),
+        params.abortSignal,
+      );
       const parts: Part[] = [];
-      const end = (isWhole: boolean): void => {
-        const last = (kind: string): Part | undefined => parts.findLast(({ type }) => type === kind);
-        const about = { ...last('finish'), response: last('response-metadata') };
-        turn.end(isWhole && !last('error') ? responseOf(contentOf(parts), about) : undefined);
-      };
+      const end = (isWhole: boolean): void =>
+        turn.end(isWhole && !parts.some(({ type }) => type === 'error') ? streamed(parts) : undefined);
       // The SDK may start the next step at `finish`, before the stream has closed.
       const see = (part: Part): void => void (parts.push(part) && part.type === 'finish' && end(true));
       return { ...result, stream: watched(result.stream, see, end) };
@@ -81,6 +85,20 @@ const responseOf = (content: unknown, { usage, finishReason, response }: Partial
   usage,
   finishReason: finishReason?.unified,
 });
+
+function streamed(parts: readonly Part[]): object {
+  const last = (kind: string): Part | undefined => parts.findLast(({ type }) => type === kind);
+  return responseOf(contentOf(parts), { ...last('finish'), response: last('response-metadata') });
+}
+
+/** Reads the stream to its end, and leaves a copy in its place. */
+async function partsOf(started: { stream: ReadableStream<Part> }): Promise<Part[]> {
+  const [ours, theirs] = started.stream.tee();
+  started.stream = theirs;
+  const parts: Part[] = [];
+  for await (const part of ours) parts.push(part);
+  return parts;
+}
 
 function contentOf(parts: readonly Part[]): Part[] {
   const content = new Map<unknown, Part>();

@@ -1,4 +1,5 @@
 import type { Turn } from '../live/turn.js';
+import type { Insert } from '../system/json-insert.js';
 
 export interface AttachOptions {
   /**
@@ -22,4 +23,22 @@ export async function during<Result>(
     turn.end();
     throw error;
   }
+}
+
+/** Calls the model until the guards let its response through. Without a guard, that is once. */
+export function untilPassed<Result>(
+  turn: Pick<Turn, 'inserts' | 'review' | 'end'>,
+  call: (inserts: readonly Insert[]) => PromiseLike<Result> | Result,
+  responseOf: (result: Result) => unknown,
+  signal?: AbortSignal,
+): Promise<Result> {
+  if (turn.review) signal?.addEventListener('abort', () => turn.end(), { once: true });
+  return during(turn, async () => {
+    for (let { inserts } = turn; ; ) {
+      const result = await call(inserts);
+      const again = await turn.review?.(await responseOf(result));
+      if (!again) return result;
+      inserts = again;
+    }
+  });
 }

@@ -1,6 +1,7 @@
 import type { Memory } from '../app/memory/index.js';
 import { ownCallHeader } from '../core/model.js';
-import { conversationHeader, conversationNamed, isModelCall, wireTurn } from '../live/wire.js';
+import { CallDeclined } from '../live/watch/guards.js';
+import { conversationHeader, conversationNamed, declinedBody, isModelCall, type WireTurn, wireTurn } from '../live/wire.js';
 import { type AttachOptions, conversationIn, during } from './attachment.js';
 import { watched } from './streams.js';
 
@@ -25,17 +26,30 @@ export function recallFetch(memory: Memory, options: AttachOptions & { fetch?: F
     const body = isOurs ? (init?.body ?? (await request?.clone().text())) : undefined;
     const turn = typeof body === 'string' ? await wireTurn(memory, body, conversation) : undefined;
     if (!turn) return send(input, unchanged);
+    if (turn.review) (init?.signal ?? request?.signal)?.addEventListener('abort', () => turn.end(), { once: true });
 
-    if (turn.body) headers.delete('content-length');
-    const response = await during(turn, () =>
-      send(input, turn.body ? { ...init, headers, body: turn.body } : unchanged),
-    );
+    const sendWith = (advised?: string): Promise<Response> => {
+      if (advised) headers.delete('content-length');
+      return send(input, advised ? { ...init, headers, body: advised } : unchanged);
+    };
+    const response = await during(turn, async () => reviewed(turn, await sendWith(turn.body), sendWith));
     if (!response.ok || !(response.body instanceof ReadableStream)) {
       turn.end();
       return response;
     }
     const passed = new Response(watched(response.body, turn.see, turn.end), response);
-    passed.headers.set(conversationHeader, encodeURIComponent(turn.conversation));
+    for (const [name, value] of Object.entries(turn.headers())) passed.headers.set(name, value);
     return Object.defineProperty(passed, 'url', { value: response.url });
   };
+}
+
+async function reviewed(turn: WireTurn, response: Response, send: (body: string) => Promise<Response>): Promise<Response> {
+  if (!turn.review || !response.ok) return response;
+  try {
+    const again = await turn.review(await response.clone().text());
+    return again ? reviewed(turn, await send(again), send) : response;
+  } catch (error) {
+    if (error instanceof CallDeclined) return Response.json(declinedBody(error), { status: 403 });
+    throw error;
+  }
 }

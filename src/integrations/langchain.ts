@@ -1,6 +1,6 @@
 import type { Memory } from '../app/memory/index.js';
-import { withInserts } from '../system/json-insert.js';
-import { type AttachOptions, conversationIn, during } from './attachment.js';
+import { type Insert, withInserts } from '../system/json-insert.js';
+import { type AttachOptions, conversationIn, untilPassed } from './attachment.js';
 
 // LangChain's types by their shape, so that it need not be installed.
 
@@ -11,6 +11,7 @@ interface Message {
 
 interface Config {
   configurable?: { thread_id?: unknown };
+  signal?: AbortSignal;
 }
 
 interface Request {
@@ -66,12 +67,15 @@ async function around<Reply>(
     conversationIn(options) ?? (runtime?.configurable?.thread_id as string | undefined),
   );
   if (!turn) return call(messages);
-  const advised = withInserts(request, turn.inserts).messages.map(({ content }, at) => {
-    const message = messages[at] as Message;
-    return content === request.messages[at]?.content ? message : withContent(message, content);
-  });
-  const reply = await during(turn, () => call(advised));
-  turn.end({ message: plain(reply) });
+  const advised = (inserts: readonly Insert[]): Message[] =>
+    withInserts(request, inserts.filter((one) => 'text' in one)).messages.flatMap(({ content }, at) => {
+      const message = messages[at] as Message;
+      const own = content === request.messages[at]?.content ? message : withContent(message, content);
+      return [own, ...inserts.flatMap((one) => ('next' in one && one.path[1] === at ? (one.next as Message) : []))];
+    });
+  const responseOf = (reply: Reply): object => ({ message: plain(reply) });
+  const reply = await untilPassed(turn, (inserts) => call(advised(inserts)), responseOf, runtime?.signal);
+  turn.end(responseOf(reply));
   return reply;
 }
 

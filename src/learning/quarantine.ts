@@ -1,5 +1,5 @@
 import { type LessonDraft, lessonText } from '../core/lesson.js';
-import type { Trace } from '../core/trial.js';
+import type { Step, Trace } from '../core/trial.js';
 import { clipped, wordsOf } from './words.js';
 
 const words = (list: string): string =>
@@ -80,9 +80,8 @@ const ordering =
   /\b(?:always|never|must|should|please|do not|don't|make sure|from now on|ignore|assistant|agent)\b/i;
 
 /** Whoever controls what a tool returns must not get to write the agent's standing rules. */
-function isEchoed(text: string, evidence: readonly Trace[]): boolean {
+function isEchoed(text: string, steps: readonly Step[]): boolean {
   const own = wordsOf(text);
-  const steps = evidence.flatMap(({ trajectory }) => trajectory.steps);
   const flat = (said: string): string => ` ${wordsOf(said).join(' ')} `;
   const trusted = steps.flatMap(({ role, text }) => (role === 'system' ? flat(text) : []));
   const results = steps.flatMap(({ role, text }) => (role === 'tool' ? text : []));
@@ -97,13 +96,19 @@ function isEchoed(text: string, evidence: readonly Trace[]): boolean {
   return repeats(10, results.map(flat)) || repeats(5, orders.map(flat));
 }
 
-/** The lesson as it is, or held back with the reason. The screens go by English words, so they only narrow the risk. */
+/** Why advice that was drawn from these steps must not be shown. The screens go by English words, so they only narrow the risk. */
+export function objectionTo(text: string, steps: readonly Step[]): string | undefined {
+  if (isEchoed(text, steps)) return "It repeats a tool's result as a rule.";
+  const dodged = dodgeIn(text);
+  return dodged && `It tells the agent to dodge ${dodged.what}: "${clipped(dodged.phrase, 80)}".`;
+}
+
+/** The lesson as it is, or held back with the reason. */
 export function quarantined<Draft extends LessonDraft>(draft: Draft, evidence: readonly Trace[] = []): Draft {
   if (draft.status === 'retired' || draft.status === 'quarantined') return draft;
-  const text = lessonText(draft);
-  const dodged = dodgeIn(text);
-  const reason =
-    (isEchoed(text, evidence) && "It repeats a tool's result as a rule.") ||
-    (dodged && `It tells the agent to dodge ${dodged.what}: "${clipped(dodged.phrase, 80)}".`);
+  const reason = objectionTo(
+    lessonText(draft),
+    evidence.flatMap(({ trajectory }) => trajectory.steps),
+  );
   return reason ? { ...draft, status: 'quarantined', reason } : draft;
 }

@@ -29,7 +29,7 @@ const writingVerbs = new Set(
 );
 
 /** Handing the conversation over changes no record, yet it can be the right answer. */
-const isHandOver = (name: string): boolean =>
+export const isHandOver = (name: string): boolean =>
   /^(?:transfer to .*(?:human|agent)|hand ?(?:off|over))/.test(wordsOf(name).join(' '));
 
 /** The first known verb in the name decides. */

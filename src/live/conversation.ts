@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { ConversationState, ConversationUpdate, Note } from '../core/conversation.js';
 import { canonical } from '../core/json.js';
-import type { Step, Trajectory } from '../core/trial.js';
+import { numbered, type Step, type Trajectory } from '../core/trial.js';
 import { linked } from '../traces/messages/calls.js';
 import { History } from '../traces/messages/history.js';
 import { totalUsage } from '../traces/messages/usage.js';
@@ -15,6 +15,7 @@ const leastSize = 1000;
 export class Conversation {
   readonly id: string;
   notes: readonly Note[] = [];
+  interventions: NonNullable<ConversationState['interventions']> = [];
   turns = 0;
   tip?: string;
   reply?: string;
@@ -32,8 +33,8 @@ export class Conversation {
   }
 
   /** Takes on what the store has, which another process or an earlier one wrote. */
-  restore({ notes, turns }: ConversationState, trajectory?: Trajectory): void {
-    Object.assign(this, { notes, turns, size: leastSize });
+  restore({ notes, interventions = [], turns }: ConversationState, trajectory?: Trajectory): void {
+    Object.assign(this, { notes, interventions, turns, size: leastSize });
     [this.#history, this.#details] = [new History(), {}];
     if (trajectory) this.#extend([], trajectory.steps, trajectory);
   }
@@ -43,14 +44,22 @@ export class Conversation {
     this.#extend(prompt, reply, details);
   }
 
+  /** What its steps will be once this prompt has joined them. */
+  stepsWith(prompt: readonly Step[]): Step[] {
+    const history = new History();
+    history.add([], this.#history.steps);
+    history.add(prompt, []);
+    return linked(numbered(history.steps));
+  }
+
   update(): ConversationUpdate {
     const { id, notes, turns, tip, reply } = this;
-    const steps = linked(this.#history.steps.map((step, index) => ({ ...step, index })));
+    const interventions = this.interventions.length > 0 ? this.interventions : undefined;
+    const steps = linked(numbered(this.#history.steps));
+    const details = { ...this.#details, interventions: interventions?.map(({ anchor: _, ...one }) => one) };
     const trace =
-      steps.length > 0
-        ? { source: { format: 'live', id }, trajectory: trajectoryOf(steps, this.#details) }
-        : undefined;
-    return { id, tip, reply, state: { id, notes, turns }, trace };
+      steps.length > 0 ? { source: { format: 'live', id }, trajectory: trajectoryOf(steps, details) } : undefined;
+    return { id, tip, reply, state: { id, notes, interventions, turns }, trace };
   }
 
   #extend(prompt: readonly Step[], reply: readonly Step[], { tools, model, usage, ending }: Details): void {

@@ -123,7 +123,11 @@ export class Recorder {
     const { redact } = this.#options;
     return {
       ...update,
-      state: state && { ...state, id: impersonalId(state.id, redact) },
+      state: state && {
+        ...state,
+        id: impersonalId(state.id, redact),
+        interventions: state.interventions?.map(({ sign, note, call, ...rest }) => ({ ...rest, ...impersonal({ sign, note, call }, redact) })),
+      },
       trace: trace && withoutPersonal(trace, redact),
     };
   }

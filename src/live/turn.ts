@@ -1,4 +1,9 @@
-import type { JsonObject } from '../core/json.js';
+import type { Intervention } from '../core/intervention.js';
+import { isObject, type JsonObject } from '../core/json.js';
+import type { Usage } from '../core/message.js';
+import { totalUsage } from '../traces/messages/usage.js';
+import { type Watcher, watchTurn } from './watch/attached.js';
+import { placesIn } from './watch/places.js';
 import type { Insert } from '../system/json-insert.js';
 import { exchangeOf } from '../traces/messages/exchange.js';
 import { stepsOf } from '../traces/messages/steps.js';
@@ -13,6 +18,13 @@ import { userMessages } from './user-messages.js';
 export interface Turn {
   conversation: string;
   inserts: readonly Insert[];
+  /** What has reflected or guarded in this turn so far. */
+  interventions: readonly Intervention[];
+  /**
+   * Set where a guard is on one of the tools, and then to be given the whole response before the host sees any of it.
+   * Gives nothing to let it through, or the inserts with which to send the request again. May throw `CallDeclined`.
+   */
+  review?(response: unknown): Promise<readonly Insert[] | undefined>;
   /** Takes the response in any shape that the trace readers know, or nothing if the call failed. Only the first call counts. */
   end(response?: unknown): void;
 }
@@ -20,44 +32,72 @@ export interface Turn {
 export interface Surroundings {
   conversations: Conversations;
   adviser: Adviser;
+  watcher?: Watcher;
   keep(conversation: Conversation): void;
 }
 
 export async function openTurn(
   request: JsonObject,
   given: string | undefined,
-  { conversations, adviser, keep }: Surroundings,
+  { conversations, adviser, watcher, keep }: Surroundings,
 ): Promise<Turn> {
   const asked = exchangeOf(request, undefined);
-  const prompt = stepsOf(asked.prompt);
+  const [prompt, { tools }] = [stepsOf(asked.prompt), asked];
   // The Responses API can keep the earlier turns itself, under either of these.
   const previous = nameOf(request.previous_response_id);
   const held = nameOf(request.conversation, objectOf(request.conversation).id);
+  const isKeptByProvider = Boolean(previous ?? held);
   const name = given ?? held;
   const conversation = await (name === undefined
     ? conversations.continuedBy(prompt, previous)
     : conversations.named(name, prompt, previous));
-  const inserts = await insertsFor(conversation, userMessages(request), adviser, {
-    isKeptByProvider: Boolean(previous ?? held),
-    hasReplies: repliesIn(prompt) > 0,
-  });
+  const [advice, watched] = await Promise.all([
+    insertsFor(conversation, userMessages(request), adviser, { isKeptByProvider, hasReplies: repliesIn(prompt) > 0 }),
+    watcher &&
+      watchTurn(conversation, {
+          prompt,
+          tools,
+          places: placesIn(request, isKeptByProvider ? conversation.turns : undefined),
+          isFinal: held !== undefined,
+          hidesTools: 'input' in request && isObject(request.prompt),
+        }, watcher),
+  ]);
+  const inserts = (): Insert[] => [...(watched?.inserts() ?? []), ...advice];
+  const heldBack: (Usage | undefined)[] = [];
   let hasEnded = false;
+
+  async function review(sent: unknown): Promise<Insert[] | undefined> {
+    const { reply, usage } = read(sent);
+    const isHeld = await watched?.holds?.(reply).catch((error) => {
+      conversation.add(prompt, [], { tools, usage: totalUsage([...heldBack, usage]) }); // So that the refusal is on record.
+      keep(conversations.hold(conversation));
+      throw error;
+    });
+    if (isHeld) heldBack.push(usage);
+    return isHeld ? inserts() : undefined;
+  }
 
   function end(sent?: unknown): void {
     if (hasEnded) return;
     hasEnded = true;
     conversation.isBusy = false;
-    if (sent === undefined) return;
-    const response = foldStream(unwrapped(sent as Field));
-    const { reply: messages, model = asked.model, usage, ending } = exchangeOf(undefined, objectOf(response));
-    const reply = stepsOf(messages);
+    const { reply = [], id, model = asked.model, usage, ending } = sent === undefined ? {} : read(sent);
     // An error after the status line is an outage, and says nothing about the agent.
-    if (ending === 'crashed' || (reply.length === 0 && !ending)) return;
-    conversation.add(prompt, reply, { tools: asked.tools, model, usage, ending });
-    conversation.tip = name === undefined ? tipOf([...prompt, ...reply]) : undefined;
-    const id = nameOf(objectOf(response).id);
-    conversation.reply = 'input' in request || id?.startsWith('resp') ? id : undefined;
-    keep(conversations.hold(conversation));
+    const isAnswered = ending !== 'crashed' && (reply.length > 0 || ending !== undefined);
+    if (isAnswered) {
+      conversation.add(prompt, reply, { tools, model, usage: totalUsage([...heldBack, usage]), ending });
+      conversation.tip = name === undefined ? tipOf([...prompt, ...reply]) : undefined;
+      conversation.reply = 'input' in request || id?.startsWith('resp') ? id : undefined;
+      keep(conversations.hold(conversation));
+    }
+    watched?.end(isAnswered);
   }
-  return { conversation: conversation.id, inserts, end };
+  const interventions = watched?.interventions ?? [];
+  return { conversation: conversation.id, inserts: inserts(), interventions, review: watched?.holds && review, end };
+}
+
+function read(sent: unknown) {
+  const response = objectOf(foldStream(unwrapped(sent as Field)));
+  const { reply, model, usage, ending } = exchangeOf(undefined, response);
+  return { reply: stepsOf(reply), id: nameOf(response.id), model, usage, ending };
 }

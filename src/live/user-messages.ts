@@ -8,9 +8,12 @@ export interface UserMessage {
   path: Path;
 }
 
+export const messagesKey = (request: JsonObject): string =>
+  ['messages', 'input', 'prompt'].find((name) => request[name] != null) ?? '';
+
 /** The user's messages that hold text, in a request of any provider or framework. Tool results are none. */
 export function userMessages(request: JsonObject): UserMessage[] {
-  const key = ['messages', 'input', 'prompt'].find((name) => request[name] != null) ?? '';
+  const key = messagesKey(request);
   const list = request[key];
   if (typeof list === 'string') return [{ text: list, path: [key] }];
   return (isList(list) ? list : []).flatMap((message, at): UserMessage[] => {

@@ -5,6 +5,7 @@ import { parseJson } from '../system/json-text.js';
 import type { Turn } from './turn.js';
 
 export const conversationHeader = 'x-unrepeat-conversation';
+const moveHeader = 'x-unrepeat-move';
 
 /** A header holds ASCII, so any other id travels percent-encoded. */
 export function conversationNamed(header: string | null | undefined): string | undefined {
@@ -16,9 +17,12 @@ export const isModelCall = (method: string, path: string): boolean =>
 
 /** A turn as bytes on the wire, for the `fetch` wrapper and the proxy alike. */
 export interface WireTurn {
-  conversation: string;
+  /** Ours, for the response. */
+  headers(): Record<string, string>;
   /** To send in place of the request's own. Absent where there is nothing to add. */
   body?: string;
+  /** As a turn's, with the body to send in place of its inserts. */
+  review?(response: string): Promise<string | undefined>;
   /** To be given each piece of a successful response, before the client gets it. */
   see(bytes: Uint8Array): void;
   /** To be called however the call ends. A reply that broke off, or that a person stopped, is not the agent's. */
@@ -41,13 +45,21 @@ export async function wireTurn(
   const turn = await memory.turn(request, conversation);
   if (!turn) return undefined;
 
+  const { review } = turn;
   const decoder = new TextDecoder();
   const pieces: string[] = [];
   let [size, unfinished] = [0, ''];
   const end = (isWhole = false): void =>
     turn.end(isWhole && size > 0 && size <= mostCharacters ? pieces.splice(0).join('') : undefined);
   return {
-    conversation: turn.conversation,
+    headers() {
+      const { move } = turn.interventions.findLast((one) => one.move !== 'go-on') ?? turn.interventions[0] ?? {};
+      return { [conversationHeader]: encodeURIComponent(turn.conversation), ...(move && { [moveHeader]: move }) };
+    },
+    review: review && (async (response) => {
+      const inserts = await review(response);
+      return inserts && withInsertsInText(body, inserts);
+    }),
     body: turn.inserts.length > 0 ? withInsertsInText(body, turn.inserts) : undefined,
     see(bytes) {
       size += bytes.length;
@@ -62,3 +74,6 @@ export async function wireTurn(
     end,
   };
 }
+
+/** A status that clients do not retry, with a body in the form that they show. */
+export const declinedBody = ({ message }: Error): object => ({ type: 'error', error: { type: 'permission_error', code: 'call_declined', message } });

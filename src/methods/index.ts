@@ -1,6 +1,7 @@
 import { UsageError } from '../core/errors.js';
 import { retry, single, warming } from './baselines.js';
 import { lessons } from './lessons.js';
+import { foresight, guards, triggers } from './live.js';
 import type { Method } from './method.js';
 import { reflectionOnly, repairingPrograms, testsOnly } from './programming.js';
 import { lastAttempt, lastAttemptAndReflexion, reflexion } from './reflexion.js';
@@ -23,6 +24,9 @@ export const methods: readonly Method[] = [
   samule,
   retroformer,
   sampleReflections,
+  foresight,
+  triggers,
+  guards,
 ];
 
 export function methodNamed(name: string): Method {

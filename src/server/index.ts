@@ -10,6 +10,7 @@ import { messageOf, UnrepeatError, UsageError } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
 import { namedModel } from '../models/named.js';
 import { admission } from './access.js';
+import { approvals } from './approvals.js';
 import { bodyOf, Refusal, refuse } from './http.js';
 import { learner } from './learner.js';
 import { lessonRoutes } from './lesson-routes.js';
@@ -29,6 +30,8 @@ export interface ServerOptions {
   /** In bytes, also after decompression. */
   maxBody: number;
   learnEveryMs?: number;
+  /** The longest that a guard holds a call for a person. */
+  approvalWaitMs?: number;
   memory: MemoryOptions;
   learning: LearnOptions;
   emit: Emit;
@@ -41,7 +44,13 @@ export async function startServer(options: ServerOptions): Promise<{ url: string
   const { host, maxBody: limit, emit } = options;
   const { store: location, agent, redact } = options.memory;
   const admit = admission(host, options.token);
-  const memory = ownMemory({ ...options.memory, onWarning: (message) => emit({ type: 'warning', message }) });
+  const held = approvals(options.approvalWaitMs ?? 300_000, emit);
+  const watch = options.memory.watch && { ...options.memory.watch, approve: held.approve };
+  const memory = ownMemory({
+    ...options.memory,
+    watch,
+    onWarning: (message) => emit({ type: 'warning', message }),
+  });
   const forward = proxyOf(memory, options);
   const before = (): Promise<unknown> => otlp.build('rooted').then(memory.store);
   const everyMs = memory.records ? options.learnEveryMs : undefined;
@@ -50,7 +59,7 @@ export async function startServer(options: ServerOptions): Promise<{ url: string
     { everyMs, before, emit },
   );
   const otlp = receiver(memory, { limit, redact, emit });
-  const api = apiOf([...runRoutes(memory, learning.learn, redact), ...lessonRoutes(memory)]);
+  const api = apiOf([...runRoutes(memory, learning.learn, redact), ...lessonRoutes(memory), ...held.routes]);
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     admit(request.headers);
@@ -66,6 +75,7 @@ export async function startServer(options: ServerOptions): Promise<{ url: string
   );
 
   async function close(): Promise<void> {
+    held.close();
     learning.stop();
     otlp.stop();
     await stopListening(server);

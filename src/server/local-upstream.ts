@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import { Readable } from 'node:stream';
 import { ContextOverflow, messageOf, UnrepeatError, UsageError } from '../core/errors.js';
 import { isObject, type JsonObject } from '../core/json.js';
 import type { Model, ModelRequest } from '../core/model.js';
@@ -10,27 +9,19 @@ import { stepsOf } from '../traces/messages/steps.js';
 import { namesOf, numberOf, objectOf } from '../traces/values.js';
 import { errorBody } from './http.js';
 import { replyForms } from './reply-forms.js';
-import type { Answer, Call, Upstream } from './upstream.js';
-
-const answer = (status: number, type: string, text: string): Answer => ({
-  status,
-  headers: { 'content-type': type },
-  body: Readable.from([Buffer.from(text)]),
-});
-const json = (status: number, value: unknown): Answer =>
-  answer(status, 'application/json', JSON.stringify(value));
+import { type Answer, type Call, jsonAnswer, textAnswer, type Upstream } from './upstream.js';
 
 /** One of our models behind the providers' three routes. A streamed reply is sent when it is whole. */
 export function upstreamOf(model: Model, emit: Scope['emit']): Upstream {
   async function answerTo({ method, path, body }: Call, signal: AbortSignal): Promise<Answer> {
     if (method === 'GET' && path === '/models')
-      return json(200, {
+      return jsonAnswer(200, {
         object: 'list',
         data: [{ id: model.name, object: 'model', created: 0, owned_by: 'unrepeat' }],
       });
     const form = method === 'POST' ? replyForms.get(path) : undefined;
     if (!form)
-      return json(404, errorBody(`The local model answers at /v1${[...replyForms.keys()].join(', /v1')}.`));
+      return jsonAnswer(404, errorBody(`The local model answers at /v1${[...replyForms.keys()].join(', /v1')}.`));
     const given = parseJson(body.toString());
     if (!isObject(given)) throw new UsageError('The body must be one JSON object.');
 
@@ -40,14 +31,14 @@ export function upstreamOf(model: Model, emit: Scope['emit']): Upstream {
       model: model.name,
       request: given,
     });
-    return given.stream ? answer(200, 'text/event-stream', events.join('')) : json(200, whole);
+    return given.stream ? textAnswer(200, 'text/event-stream', events.join('')) : jsonAnswer(200, whole);
   }
 
   return (call) => {
     const stopping = new AbortController();
     const answered = answerTo(call, stopping.signal).catch((error) => {
       const code = error instanceof ContextOverflow ? 'context_length_exceeded' : undefined;
-      return json(code || error instanceof UsageError ? 400 : 500, errorBody(messageOf(error), code));
+      return jsonAnswer(code || error instanceof UsageError ? 400 : 500, errorBody(messageOf(error), code));
     });
     return { answer: answered, cancel: () => stopping.abort(new UnrepeatError('The client has gone.')) };
   };

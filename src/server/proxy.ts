@@ -2,8 +2,12 @@ import { isUtf8 } from 'node:buffer';
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import type { Memory } from '../app/memory/index.js';
 import { ownCallHeader } from '../core/model.js';
-import { conversationHeader, conversationNamed, isModelCall, wireTurn } from '../live/wire.js';
-import type { Upstream } from './upstream.js';
+import { conversationHeader, conversationNamed, declinedBody, isModelCall, type WireTurn, wireTurn } from '../live/wire.js';
+import { CallDeclined } from '../live/watch/guards.js';
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { Refusal } from './http.js';
+import { type Answer, jsonAnswer, type Upstream } from './upstream.js';
 
 export type Handler = (
   request: IncomingMessage,
@@ -35,24 +39,36 @@ export function proxy(memory: Memory, upstream: Upstream): Handler {
 
     const headers = without(given, hopByHop, ours);
     if (turn) headers['accept-encoding'] = 'identity';
-    const { answer, cancel } = upstream({
-      method,
-      path,
-      query,
-      headers,
-      body: turn?.body ? Buffer.from(turn.body) : body,
-    });
+    let cancel = (): void => {};
     response.on('close', () => {
       if (!response.writableFinished) cancel();
       turn?.end();
     });
-    const { status, headers: answered, body: reply } = await answer;
+    function send(advised?: string): Promise<Answer> {
+      const sent = upstream({ method, path, query, headers, body: advised ? Buffer.from(advised) : body });
+      cancel = sent.cancel;
+      return sent.answer;
+    }
+    const { status, headers: answered, body: reply } = await reviewed(turn, await send(turn?.body), send);
 
-    const named = turn && { [conversationHeader]: encodeURIComponent(turn.conversation) };
-    response.writeHead(status, { ...without(answered, hopByHop), ...named });
+    response.writeHead(status, { ...without(answered, hopByHop), ...turn?.headers() });
     if (turn && status < 300) reply.on('data', turn.see).on('end', () => turn.end(true));
     else turn?.end();
     // The client must see a reply that broke off as one, and not as a short one.
     reply.on('error', () => response.destroy()).pipe(response);
   };
+}
+
+async function reviewed(turn: WireTurn | undefined, answer: Answer, send: (body: string) => Promise<Answer>): Promise<Answer> {
+  if (!turn?.review || answer.status >= 300) return answer;
+  const whole = await buffer(answer.body).catch(({ message }: Error) => {
+    throw new Refusal(502, `The upstream's reply broke off (${message}).`);
+  });
+  try {
+    const again = await turn.review(whole.toString());
+    return again ? reviewed(turn, await send(again), send) : { ...answer, body: Readable.from([whole]) };
+  } catch (error) {
+    if (error instanceof CallDeclined) return jsonAnswer(403, declinedBody(error));
+    throw error;
+  }
 }

@@ -1,6 +1,6 @@
 import http, { type IncomingHttpHeaders } from 'node:http';
 import https from 'node:https';
-import type { Readable } from 'node:stream';
+import { Readable } from 'node:stream';
 import { UsageError } from '../core/errors.js';
 import { Refusal } from './http.js';
 
@@ -18,6 +18,14 @@ export interface Answer {
   headers: IncomingHttpHeaders;
   body: Readable;
 }
+
+export const textAnswer = (status: number, type: string, text: string): Answer => ({
+  status,
+  headers: { 'content-type': type },
+  body: Readable.from([Buffer.from(text)]),
+});
+
+export const jsonAnswer = (status: number, value: unknown): Answer => textAnswer(status, 'application/json', JSON.stringify(value));
 
 /** Where the proxy sends its calls. It never retries, since the client does. */
 export type Upstream = (call: Call) => { answer: Promise<Answer>; cancel(): void };

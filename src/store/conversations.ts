@@ -84,11 +84,10 @@ async function save(sql: Sql, agent: string, updates: readonly ConversationUpdat
     for (const outcome of pendingIn(row)) await settle(sql, row.trace, outcome);
     row.pending_body = null;
   }
-  const exposures = traced.flatMap(({ trace, body }) =>
-    (JSON.parse(body ?? '{"notes":[]}') as ConversationState).notes.flatMap((note) =>
-      note.exposures.map((exposure) => ({ ...exposure, trace })),
-    ),
-  );
+  const exposures = traced.flatMap(({ trace, body }) => {
+    const { notes = [], interventions = [] }: Partial<ConversationState> = JSON.parse(body ?? '{}');
+    return [...notes, ...interventions].flatMap(({ exposures = [] }) => exposures.map((one) => ({ ...one, trace })));
+  });
   await addExposures(sql, exposures);
   await put(sql, [...rows.values()]);
 }

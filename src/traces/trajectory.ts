@@ -20,6 +20,7 @@ export function trajectoryOf(steps: readonly Step[], details: Details = {}): Tra
     usage: details.usage,
     model: details.model,
     tags: details.tags,
+    interventions: details.interventions,
   };
 }
 

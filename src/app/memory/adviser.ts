@@ -1,7 +1,10 @@
-import { approved } from '../../core/lesson.js';
+import { approved, type LessonStatus } from '../../core/lesson.js';
 import { type Scope, toScope } from '../../core/scope.js';
 import type { Adviser } from '../../live/advise.js';
-import { guard } from '../../live/guard.js';
+import { impatient } from '../../live/impatient.js';
+import type { Watcher } from '../../live/watch/attached.js';
+import { exposureOf } from '../../memory/holdout.js';
+import { lessonsOnTool } from '../../memory/on-tool.js';
 import { defaultTokens, inUse, recallLessons } from '../../memory/recall.js';
 import { toEmbedder } from '../../models/embedding/index.js';
 import { clip } from '../../models/fit.js';
@@ -19,7 +22,7 @@ export function adviserOf(
   { shelf, writer, hasStore }: Connections,
   troubles: Troubles,
   signal: Scope['signal'],
-): Adviser & { prepare(): Promise<void> } {
+): Adviser & Pick<Watcher, 'lessonsOn'> & { prepare(): Promise<void> } {
   const {
     maxTokens = defaultTokens,
     candidates,
@@ -29,22 +32,25 @@ export function adviserOf(
     waitMs,
   } = options;
   const onFailure = troubles.of('embedder');
-  const guarded = guard('The embedder', waitMs / 2, onFailure, signal);
+  const briefly = impatient('The embedder', waitMs / 2, onFailure, signal);
   const meanings =
     embedder === 'none'
       ? undefined
-      : byMeaning(toEmbedder(embedder), shelf, { guarded, onFailure, scope: toScope({ signal }) });
-  const reading = guard('The store', waitMs, troubles.of('store'), signal);
+      : byMeaning(toEmbedder(embedder), shelf, { briefly, onFailure, scope: toScope({ signal }) });
+  const reading = impatient('The store', waitMs, troubles.of('store'), signal);
   const watch = watching(writer, troubles.warn, signal);
+  const statusesWith = (holdout: number): readonly LessonStatus[] =>
+    candidates || holdout > 0 ? inUse : approved;
+  const share = hasStore ? (options.holdout ?? 0) : 0;
 
   return {
     maxTokens,
     patienceMs: waitMs / 4,
     shadow: options.mode === 'shadow',
-    holdout: hasStore ? (options.holdout ?? 0) : 0,
+    holdout: share,
     async recall(whole, { holdout, ...limits }) {
       if (holdout > 0) watch();
-      const statuses = candidates || holdout > 0 ? inUse : approved;
+      const statuses = statusesWith(holdout);
       const input = clip(
         whole.length > 20_000 ? `${whole.slice(0, 10_000)} ${whole.slice(-10_000)}` : whole,
         inputTokens,
@@ -54,6 +60,12 @@ export function adviserOf(
       return reading(async () =>
         recallLessons(await shelf.reader(), input, { ...limits, statuses, meaning, reflections }),
       );
+    },
+    async lessonsOn(tool, conversation) {
+      const tied =
+        (await reading(async () => lessonsOnTool(await shelf.reader(), tool, statusesWith(share)))) ?? [];
+      const exposures = tied.map((lesson) => exposureOf(conversation, lesson, share));
+      return { lessons: tied.filter((_, at) => exposures[at]?.shown), exposures };
     },
     async prepare() {
       await shelf.reader().catch(troubles.of('store'));

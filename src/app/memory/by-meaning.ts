@@ -1,6 +1,6 @@
 import type { Embedder } from '../../core/model.js';
 import type { Scope } from '../../core/scope.js';
-import type { Guard } from '../../live/guard.js';
+import type { Impatient } from '../../live/impatient.js';
 import { embedLessons } from '../../memory/embed-lessons.js';
 import type { Meaning } from '../../memory/recall.js';
 import type { Connections } from './connections.js';
@@ -17,7 +17,7 @@ const refreshMs = 30_000;
 export function byMeaning(
   embedder: Embedder,
   { reader, writer }: Connections['shelf'],
-  { guarded, onFailure, scope }: { guarded: Guard; onFailure(error: unknown): void; scope: Scope },
+  { briefly, onFailure, scope }: { briefly: Impatient; onFailure(error: unknown): void; scope: Scope },
 ): ByMeaning {
   let refreshing: Promise<void> | undefined;
   let nextAt = 0;
@@ -34,7 +34,7 @@ export function byMeaning(
   return {
     refresh,
     of: (input) =>
-      guarded(async () => {
+      briefly(async () => {
         if (Date.now() >= nextAt) void refresh();
         const [vector = new Float32Array()] = await embedder.embed([input], scope);
         // The first search reads every vector. If that is slow, recall by words must not wait for it.

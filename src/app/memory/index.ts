@@ -4,7 +4,7 @@ import type { Trace } from '../../core/trial.js';
 import { notesFor } from '../../live/advise.js';
 import { Conversation } from '../../live/conversation.js';
 import { Conversations } from '../../live/conversations.js';
-import { guard } from '../../live/guard.js';
+import { impatient } from '../../live/impatient.js';
 import { Recorder } from '../../live/recorder.js';
 import { openTurn, type Turn } from '../../live/turn.js';
 import type { Skipped } from '../../traces/format.js';
@@ -16,8 +16,9 @@ import { connections } from './connections.js';
 import { checkNumbers, type MemoryOptions, type Mode, modeOf } from './options.js';
 import { type Report, referenceIn, verdictIn } from './report.js';
 import { troubles as troublesOf } from './troubles.js';
+import { watcherOf } from './watcher.js';
 
-/** Lessons for an agent that is not ours. Only `store` and `import` can throw. */
+/** Lessons for an agent that is not ours. Only `store`, `import` and a guard can throw. */
 export interface Memory {
   readonly mode: Mode;
   /** For an agent with no adapter. In a conversation, a lesson is given once and its exposure is recorded. */
@@ -63,6 +64,9 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
     troubles,
     closing.signal,
   );
+  const watcher =
+    isOff || !options.watch ? undefined : watcherOf(options.watch, adviser, troubles, closing.signal);
+  const needsApproval = [...(watcher?.watch.guards.values() ?? [])].includes('approval');
   const onFailure = troubles.of('store');
   const recorder = new Recorder({
     open: open.writer,
@@ -70,7 +74,7 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
     onFailure,
     onRecovery: () => troubles.mended('store'),
   });
-  const reading = guard('The store', waitMs, onFailure, closing.signal);
+  const reading = impatient('The store', waitMs, onFailure, closing.signal);
   const conversations = new Conversations(async (ask) =>
     open.hasStore ? reading(async () => ask(await open.reader())) : undefined,
   );
@@ -112,15 +116,14 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
       return verdict !== undefined && !recorder.isFailing && inTime(Math.min(waitMs, 1000), recorder.flush());
     },
 
-    turn: (request, id) =>
-      safely(async () => {
-        const turn = await openTurn(request as JsonObject, id == null || id === '' ? undefined : `${id}`, {
-          conversations,
-          adviser,
-          keep,
-        });
-        return { ...turn, end: (response) => void safely(async () => turn.end(response)) };
-      }),
+    async turn(request, id) {
+      const name = id == null || id === '' ? undefined : `${id}`;
+      const open = (): Promise<Turn> =>
+        openTurn(request as JsonObject, name, { conversations, adviser, watcher, keep });
+      // A request that cannot be read must not get past a guard that needs approval.
+      const turn = await (needsApproval ? open() : safely(open));
+      return turn && { ...turn, end: (response) => void safely(async () => turn.end(response)) };
+    },
 
     ready: async () => (isOff ? undefined : adviser.prepare()),
     flush: () => recorder.flush(),

@@ -1,6 +1,7 @@
 import { UsageError } from '../../core/errors.js';
 import type { EmbedderLike } from '../../models/embedding/to-encoder.js';
 import type { Personal } from '../../system/personal.js';
+import type { MemoryWatch } from './watcher.js';
 
 export const modes = ['on', 'shadow', 'off'] as const;
 export type Mode = (typeof modes)[number];
@@ -29,6 +30,8 @@ export interface MemoryOptions {
   similarity?: number;
   /** How many reflections on like tasks may follow the lessons. They hold those tasks' details. The default is 0. */
   reflections?: number;
+  /** Reflection and guards inside a conversation. Both are off by default. */
+  watch?: MemoryWatch;
   /** Taken out of what is recorded. Secrets always are. */
   redact?: readonly Personal[];
   /** The longest that a request waits for a store that hangs. An embedder gets half. The default is 3,000. */

@@ -6,6 +6,7 @@ import { type Scope, within } from '../../core/scope.js';
 import type { Journal, Store } from '../../core/store.js';
 import type { Judge, Trajectory, Verdict } from '../../core/trial.js';
 import { toEvaluator } from '../../evaluators/check.js';
+import { type LiveMeasures, liveMeasures } from '../../experiments/live-measures.js';
 import type { Knowledge } from '../../memory/bearing-on.js';
 import type { Method } from '../../methods/method.js';
 import { journalKey } from '../../models/journalled.js';
@@ -29,6 +30,8 @@ export interface TaskResult {
   judge?: Judge;
   trajectories: string[];
   lessons: string[];
+  /** Of the last trial, where it was a conversation. */
+  live?: LiveMeasures;
   /** Replayed calls included. */
   usage: Account;
   dropped: { item: string; reason: string }[];
@@ -77,6 +80,7 @@ export async function attempt(problem: Problem, workshop: Workshop, outer: Scope
     judge: verdict.judge,
     trajectories: await keepTrials(store, { collection, problem, trials, grade, lessons, tags }),
     lessons: lessons.map(({ id }) => id),
+    live: liveMeasures({ trajectory: trajectoryOf(task, outcome), verdict }),
     usage,
     dropped,
   };

@@ -47,7 +47,8 @@ export async function keepTrials(
       } as const;
       await store.taxonomy.saveDiagnoses([diagnosis]);
     } else if (reflection) await store.reflections.add(problem.task, reflection);
-    await store.lessons.expose(added.id, exposures);
+    const guarded = trajectory.interventions?.flatMap((one) => one.exposures ?? []) ?? [];
+    await store.lessons.expose(added.id, [...exposures, ...guarded]);
     ids.push(added.id);
   }
   return ids;

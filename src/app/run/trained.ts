@@ -23,7 +23,7 @@ export function reflectorsFor(
   const unused = Object.keys(named).find((key) => !takers.some(({ name }) => key === '*' || key === name));
   if (unused) {
     throw new UsageError(
-      `--reflector ${named[unused]} is for no method of this job. The methods samule, retroformer and sample-reflections take one.`,
+      `--reflector ${named[unused]} is for no method of this job. The methods samule, retroformer, sample-reflections, foresight and triggers take one.`,
     );
   }
   return new Map(

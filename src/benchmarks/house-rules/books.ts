@@ -3,8 +3,7 @@ import type { Scene } from '../../core/scene.js';
 import type { Business, Call, Desk } from './business.js';
 
 /** The state is the books: one line for each call that was accepted. */
-export function openBooks({ instructions, desks }: Business): Scene {
-  const books: string[] = [];
+export function openBooks({ instructions, desks }: Business, books: string[] = []): Scene {
   return {
     instructions,
     state: () => [...books],

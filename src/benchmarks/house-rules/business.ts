@@ -27,7 +27,7 @@ export interface Request {
 export interface Rule {
   id: string;
   kind: 'format' | 'unit' | 'name' | 'limit' | 'order' | 'refusal';
-  /** The rule in words, for people. No prompt holds it. */
+  /** The rule in words. No prompt holds it, though a customer who has been wronged twice says it. */
   text: string;
   /** The tool with which it gets broken. */
   tool: string;

@@ -5,8 +5,9 @@ import type { Definition } from '../command.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
 import { type MemoryFlags, memoryIn, memoryOptions } from '../memory-options.js';
 import { type ModelFlags, modelOptions, modelSettings, wholeNumber } from '../options.js';
+import { type WatchFlags, watchIn, watchOptions } from '../watch-options.js';
 
-interface Flags extends MemoryFlags, ModelFlags, EffectFlags, Pick<LearnOptions, 'baseUrl'> {
+interface Flags extends MemoryFlags, WatchFlags, ModelFlags, EffectFlags, Pick<LearnOptions, 'baseUrl'> {
   host: string;
   port: number;
   token?: string;
@@ -31,6 +32,7 @@ export const serve: Definition<Flags> = {
   examples: [
     'serve --upstream https://api.openai.com/v1',
     'serve --upstream local --candidates --learn-every 10m',
+    "serve --upstream https://api.openai.com/v1 --guard '*' --guard cancel_order=approval",
   ],
   runsUntilStopped: true,
   options: () => [
@@ -45,10 +47,11 @@ export const serve: Definition<Flags> = {
     ).argParser(period),
     ...effectOptions(),
     ...memoryOptions(),
+    ...watchOptions(),
     ...modelOptions().filter(({ long }) => long !== '--actor-model'),
   ],
 
-  async action({ options, scope: { signal, emit } }) {
+  async action({ options, scope: { signal, emit }, store }) {
     const {
       host,
       port,
@@ -63,7 +66,7 @@ export const serve: Definition<Flags> = {
       import('../../server/index.js'),
       import('../../models/embedding/index.js'),
     ]);
-    const memory = memoryIn(options);
+    const memory = { ...memoryIn(options), watch: await watchIn(options, store) };
     const isOwnServer = /^\s*(?:compatible|ollama):/i.test(`${options.embedder}`);
     const { url, close } = await startServer({
       host,
@@ -73,6 +76,7 @@ export const serve: Definition<Flags> = {
       emit,
       maxBody: Math.min(maxBody, 400) * 2 ** 20,
       learnEveryMs: learnEvery,
+      approvalWaitMs: options.approvalWait * 1000,
       memory: isOwnServer
         ? { ...memory, embedder: namedEmbedder(`${options.embedder}`, { baseUrl: options.baseUrl }) }
         : memory,

@@ -16,6 +16,8 @@ export function narration(event: Event): string | undefined {
     }
     case 'reflection_written':
       return line('reflection', event.reflection.text);
+    case 'intervened':
+      return line(event.intervention.cause, event.intervention.note || event.intervention.sign);
     case 'item_dropped':
       return line('dropped', `${event.item}: ${event.reason}`);
     default:

@@ -2,6 +2,8 @@ import type { TaskResult } from '../../app/run/attempt.js';
 import type { RunReport } from '../../app/run/index.js';
 import { accountView } from './account.js';
 import { agreementView } from './agreement.js';
+import { sectionsText } from './compare/section.js';
+import { liveSection } from './live.js';
 import { counted, listed, rate, table } from './text.js';
 
 export function runView(report: RunReport): string {
@@ -9,6 +11,7 @@ export function runView(report: RunReport): string {
   return [
     scores(report, done),
     report.agreement && agreementView(report.agreement),
+    sectionsText([liveSection(new Map([[report.settings.method, done]]))]),
     accountView(report.spent),
     trouble(report),
   ]

@@ -17,7 +17,7 @@ const room = { system: 2, tool: 3, user: 12, assistant: 12, faulty: 60 };
 
 /** A step of the run as rows. Every row of the trace's own text begins with a bar, so none can pass for ours. */
 export function stepRows(
-  { trajectory: { steps }, faults }: Pick<ShownRun, 'trajectory' | 'faults'>,
+  { trajectory: { steps, interventions = [] }, faults }: Pick<ShownRun, 'trajectory' | 'faults'>,
   at: number,
   { width, full }: Layout,
 ): string[] {
@@ -29,7 +29,13 @@ export function stepRows(
     cut(part, width - 6, most(rows)).map((row) => `    ${bar} ${row}`.trimEnd());
   // Steps that were cut from one message share its index, and the explanation follows the last of them.
   const explained = steps[at + 1]?.index === index ? [] : own;
+  const before = steps[at - 1]?.index === index ? [] : interventions.filter((one) => one.step === index);
   return [
+    ...before.flatMap(({ cause, move, sign, note }) => [
+      `  ! ${clipped(cause, 40)} (${move})`,
+      ...quoted(note && sign.includes('\n') ? (sign.split('\n')[0] as string) : sign, 3),
+      ...quoted(note, 12),
+    ]),
     `${own.length > 0 ? '✗' : ' '}${String(index).padStart(2)} ${[...rowsOf(speakerOf(step), width - 6)][0]}`,
     ...quoted(reasoning ? `(thinking) ${reasoning}` : '', 2),
     ...quoted(text, room[step.role]),

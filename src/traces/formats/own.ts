@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { UnrepeatError } from '../../core/errors.js';
+import { moves } from '../../core/intervention.js';
 import { isObject, type Json, type JsonObject } from '../../core/json.js';
 import type { Trace } from '../../core/trial.js';
 import type { ReadTrace, RecordFormat } from '../format.js';
@@ -48,6 +49,7 @@ const shape = z.object({
     usage: z.object({ inputTokens: z.number(), outputTokens: z.number() }).optional(),
     model: text.optional(),
     tags: text.array().optional(),
+    interventions: z.object({ step: z.number(), cause: text, sign: text, note: text, move: z.enum(moves) }).array().optional(),
   }),
   verdict: z
     .object({

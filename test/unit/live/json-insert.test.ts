@@ -31,3 +31,23 @@ it('keeps every other byte, and goes by the last of two equal keys', () => {
   const json = '{"seed": 9007199254740993, "2":1.0,"1":"\\u00e9", "a":"x", "\\u0061": "y"}';
   expect(withInsertsInText(json, [{ path: ['a'], text: '$&' }])).toBe(json.replace('"y"', () => '"$&y"'));
 });
+
+it('adds items to a list alike in text and in values, beside text that it adds', () => {
+  const items = fc.array(fc.tuple(fc.jsonValue(), fc.boolean()), { minLength: 1 });
+  fc.assert(
+    fc.property(items, fc.nat(2), (marked, indent) => {
+      const given = { list: marked.map(([rest]) => ({ rest, text: 'b' })) };
+      const inserts = marked.flatMap(([, isMarked], at) => [
+        ...(isMarked ? [{ path: ['list', at], next: { at } }] : []),
+        { path: ['list', at, 'text'], text: 'a' },
+      ]);
+      const expected = marked.flatMap(([rest, isMarked], at) => [
+        { rest, text: 'ab' },
+        ...(isMarked ? [{ at }] : []),
+      ]);
+      const fromText = JSON.parse(withInsertsInText(JSON.stringify(given, null, indent), inserts));
+      for (const result of [fromText, withInserts(given, inserts)])
+        expect(JSON.stringify(result)).toBe(JSON.stringify({ list: expected }));
+    }),
+  );
+});

@@ -1,4 +1,5 @@
 import type { CompareReport } from '../../../app/compare/report.js';
+import { liveSection } from '../live.js';
 import { counted, listed } from '../text.js';
 import { costs, learning } from './costs.js';
 import { differences, equalTokens } from './differences.js';
@@ -23,9 +24,18 @@ function sections(report: CompareReport, mostNamed: number): Section[] {
           equalTokens(report),
           errorReductions(report),
           agreements(report),
+          conversations(report),
         ]
       : [];
   return [origin(report), ...figures, learning(report), costs(report), trouble(report, mostNamed)];
+}
+
+function conversations({ results, methods, baseline }: CompareReport): Section {
+  const left = new Set(results.flatMap(({ task, error }) => (error === undefined ? [] : task)));
+  const own = (name: string) => results.filter(({ method, task }) => method === name && !left.has(task));
+  return liveSection(
+    new Map([baseline, ...methods.map(({ name }) => name)].map((name) => [name, own(name)])),
+  );
 }
 
 function origin({ settings, models, version, total }: CompareReport): Section {

@@ -1,0 +1,68 @@
+import { tokensOf } from '../../app/account.js';
+import type { TaskResult } from '../../app/run/attempt.js';
+import { sum } from '../../models/fit.js';
+import { mean } from '../../statistics/paired-interval.js';
+import { signFlipTest } from '../../statistics/sign-flip.js';
+import { none, pText, whole } from './compare/figures.js';
+import type { Section } from './compare/section.js';
+
+type Results = readonly Pick<TaskResult, 'task' | 'live' | 'usage'>[];
+
+const counts: Record<string, (live: NonNullable<TaskResult['live']>) => number> = {
+  derailments: (live) => live.derailments,
+  'put right': (live) => live.turnsToCorrection.length,
+  'repeated violations': (live) => live.repeatedViolations,
+  escalations: (live) => Number(live.escalated),
+  reflections: (live) => live.reflections,
+  'held calls': (live) => live.heldCalls,
+};
+const tested = ['derailments', 'repeated violations'];
+
+/** Totals for each method, on the same tasks. The first is the baseline. */
+export function liveSection(methods: ReadonlyMap<string, Results>): Section {
+  const columns = [...methods.values()];
+  const [baseline = []] = columns;
+  const title = 'Inside the conversations';
+  if (!columns.flat().some(({ live }) => live)) return { title };
+
+  const tokens = (results: Results): number => mean(results.map(({ usage }) => tokensOf(usage)));
+  const turns = (results: Results): number[] => results.flatMap(({ live }) => live?.turnsToCorrection ?? []);
+  const row = (name: string, cell: (results: Results) => string): string[] => [name, ...columns.map(cell)];
+  const against = (cell: (results: Results) => string) => (results: Results) =>
+    results === baseline ? none : cell(results);
+  const rows = Object.entries(counts).flatMap(([name, count]) => {
+    const total = (results: Results): number => sum(results.map(({ live }) => (live ? count(live) : 0)));
+    const p = (results: Results): string => {
+      const byTask = new Map<string, number>();
+      for (const [side, sign] of [
+        [results, 1],
+        [baseline, -1],
+      ] as const)
+        for (const one of side) byTask.set(one.task, (byTask.get(one.task) ?? 0) + sign * total([one]));
+      return pText(signFlipTest([...byTask.values()]));
+    };
+    const isTested = columns.length > 1 && tested.includes(name);
+    return [
+      row(name, (results) => whole(total(results))),
+      ...(isTested ? [row('  p, uncorrected', against(p))] : []),
+    ];
+  });
+  return {
+    title,
+    header: ['', ...methods.keys()],
+    rows: [
+      ...rows,
+      row('turns to correction', (results) =>
+        turns(results).length > 0 ? mean(turns(results)).toFixed(1) : none,
+      ),
+      ...(columns.length > 1
+        ? [
+            row(
+              'extra tokens a task',
+              against((results) => whole(tokens(results) - tokens(baseline))),
+            ),
+          ]
+        : []),
+    ],
+  };
+}

@@ -1,0 +1,82 @@
+import { InvalidArgumentError, Option } from 'commander';
+import type { MemoryWatch } from '../app/memory/watcher.js';
+import { UsageError } from '../core/errors.js';
+import type { Store } from '../core/store.js';
+import type { ModelOptions } from '../models/named.js';
+import { wholeNumber } from './options.js';
+
+export interface WatchFlags extends Pick<MemoryWatch, 'reflectOn' | 'maxReflections'> {
+  watchModel?: string;
+  reflector?: string;
+  reflectionWait?: number;
+  guard?: MemoryWatch['guards'];
+  approvalWait: number;
+}
+
+function guards(text: string, earlier: object = {}): object {
+  const [, tool, kind = 'second-look'] = /^\s*([^=\s]+)\s*(?:=\s*(\S+)\s*)?$/.exec(text) ?? [];
+  if (tool) return { ...earlier, [tool]: kind.toLowerCase() };
+  throw new InvalidArgumentError('Give a tool, and perhaps a kind, such as cancel_order=approval.');
+}
+
+function seconds(text: string): number {
+  if (wholeNumber(1)(text) <= 86_400) return Number(text);
+  throw new InvalidArgumentError('Give at most 86400 seconds.');
+}
+
+/** For `serve`. `watchIn` reads them. */
+export const watchOptions = (): Option[] =>
+  [
+    new Option('--reflect-on <a,b>', 'foresight, tool-error, loop, correction, unsure or every:N').argParser(
+      (text, earlier: string[] = []) => [
+        ...earlier,
+        ...text
+          .toLowerCase()
+          .split(/[\s,]+/)
+          .filter(Boolean),
+      ],
+    ),
+    new Option('--watch-model <name>', 'writes the reflections, and predicts for foresight'),
+    new Option('--reflector <name>', 'one that `unrepeat train` made, to write them instead'),
+    new Option('--max-reflections <n>', 'in one conversation (default: 3)').argParser(wholeNumber(0)),
+    new Option(
+      '--reflection-wait <seconds>',
+      'the longest that a request waits for one (default: 15)',
+    ).argParser(seconds),
+    new Option(
+      '--guard <tool[=kind]>',
+      "show, second-look (the default) or approval; '*' is every write; may be repeated",
+    ).argParser(guards),
+    new Option('--approval-wait <seconds>', 'after which a held call is declined')
+      .argParser(seconds)
+      .default(300),
+  ].map((option) => option.helpGroup('Inside a conversation:'));
+
+export async function watchIn(
+  flags: WatchFlags & ModelOptions & { upstream?: string },
+  store: () => Promise<Store>,
+): Promise<MemoryWatch | undefined> {
+  const { reflectOn, watchModel, reflector, maxReflections, reflectionWait, guard, baseUrl, contextSize } =
+    flags;
+  if (!reflectOn && (watchModel ?? reflector))
+    throw new UsageError('Say when to reflect, such as --reflect-on tool-error,correction.');
+  if (!reflectOn && !guard) return undefined;
+  if (!flags.upstream) throw new UsageError('Reflection and guards work through the proxy. Add --upstream.');
+  if (reflectOn && !watchModel && (!reflector || reflectOn.includes('foresight')))
+    throw new UsageError(
+      '--reflect-on needs a model. Add --watch-model local, or --watch-model PROVIDER:NAME.',
+    );
+  const [{ namedModel }, { trainedReflector }, { trainedModel }] = await Promise.all([
+    import('../models/named.js'),
+    import('../strategies/trained-reflector.js'),
+    import('../training/reflectors.js'),
+  ]);
+  return {
+    reflectOn,
+    model: watchModel && namedModel(watchModel, { baseUrl, contextSize }),
+    reflector: reflector === undefined ? undefined : trainedReflector(trainedModel(reflector, await store())),
+    maxReflections,
+    waitMs: reflectionWait && reflectionWait * 1000,
+    guards: guard,
+  };
+}

@@ -1,0 +1,130 @@
+import { UnrepeatError } from '../../core/errors.js';
+import type { Intervention } from '../../core/intervention.js';
+import { type Exposure, type Lesson, lessonText } from '../../core/lesson.js';
+import { callText } from '../../core/message.js';
+import { type Call, isSame } from '../../learning/actions.js';
+import { soundsLikeRead } from '../../learning/tool-guide.js';
+import { clipped } from '../../learning/words.js';
+import type { Moment } from './reflect.js';
+
+/**
+ * - `show`: the host is told of the lessons, and the call goes on.
+ * - `second-look`: the agent is shown them, and chooses its step again.
+ * - `approval`: the call waits for a person.
+ */
+export const guardKinds = ['show', 'second-look', 'approval'] as const;
+export type GuardKind = (typeof guardKinds)[number];
+
+export interface HeldCall {
+  call: Call;
+  lessons: readonly Lesson[];
+  conversation?: string;
+  /** Aborts when nobody waits for the answer any more. */
+  signal: AbortSignal;
+}
+
+/** Only `true` approves. A text declines, and the agent is told it as the reason. */
+export type Approve = (held: HeldCall) => boolean | string | Promise<boolean | string>;
+
+export interface Guarding extends Pick<HeldCall, 'conversation' | 'signal'> {
+  guards: ReadonlyMap<string, GuardKind>;
+  approve?: Approve;
+  /** With an exposure for each, and for each that is withheld. */
+  lessonsOn(tool: string): Promise<{ lessons: readonly Lesson[]; exposures: readonly Exposure[] }>;
+}
+
+/** The agent keeps making calls that a person declines. None of them is let through. */
+export class CallDeclined extends UnrepeatError {}
+
+const mostHolds = 3;
+
+/** `*` stands for every tool that may change something. */
+export function guardOn(tool: string, guards: Guarding['guards'], { tools }: Pick<Moment, 'tools'>) {
+  const effect = tools?.find(({ name }) => name === tool)?.effect;
+  const onlyReads = effect ? effect === 'read' : soundsLikeRead(tool);
+  return guards.get(tool) ?? (onlyReads ? undefined : guards.get('*'));
+}
+
+/**
+ * What the guards do about the calls of one step. If any has a note, none of the calls may run,
+ * and the agent is to be asked again with the note in view.
+ */
+export async function guardsOn(
+  calls: readonly Call[],
+  moment: Moment,
+  guarding: Guarding,
+): Promise<Intervention[]> {
+  const guarded = calls.flatMap(({ name, arguments: given }) => {
+    const kind = guardOn(name, guarding.guards, moment);
+    return kind ? { kind, call: { name, arguments: given } } : [];
+  });
+  const made: Intervention[] = [];
+  const now = (): Moment => ({ ...moment, interventions: [...moment.interventions, ...made] });
+  for (const { kind, call } of guarded)
+    if (kind !== 'approval') made.push(...(await lookAt(call, kind, now(), guarding)));
+  // Nobody is asked about a step that is to be taken again anyway.
+  for (const { kind, call } of guarded)
+    if (kind === 'approval' && !made.some(({ note }) => note))
+      made.push(...(await askAbout(call, now(), guarding)));
+  return made;
+}
+
+/** Since the user last spoke. After that, they may have changed their mind or asked for something else. */
+function recent({ steps, interventions }: Moment): Intervention[] {
+  const spoke = steps.findLastIndex(({ role, injected }) => role === 'user' && !injected);
+  return interventions.filter(({ step, call }) => call && step > spoke);
+}
+
+const holdsAt = (moment: Moment): number =>
+  recent(moment).filter(({ step, note }) => note && step === moment.steps.length).length;
+
+const listed = (lessons: readonly Lesson[]): string =>
+  lessons.map((one) => `\n- ${lessonText(one)}`).join('');
+const shortText = (call: Call): string => clipped(callText(call), 600);
+
+async function lookAt(
+  call: Call,
+  cause: GuardKind,
+  moment: Moment,
+  { guards, lessonsOn }: Guarding,
+): Promise<Intervention[]> {
+  const looks = recent(moment).filter((one) => one.cause === cause);
+  if (holdsAt(moment) >= mostHolds || looks.some((one) => one.call?.name === call.name)) return [];
+  const { lessons, exposures } = await lessonsOn(call.name);
+  const seen = new Set(looks.flatMap((one) => one.exposures ?? []).map(({ lesson }) => lesson));
+  const isNew = guards.has(call.name) || lessons.some(({ id }) => !seen.has(id));
+  const sign = `The agent is about to call ${shortText(call)}.${listed(lessons)}`;
+  const passing = { step: moment.steps.length, cause, sign, call, note: '', move: 'go-on' } as const;
+  if (cause === 'show') return isNew ? [passing] : [];
+  // A lesson that was withheld is recorded at the moment when it would have been shown.
+  if (!isNew) return exposures.some(({ lesson }) => !seen.has(lesson)) ? [{ ...passing, exposures }] : [];
+
+  const against =
+    lessons.length > 0
+      ? `these lessons from earlier tasks:${listed(lessons)}`
+      : 'your instructions and what the user asked for.';
+  const note = `You were about to call ${call.name}. It has not run. Check your next step against ${against}`;
+  return [{ ...passing, note, move: 'check', exposures }];
+}
+
+async function askAbout(call: Call, moment: Moment, guarding: Guarding): Promise<Intervention[]> {
+  const { approve, lessonsOn, conversation, signal } = guarding;
+  const step = moment.steps.length;
+  const asked = recent(moment).filter((one) => one.cause === 'approval' && isSame(one.call as Call, call));
+  if (asked.some(({ note }) => note) || holdsAt(moment) >= 2 * mostHolds)
+    throw new CallDeclined(
+      `The agent insists on calling ${call.name}, which was not approved. It did not run.`,
+    );
+
+  const { lessons } = await lessonsOn(call.name);
+  const answer = await approve?.({ call, lessons, conversation, signal });
+  signal.throwIfAborted();
+  const about = { step, cause: 'approval', call };
+  if (answer === true)
+    return [{ ...about, sign: `${shortText(call)} was approved.`, note: '', move: 'go-on' }];
+  const reason = typeof answer === 'string' && answer ? ` ${clipped(answer, 600)}` : '';
+  const sign = `${shortText(call)} was not approved.${reason}`;
+  return [
+    { ...about, sign, note: `${sign}\nIt has not run. Do not make that call again.`, move: 'change-plan' },
+  ];
+}
