@@ -78,11 +78,18 @@ def chosen_device(wanted: str) -> str:
     return device
 
 
+def has_bfloat16(device: str) -> bool:
+    """On a processor without these instructions, PyTorch would imitate them, which is slower than 32 bits."""
+    if device == "cpu":
+        return any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
+    return device == "cuda" and torch.cuda.is_bf16_supported()
+
+
 def arguments(job: Record, folder: Path, device: str) -> Record:
     return {
         "output_dir": str(folder / "checkpoints"),
         "use_cpu": device == "cpu",
-        "bf16": device == "cuda" and torch.cuda.is_bf16_supported(),
+        "bf16": has_bfloat16(device),
         "gradient_checkpointing": device == "cuda",
         "deepspeed": str(Path(__file__).with_name("zero3.json")) if job["gpus"] > 1 else None,
         "learning_rate": job["learningRate"],

@@ -69,7 +69,9 @@ export async function runTrainer(
     ];
     const args = [...(settings.gpus > 1 ? launcher : []), ours('train.py'), folder];
     const env = {
-      ...variablesLike(/^HF_|_PROXY$/i),
+      // Threads that spin while they wait make training many times slower when another program takes a core.
+      OMP_WAIT_POLICY: 'PASSIVE',
+      ...variablesLike(/^HF_|^OMP_|_PROXY$/i),
       // Transformers would spread one process over every GPU that it sees, which TRL refuses.
       ...(settings.gpus === 1 && {
         CUDA_VISIBLE_DEVICES: (process.env.CUDA_VISIBLE_DEVICES ?? '0').split(',')[0],
