@@ -102,6 +102,25 @@ it.each(ways)(
   },
 );
 
+it('reflects and guards through LangChain', async () => {
+  const upstream = await provider((request) =>
+    request.messages[0]?.text.includes('choose your next move')
+      ? '{"note":"I will send INV-7227.","move":"change-plan"}'
+      : request.messages.at(-1)?.text.includes('<advice>')
+        ? { calls: [{ name: 'send_invoice', arguments: { invoice: 'INV-7227' } }] }
+        : clerk(request),
+  );
+  const env = {
+    PATH: process.env.PATH,
+    OPENAI_API_KEY: 'test',
+    OPENAI_BASE_URL: upstream.url,
+    MODEL: 'test',
+  };
+  const { stdout } = await run(await node22(), [join(examples, 'watch.ts')], { cwd: scratch(), env });
+  expect(stdout).toMatch(/approval: go-on\ntool-error: change-plan\napproval: go-on\n.*Sent INV-7227/s);
+  expect(stdout).not.toContain('<advice>');
+});
+
 it("gives types that each client's own accept", async () => {
   const { stdout } = await run('npx', ['tsc', '--project', examples]).catch((error) => error);
   expect(stdout).toBe('');
