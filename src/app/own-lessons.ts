@@ -131,6 +131,7 @@ function entryOf({ place, values }: Item): Entry & { version: number } {
     type: word(values.type),
     tools: words(values.tools),
     cues: words(values.cues),
+    pinned: /^(?:true|yes|1)$/i.test(word(values.pinned) ?? '') || undefined,
   };
   return {
     draft: checked(draft, place),

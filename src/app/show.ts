@@ -5,6 +5,7 @@ import type { FailureType } from '../core/taxonomy.js';
 import { census, noRuns, type TypeCount } from '../learning/taxonomy/census.js';
 import { readTaxonomy } from '../learning/taxonomy/taxonomy.js';
 import { find } from './find.js';
+import { listProofs, type ShownProof } from './prove/proofs.js';
 import { counterpart, lessonsFor, type ShownRun, showRun } from './show-run.js';
 
 export interface ShownType extends FailureType, TypeCount {
@@ -21,6 +22,7 @@ export interface ShownLesson extends Lesson {
   cited: { trajectory: string; step: number; task?: string; trial?: number }[];
   /** Oldest first. */
   versions: Lesson[];
+  proofs: ShownProof[];
 }
 
 export type Shown =
@@ -68,5 +70,6 @@ async function showLesson(store: Store, id: string): Promise<ShownLesson> {
     typeName: type?.name,
     cited,
     versions,
+    proofs: (await listProofs(store)).filter(({ lessons }) => lessons.some((one) => one.id === id)),
   };
 }

@@ -12,6 +12,7 @@ import { lessons } from './commands/lessons.js';
 import { mcp } from './commands/mcp.js';
 import { methods } from './commands/methods.js';
 import { models } from './commands/models.js';
+import { prove } from './commands/prove.js';
 import { run } from './commands/run.js';
 import { score } from './commands/score.js';
 import { serve } from './commands/serve.js';
@@ -30,6 +31,7 @@ const commands = [
   exportCommand,
   run,
   compare,
+  prove,
   score,
   train,
   serve,

@@ -28,9 +28,9 @@ const unset = {
 
 async function isUntouched(lessons: LessonStore, { id }: Lesson): Promise<boolean> {
   return (await lessons.versions(id)).every(
-    ({ author, status, evidence, restores }) =>
+    ({ author, status, evidence, restores, rewrittenFrom }) =>
       author !== 'person' &&
-      restores === undefined &&
+      (restores ?? rewrittenFrom) === undefined &&
       (status === 'candidate' || status === 'quarantined' || (status === 'retired' && evidence.length === 0)),
   );
 }

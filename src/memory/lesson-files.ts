@@ -30,12 +30,26 @@ const columns = [
   'tools',
   'cues',
   'reason',
+  'pinned',
 ];
 
 /** Without its evidence, which means nothing away from the store. */
 function recordOf(lesson: Lesson) {
-  const { id, version, status, when, rule, example, type, tools, cues, reason } = lesson;
-  return { id, version, status, text: lessonText(lesson), when, rule, example, type, tools, cues, reason };
+  const { id, version, status, when, rule, example, type, tools, cues, reason, pinned } = lesson;
+  return {
+    id,
+    version,
+    status,
+    text: lessonText(lesson),
+    when,
+    rule,
+    example,
+    type,
+    tools,
+    cues,
+    reason,
+    pinned,
+  };
 }
 
 /** `lessons import` reads each of these back. */

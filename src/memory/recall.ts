@@ -125,8 +125,14 @@ function fused(...rankings: readonly Lesson[][]): Lesson[] {
   return [...scored.values()].sort((a, b) => b.score - a.score).map(({ lesson }) => lesson);
 }
 
+/** The lessons whose cues the input holds, and those that have none. */
+export function cuedBy(input: string, lessons: readonly Lesson[]): Lesson[] {
+  const stems = new Set(wordsOf(input).flatMap((word) => (isCommon(word) ? [] : stemOf(word))));
+  return lessons.filter((lesson) => isCued(lesson, stems));
+}
+
 /** Sharing a word with a lesson's text is enough only where it has no cues. */
-export function isCued({ cues = [] }: Pick<Lesson, 'cues'>, stems: ReadonlySet<string>): boolean {
+function isCued({ cues = [] }: Lesson, stems: ReadonlySet<string>): boolean {
   const isPresent = (word: string): boolean => isCommon(word) || stems.has(stemOf(word));
   return cues.length === 0 || cues.some((cue) => wordsOf(cue).every(isPresent));
 }

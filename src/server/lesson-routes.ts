@@ -1,10 +1,13 @@
 import { z } from 'zod';
 import type { Memory } from '../app/memory/index.js';
 import { addLesson, reworded } from '../app/own-lessons.js';
+import { withProofs } from '../app/prove/proofs.js';
 import { type Lesson, lessonStatuses, lessonText } from '../core/lesson.js';
 import { rollBack } from '../memory/roll-back.js';
+import { setPinned } from '../memory/set-pinned.js';
 import { setStatus } from '../memory/set-status.js';
 import { Refusal } from './http.js';
+import { proof, proofRoutes } from './proof-routes.js';
 import { type Route, route } from './route.js';
 
 const lesson = z.object({
@@ -12,7 +15,9 @@ const lesson = z.object({
   version: z.int(),
   status: z.enum(lessonStatuses),
   text: z.string().describe('What the agent reads.'),
-  reason: z.string().optional().describe('Why it was quarantined.'),
+  reason: z.string().optional().describe('Why a screen or a proof gave it its status.'),
+  pinned: z.boolean().optional(),
+  proof: proof.optional().describe('In a list or a reading: the proof of its present words.'),
   type: z.string().optional(),
   evidence: z.array(z.object({ trajectory: z.string(), step: z.int() })),
 });
@@ -32,7 +37,8 @@ const version = z
 
 const withText = (one: Lesson): Lesson & { text: string } => ({ ...one, text: lessonText(one) });
 
-export function lessonRoutes({ store }: Memory): Route[] {
+export function lessonRoutes(memory: Memory): Route[] {
+  const { store } = memory;
   async function versionsOf(id: string, expected?: number): Promise<[latest: Lesson, all: Lesson[]]> {
     const all = await (await store()).lessons.versions(id);
     const latest = all.at(-1);
@@ -50,11 +56,8 @@ export function lessonRoutes({ store }: Memory): Route[] {
       output: z.object({ lessons: z.array(lesson) }),
       async answer({ status, search }) {
         const [{ lessons }, statuses] = [await store(), status && [status]];
-        return {
-          lessons: (await (search ? lessons.search(search, 50, statuses) : lessons.list(statuses))).map(
-            withText,
-          ),
-        };
+        const found = await (search ? lessons.search(search, 50, statuses) : lessons.list(statuses));
+        return { lessons: await withProofs(await store(), found.map(withText)) };
       },
     }),
     route({
@@ -72,22 +75,28 @@ export function lessonRoutes({ store }: Memory): Route[] {
       output: lesson.extend({ versions: z.array(lesson) }),
       async answer(_, id) {
         const [latest, all] = await versionsOf(id);
-        return { ...withText(latest), versions: all.map(withText) };
+        const [tested] = await withProofs(await store(), [latest]);
+        return { ...withText(latest), proof: tested?.proof, versions: all.map(withText) };
       },
     }),
     route({
       method: 'patch',
       path: '/lessons/{id}',
-      summary: 'Reword, approve or retire a lesson',
-      input: wording.extend({ status: z.enum(['active', 'retired']).optional(), version }),
+      summary: 'Reword, approve, retire or pin a lesson',
+      input: wording.extend({
+        status: z.enum(['active', 'retired']).optional(),
+        pinned: z.boolean().optional(),
+        version,
+      }),
       output: lesson,
-      async answer({ status, version, ...given }, id) {
+      async answer({ status, pinned, version, ...given }, id) {
         const [latest] = await versionsOf(id, version);
         const edited = await reworded(await store(), latest, given);
         // Nobody has yet seen why the new words were held back, so they are not approved in the same breath.
         const isHeld = edited.status === 'quarantined' && edited !== latest && status === 'active';
+        const set = status && !isHeld ? await setStatus(await store(), [id], status) : [edited];
         return withText(
-          status && !isHeld ? ((await setStatus(await store(), [id], status))[0] as Lesson) : edited,
+          (pinned === undefined ? set : await setPinned(await store(), set, pinned))[0] as Lesson,
         );
       },
     }),
@@ -100,5 +109,6 @@ export function lessonRoutes({ store }: Memory): Route[] {
       answer: async ({ to, version }, id) =>
         withText(await rollBack(await store(), (await versionsOf(id, version))[0], to)),
     }),
+    ...proofRoutes(memory),
   ];
 }

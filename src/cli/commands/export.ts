@@ -11,6 +11,7 @@ import { counted } from '../views/text.js';
 interface Flags {
   out?: string;
   only?: keyof typeof outcomes;
+  type?: string[];
   json?: boolean;
   store?: string;
 }
@@ -20,21 +21,30 @@ const outcomes = { passed: true, failed: false, unknown: null };
 export const exportCommand: Definition<Flags> = {
   usage: 'export',
   summary: 'Write the stored traces as JSON Lines that import reads back',
-  examples: ['export > traces.jsonl', 'export --only failed --out failures.jsonl.gz'],
+  examples: [
+    'export > traces.jsonl',
+    'export --only failed --out failures.jsonl.gz',
+    'export --type unwanted-write-3f9a1c --out regressions.jsonl',
+  ],
   options: () => [
     new Option('--out <file>', 'gzipped if it ends in .gz (default: standard output)'),
     new Option('--only <outcome>', 'only these trajectories').choices(Object.keys(outcomes)),
+    new Option('--type <type>', 'its failures, as a set for `prove --regressions`; may be repeated')
+      .argParser((type, earlier: string[] = []) => [...earlier, type])
+      .conflicts('only'),
   ],
 
   async action({
-    options: { out, only, json, store: location = '.unrepeat/store.db' },
+    options: { out, only, type, json, store: location = '.unrepeat/store.db' },
     scope: { signal },
     store,
   }) {
     if (out && resolve(out) === resolve(location))
       throw new UsageError('--out names the store itself. Choose another file.');
     const { exportTraces } = await import('../../app/import.js');
-    const all = exportTraces(await store(), only && { passed: outcomes[only] });
+    const all = type
+      ? await (await import('../../app/prove/regression-set.js')).regressionLines(await store(), type)
+      : exportTraces(await store(), only && { passed: outcomes[only] });
     let trajectories = 0;
     async function* lines(): AsyncIterable<string> {
       for await (const line of all) {

@@ -7,6 +7,7 @@ import { wholeNumber } from '../options.js';
 import { pageOf, paragraphs } from '../views/page.js';
 import { counted } from '../views/text.js';
 import { exportLessons } from './lessons-export.js';
+import { effects, rewrite } from './lessons-proof.js';
 
 interface Flags extends Wording {
   all?: boolean;
@@ -27,11 +28,13 @@ const list: Definition<Flags> = {
   usage: 'list',
   summary: 'List the lessons of every status',
   examples: ['lessons list'],
-  action: async ({ store }) =>
-    listing(
-      await (await store()).lessons.list(),
+  async action({ store: open }) {
+    const [{ withProofs }, store] = await Promise.all([import('../../app/prove/proofs.js'), open()]);
+    return listing(
+      await withProofs(store, await store.lessons.list()),
       'No lessons yet. `unrepeat learn PATH` writes them from failed runs.',
-    ),
+    );
+  },
 };
 
 const search: Definition<Flags> = {
@@ -161,8 +164,37 @@ const rollback: Definition<{ to?: number }> = {
   },
 };
 
+const pinning = (verb: 'pin' | 'unpin', summary: string): Definition<Flags> => ({
+  usage: `${verb} <ids...>`,
+  summary,
+  examples: [`lessons ${verb} 3f9a1c2e`],
+  async action({ args: [given = []], store: open }) {
+    const [{ setPinned }, { findLesson }, store] = await Promise.all([
+      import('../../memory/set-pinned.js'),
+      import('../../app/find.js'),
+      open(),
+    ]);
+    const chosen = await Promise.all([given].flat().map((id) => findLesson(store, id)));
+    return listing(await setPinned(store, chosen, verb === 'pin'));
+  },
+});
+
 export const lessons: Group = {
   usage: 'lessons',
-  summary: 'List, search, add, import, edit, approve, retire, roll back and export lessons',
-  commands: [list, search, add, importFile, edit, approve, retire, rollback, exportLessons],
+  summary: 'List, search, add, import, edit, approve, retire, pin, measure and export lessons',
+  commands: [
+    list,
+    search,
+    add,
+    importFile,
+    edit,
+    approve,
+    retire,
+    pinning('pin', 'Never withhold these lessons, and let no proof retire them'),
+    pinning('unpin', 'Undo pin'),
+    effects,
+    rewrite,
+    rollback,
+    exportLessons,
+  ],
 };

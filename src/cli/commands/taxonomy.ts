@@ -55,6 +55,24 @@ const list: Definition<Flags> = {
   },
 };
 
+const timeline: Definition<Flags> = {
+  usage: 'timeline [type]',
+  summary: "Show each type's rate over time, when its lessons went live, and whether it is back",
+  examples: ['taxonomy timeline', 'taxonomy timeline unwanted-write-3f9a1c'],
+  async action({ args: [given], options, store: open }) {
+    const [app, { find }, { timelineView }, store] = await Promise.all([
+      import('../../app/prove/timeline.js'),
+      import('../../app/find.js'),
+      import('../views/timeline.js'),
+      open(),
+    ]);
+    const only = given === undefined ? undefined : (await find(store, `${given}`, ['type'])).id;
+    const { types, ...rest } = await app.timeline(store);
+    const json = { ...rest, types: types.filter(({ id }) => only === undefined || id === only) };
+    return { json, text: timelineView(json, pageOf(options)) };
+  },
+};
+
 const add: Definition<Flags> = {
   usage: 'add <name>',
   summary: 'Add a type of your own',
@@ -172,6 +190,7 @@ export const taxonomy: Group = {
   summary: 'List, rename, merge, split, pin, import and export the failure types',
   commands: [
     list,
+    timeline,
     add,
     rename,
     merge,

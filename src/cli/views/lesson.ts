@@ -1,7 +1,9 @@
+import type { ShownProof } from '../../app/prove/proofs.js';
 import type { ShownLesson } from '../../app/show.js';
 import { type Lesson, lessonText } from '../../core/lesson.js';
 import { clipped } from '../../learning/words.js';
 import { commandLines, type Page, paragraphs } from './page.js';
+import { proofLine } from './proof.js';
 import { creditOf, runName, shortId, showCommand } from './runs.js';
 
 const mostCited = 8;
@@ -17,10 +19,14 @@ export function lessonNotes({ quote, toolFix, rule, reason, status }: Lesson): s
 }
 
 /** Its id, status and author, and under them its text. */
-export function lessonEntry(lesson: Lesson, indent = ''): string[] {
-  const text = [...lessonText(lesson).split('\n'), ...lessonNotes(lesson)];
+export function lessonEntry(lesson: Lesson & { proof?: ShownProof }, indent = ''): string[] {
+  const text = [
+    ...lessonText(lesson).split('\n'),
+    ...lessonNotes(lesson),
+    ...(lesson.proof ? [proofLine(lesson.proof)] : []),
+  ];
   return [
-    `${indent}${lesson.id}  ${lesson.status}, ${creditOf(lesson)}`,
+    `${indent}${lesson.id}  ${lesson.status}, ${lesson.pinned ? 'pinned, ' : ''}${creditOf(lesson)}`,
     ...text.map((line) => `${indent}  ${line}`),
   ];
 }
@@ -49,11 +55,20 @@ export function lessonView(lesson: ShownLesson, { width, flags }: Page): string 
           ...(cited.length > mostCited ? [`  and ${cited.length - mostCited} more`] : []),
         ]
       : [],
+    lesson.proofs.length > 0
+      ? [
+          'Proofs',
+          ...lesson.proofs.map(
+            (proof) => `  ${proof.lessons.length > 1 ? 'In a set. ' : ''}${proofLine(proof)}`,
+          ),
+        ]
+      : [],
     versions.length > 1 ? ['Versions', ...history] : [],
   ];
   const next = commandLines(
     {
       'Read a run': cited[0] && showCommand(cited[0]),
+      'Test it': ['candidate', 'active'].includes(status) && `unrepeat prove --lessons ${id} --model MODEL`,
       'Approve it': ['candidate', 'quarantined'].includes(status) && `unrepeat lessons approve ${id}`,
     },
     flags,

@@ -4,7 +4,7 @@ import { type Detector, findingType } from '../detector.js';
 import { sourceOf } from '../run.js';
 import { leavesOf, uniqueBy } from '../words.js';
 
-const shareValue = (a: Call, b: Call): boolean =>
+export const shareValue = (a: Call, b: Call): boolean =>
   leavesOf(a.arguments).some((value) => leavesOf(b.arguments).includes(value));
 
 /** A write made without a call that the answer makes first. A good run may skip a read, so this is not conclusive. */

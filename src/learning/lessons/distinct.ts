@@ -29,14 +29,14 @@ export function distinct(topics: readonly TypeTally[], written: readonly (Writte
     const owner = members.find(({ type }) => type.kind === 'tool-error') ?? members[0];
     if (!owner) continue;
     const drafts = group.map(({ draft }) => draft);
-    const [tools, cues] = (['tools', 'cues'] as const).map((key) =>
+    const [tools, cues, sources] = (['tools', 'cues', 'sources'] as const).map((key) =>
       unique(drafts.flatMap((draft) => draft[key] ?? [])),
     );
     const evidence = drafts.flatMap((draft) => draft.evidence.slice(0, Math.ceil(10 / drafts.length)));
     // A tool that rejects the mistake has no need to be told to.
     const { toolFix } =
       (owner.type.kind !== 'tool-error' && drafts.find((draft) => draft.toolFix)) || owner.draft;
-    result.own.push({ type: owner.type, draft: { ...owner.draft, tools, cues, toolFix, evidence } });
+    result.own.push({ type: owner.type, draft: { ...owner.draft, tools, cues, toolFix, evidence, sources } });
     for (const { type } of group) result.taughtBy.set(type.id, owner.type.id);
   }
   return result;

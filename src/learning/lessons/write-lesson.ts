@@ -87,6 +87,7 @@ export function writeLesson(all: Material): Written | undefined {
       evidence: cases
         .slice(0, mostEvidence)
         .map(({ trajectory, finding }) => ({ trajectory, step: finding.step })),
+      sources: all.cases.map(({ task }) => task),
       author: 'code',
       status: 'candidate',
     },

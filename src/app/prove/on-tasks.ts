@@ -1,0 +1,90 @@
+import type { Models } from '../../benchmarks/benchmark.js';
+import { UnrepeatError } from '../../core/errors.js';
+import type { Job, Store } from '../../core/store.js';
+import type { Reference, Trajectory } from '../../core/trial.js';
+import { isWrite } from '../../learning/comparison.js';
+import { findingsIn } from '../../learning/findings-in.js';
+import { ToolSurvey } from '../../learning/tool-guide.js';
+import { clipped, unique, uniqueBy } from '../../learning/words.js';
+import { cuedBy } from '../../memory/recall.js';
+import { single } from '../../methods/baselines.js';
+import type { Result } from '../../proof/paired.js';
+import { conductText } from '../../proof/replay/request.js';
+import { makeupOf } from '../../proof/set-up.js';
+import { marksOf } from '../../proof/sources.js';
+import { tokensOf } from '../account.js';
+import { defaultSeed } from '../job-models.js';
+import { attempt } from '../run/attempt.js';
+import type { Workload } from '../run/workload.js';
+import { type Ground, lot } from './ground.js';
+import type { ProveSettings } from './settings.js';
+
+export interface Surroundings {
+  store: Store;
+  job: Job;
+  models: Models;
+  settings: ProveSettings;
+}
+
+/** One attempt for each side, with the same seeds. The runs are kept apart, so that `learn` never reads them. */
+export async function onTasks(workload: Workload, { store, job, models, settings }: Surroundings) {
+  const { seed = defaultSeed, limit, temperature, prices } = settings;
+  const all = (await workload.problems(workload.split)).slice(0, limit);
+  const problems = new Map(all.map((problem) => [problem.task.id, problem]));
+  const marked = all.map(({ task }) => ({ task, marks: marksOf(task, workload.collection) }));
+  // A task that is there twice would be counted as two pieces of evidence.
+  const tasks = uniqueBy(marked, ({ marks }) => marks[0])
+    .map((one) => ({ ...one, place: lot(seed, `${one.marks[0]}`) }))
+    .sort((a, b) => a.place - b.place);
+  const own = store.forAgent(`prove/${job.id}`);
+
+  const ground: Ground = {
+    way: 'tasks',
+    offers: async (subjects) =>
+      subjects.map(({ lessons, sources }) => {
+        const fitting = tasks.filter(({ task }) => cuedBy(task.input, lessons).length > 0);
+        const kept = fitting.filter(({ marks }) => !marks.some((mark) => sources.has(mark)));
+        const cases = kept.map(({ task }) => task.id);
+        const actions = cases.filter((id) => needsOf(problems.get(id)?.reference) === 'action');
+        return { cases, actions, leftOut: fitting.length - kept.length };
+      }),
+
+    async attempt(id, arm, advise, scope) {
+      const problem = problems.get(id);
+      if (!problem) throw new UnrepeatError('The task is gone from its file.');
+      const { task, reference } = problem;
+      const workshop = {
+        ...workload,
+        method: { name: arm, solver: single.solver },
+        remember: async () => ({ advice: await advise(task.input), lessons: [], reflections: [] }),
+        settings: { trials: 1, temperature, prices },
+        models,
+        store: own,
+        knowledge: own,
+        journal: job.journal,
+      };
+      const { result, history } = await attempt(problem, workshop, scope);
+      const { trajectory } = history[0] as (typeof history)[number];
+      return {
+        passed: result.passed,
+        needs: needsOf(reference, trajectory),
+        name: id,
+        marks: marksOf(task, workload.collection),
+        input: clipped(task.input, 600),
+        conduct: clipped(conductText(trajectory.steps.filter(({ role }) => role === 'assistant')), 600),
+        types: result.passed ? [] : unique(findingsIn({ trajectory, reference }).map(({ type }) => type.id)),
+        tokens: tokensOf(result.usage),
+        makeup: makeupOf(trajectory),
+      };
+    },
+  };
+  return { ...ground, tasks };
+}
+
+/** Before any attempt, only a tool's name says whether it writes. */
+function needsOf(reference?: Reference, trajectory?: Trajectory): Result['needs'] {
+  const tools = new ToolSurvey();
+  if (trajectory) tools.see({ source: { format: 'unrepeat' }, trajectory });
+  const guide = tools.guide();
+  return reference?.calls && (reference.calls.some((call) => isWrite(call, guide)) ? 'action' : 'refusal');
+}

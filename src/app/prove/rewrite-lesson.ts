@@ -1,0 +1,77 @@
+import { UnrepeatError, UsageError } from '../../core/errors.js';
+import { type Lesson, lessonText } from '../../core/lesson.js';
+import type { Breakage, PairedProof } from '../../core/proof.js';
+import { type Scope, toScope } from '../../core/scope.js';
+import type { Store, StoredTrace } from '../../core/store.js';
+import { numbered } from '../../core/trial.js';
+import { detailsIn } from '../../learning/levels/details.js';
+import { quarantined } from '../../learning/quarantine.js';
+import { mentions } from '../../learning/words.js';
+import { rewrite } from '../../proof/rewrite.js';
+import { findLesson } from '../find.js';
+import { jobModels, type ModelSettings, modelIdentity } from '../job-models.js';
+import { inJob } from '../run/in-job.js';
+import { listProofs } from './proofs.js';
+
+/** A model rewords a lesson from the tasks that it broke. The new version is a candidate, which has to earn its place again. */
+export async function rewriteLesson(
+  store: Store,
+  text: string,
+  settings: ModelSettings,
+  scope: Partial<Scope> = {},
+): Promise<Lesson> {
+  const lesson = await findLesson(store, text);
+  if (lesson.status === 'proven' || lesson.pinned)
+    throw new UsageError(
+      `Lesson ${lesson.id} is ${lesson.pinned ? 'pinned' : 'proven'}. To change its words, use \`lessons edit\`.`,
+    );
+  const failed = (await listProofs(store)).filter(
+    ({ way, lessons, stale }) =>
+      way !== 'live' && lessons.length === 1 && lessons[0]?.id === lesson.id && !stale.includes('words'),
+  ) as Pick<PairedProof, 'id' | 'breakages'>[];
+  const breakages = failed.toReversed().flatMap((proof) => proof.breakages);
+  if (breakages.length === 0)
+    throw new UsageError(
+      `No proof has seen lesson ${lesson.id} break a task. Test it with \`unrepeat prove --lessons ${lesson.id}\`.`,
+    );
+
+  const job = await store.jobs.open(
+    'rewrite',
+    { id: lesson.id, version: lesson.version, ...modelIdentity(settings) },
+    { fresh: true },
+  );
+  const { when, rule } = await inJob(job, toScope(scope), async (inner) => ({
+    errors: 0,
+    ...(await rewrite(jobModels(job, settings)('reflector'), lesson, breakages, inner)),
+  }));
+  // The old example may be what misled the agent, and nothing has checked it against the new rule.
+  const words = { when: when || undefined, rule, example: undefined };
+  const problem = problemWith(lessonText(words), lesson, breakages);
+  if (problem)
+    throw new UnrepeatError(`${problem} Nothing was changed. Try another model, or \`lessons edit\`.`);
+  const { status, reason } = quarantined({ ...lesson, ...words, status: 'candidate', reason: undefined });
+  const rewrittenFrom = [...(lesson.rewrittenFrom ?? []), ...failed.map(({ id }) => id)];
+  return store.lessons.edit(lesson, {
+    ...words,
+    quote: undefined,
+    status,
+    reason,
+    rewrittenFrom,
+    author: 'model',
+  });
+}
+
+function problemWith(text: string, old: Lesson, breakages: readonly Breakage[]): string | undefined {
+  if (text === lessonText({ ...old, example: undefined })) return 'The model gave the same words again.';
+  const traces = breakages.map(({ input, without }): StoredTrace => {
+    const steps = numbered([{ role: 'assistant', text: without }]);
+    return {
+      id: '',
+      taskKey: '',
+      source: { format: 'unrepeat' },
+      trajectory: { task: { input }, steps, output: without },
+    };
+  });
+  const leaks = detailsIn(text, traces).some((detail) => !mentions(lessonText(old), detail));
+  return leaks ? "The model's words hold an identifier or a name from a task." : undefined;
+}

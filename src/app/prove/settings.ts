@@ -1,0 +1,46 @@
+import type { ToolSchema } from '../../core/message.js';
+import type { Effects } from '../../learning/tool-guide.js';
+import { type ModelSettings, modelIdentity } from '../job-models.js';
+import { taskIdentity } from '../run/index.js';
+import type { TaskSettings } from '../run/settings.js';
+
+export interface ProveSettings extends Partial<TaskSettings>, ModelSettings {
+  /** Ids, or their starts. The default is every candidate and active lesson, and those whose proof is stale. */
+  lessons?: readonly string[];
+  /** Tests them as one set. */
+  together?: boolean;
+  /** A lesson then also has to beat advice that says nothing. */
+  placebo?: boolean;
+  /** The most for each lesson. */
+  pairs?: number;
+  /** Changes no lesson, and keeps no proof. */
+  dryRun?: boolean;
+  /** For a replay: the system prompt and the tools, in place of the recorded ones. */
+  instructions?: string;
+  tools?: readonly ToolSchema[];
+  effects?: Effects;
+  temperature?: number;
+  concurrency?: number;
+}
+
+export const defaultPairs = 250;
+
+/** What makes two jobs the same. Caps and concurrency are left out, so that changing one resumes. */
+export function identityOf(settings: ProveSettings) {
+  const {
+    tasks,
+    lessons,
+    together,
+    placebo,
+    pairs = defaultPairs,
+    instructions,
+    tools,
+    effects,
+    temperature,
+  } = settings;
+  return {
+    ...(tasks !== undefined && taskIdentity({ ...settings, tasks })),
+    ...{ lessons, together, placebo, pairs, instructions, tools, effects, temperature },
+    ...modelIdentity(settings),
+  };
+}

@@ -1,0 +1,94 @@
+import { fingerprint } from '../../core/json.js';
+import type { Lesson } from '../../core/lesson.js';
+import { once } from '../../core/once.js';
+import type { PairedProof } from '../../core/proof.js';
+import { readTaxonomy } from '../../learning/taxonomy/index.js';
+import { adviceOf, cuedBy, defaultTokens, fitted } from '../../memory/recall.js';
+import { journalKey } from '../../models/journalled.js';
+import { actOn } from '../../proof/act-on.js';
+import { sourcesOf } from '../../proof/sources.js';
+import type { Attempts } from './attempts.js';
+import type { Advise, Ground, Offer } from './ground.js';
+import type { Surroundings } from './on-tasks.js';
+import { control, type ProveUnits, placebo } from './operation.js';
+import { figuresOf } from './proof-of.js';
+import { defaultPairs } from './settings.js';
+
+/** A lesson or a set, in the words that it had when the job began. */
+export interface Arm extends Offer {
+  id: string;
+  lessons: Lesson[];
+}
+
+/** True of any work, and no help with it. */
+export const placeboLesson = {
+  when: 'you are given a request',
+  rule: 'bear in mind that requests come from different people at different times, and that some are longer than others.',
+};
+
+export const proofKey = (arm: string): string => journalKey('proof', arm);
+
+/** The plan is journalled, since the job's own decisions change the lessons that would be chosen. */
+export function armsOf(
+  ground: Ground,
+  { store, job, settings }: Surroundings,
+  chosen: readonly Lesson[],
+): Promise<Arm[]> {
+  return once(job.journal, journalKey('arms'), async () => {
+    const groups = settings.together ? [[...chosen]] : chosen.map((lesson) => [lesson]);
+    const subjects = [];
+    for (const lessons of groups) subjects.push({ lessons, sources: await sourcesOf(store, lessons) });
+    return (await ground.offers(subjects)).map((offer, at) => {
+      const lessons = groups[at] ?? [];
+      const cases = offer.cases.slice(0, settings.pairs ?? defaultPairs);
+      const actions = offer.actions.filter((id) => cases.includes(id));
+      return { ...offer, cases, actions, lessons, id: settings.together ? '(set)' : (lessons[0]?.id ?? '') };
+    });
+  });
+}
+
+export function proveUnits(
+  arms: readonly Arm[],
+  way: Ground['way'],
+  attempts: Attempts,
+  { store, job, settings }: Surroundings,
+): ProveUnits {
+  const lessonsOf = (arm: string): Lesson[] => arms.find(({ id }) => id === arm)?.lessons ?? [];
+  const adviser = (arm: string): Advise => {
+    const lessons = lessonsOf(arm);
+    if (lessons.length > 1) return (input) => fitted(defaultTokens, cuedBy(input, lessons)).advice;
+    return () => adviceOf(arm === placebo ? [placeboLesson] : lessons);
+  };
+
+  return {
+    plan: async () => ({
+      arms: arms.map(({ id, cases, actions }) => ({ id, cases, actions })),
+      hasPlacebo: Boolean(settings.placebo),
+    }),
+
+    async attempt(place) {
+      const made = await attempts.make(place, adviser(place.arm));
+      return 'error' in made ? made : { passed: made.passed, needs: made.needs };
+    },
+
+    async conclude(conclusion) {
+      const { arm, cases } = conclusion;
+      if (cases.length === 0) return null;
+      const pairs = [];
+      for (const id of cases) {
+        const side = (name: string) => attempts.read({ arm: name, case: id });
+        const sham = settings.placebo ? await side(placebo) : undefined;
+        pairs.push({ with: await side(arm), without: await side(control), placebo: sham });
+      }
+      const proof: PairedProof = {
+        id: fingerprint([job.id, arm], 12),
+        at: new Date().toISOString(),
+        way,
+        ...figuresOf(lessonsOf(arm), pairs, conclusion, await readTaxonomy(store)),
+      };
+      await job.journal.write(proofKey(arm), proof);
+      if (!settings.dryRun) await actOn(store, proof);
+      return proof.id;
+    },
+  };
+}

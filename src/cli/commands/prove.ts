@@ -1,0 +1,85 @@
+import { Option } from 'commander';
+import type { ProveSettings } from '../../app/prove/settings.js';
+import { UsageError } from '../../core/errors.js';
+import type { Definition } from '../command.js';
+import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
+import { type ModelFlags, modelOptions, modelSettings, share, taskOptions, wholeNumber } from '../options.js';
+import { type PageFlags, pageOf } from '../views/page.js';
+
+interface Flags extends Omit<ProveSettings, 'tasks' | 'tools'>, ModelFlags, EffectFlags, PageFlags {
+  tools?: string;
+  regressions?: string[];
+  allow?: number;
+  verbose?: boolean;
+}
+
+const notForOneAttempt = ['trials', 'memory', 'reflector'];
+
+export const prove: Definition<Flags> = {
+  usage: 'prove [tasks]',
+  summary: 'Test lessons against going without: by replay of recorded runs, or on tasks',
+  examples: [
+    'prove --model openai:gpt-5-mini --max-cost 2',
+    'prove house-rules --split validation --model local --lessons 3f9a,41cf --placebo',
+    'prove --regressions regressions.jsonl --instructions prompt.md --model openai:gpt-5-mini',
+  ],
+  options: () => [
+    new Option(
+      '--lessons <ids>',
+      'default: every candidate and active one, and those with a stale proof',
+    ).argParser((text, earlier: string[] = []) => [...earlier, ...text.split(/[\s,]+/).filter(Boolean)]),
+    new Option('--together', 'test them as one set, which changes no status'),
+    new Option('--placebo', 'a lesson also has to beat advice that says nothing'),
+    new Option('--pairs <n>', 'the most for each lesson (default: 250)').argParser(wholeNumber(1)),
+    new Option('--dry-run', 'change no lesson, and keep no proof'),
+    ...[
+      new Option('--instructions <file>', 'the system prompt, in place of the recorded one'),
+      new Option('--tools <file>', "the tools' JSON schemas, in place of the recorded ones"),
+      ...effectOptions(),
+    ].map((option) => option.helpGroup('Replay:')),
+    ...[
+      new Option(
+        '--regressions <file>',
+        'from `export --type`; exit with 3 if a type is back; may be repeated',
+      )
+        .argParser((file, earlier: string[] = []) => [...earlier, file])
+        .conflicts(['together', 'placebo', 'pairs']),
+      new Option('--allow <share>', "of a type's failures may come back (default: 0.2)").argParser(share),
+    ].map((option) => option.helpGroup('Gate:')),
+    ...taskOptions().filter((option) => !notForOneAttempt.includes(option.name())),
+    ...modelOptions(),
+  ],
+
+  async action({ args: [tasks], options, scope, store }) {
+    const { regressions, allow, instructions, tools, ...rest } = options;
+    if (allow !== undefined && !regressions) throw new UsageError('--allow is for --regressions.');
+    const [{ readReplacements }, views] = await Promise.all([
+      import('../../app/prove/replacements.js'),
+      import('../views/prove.js'),
+    ]);
+    const settings = {
+      ...modelSettings(rest),
+      ...(await readReplacements({ instructions, tools })),
+      tasks: tasks as string | undefined,
+      effects: effectsOf(options),
+      evaluator:
+        options.evaluator === 'person'
+          ? (await import('../person.js')).personAtTerminal()
+          : options.evaluator,
+      concurrency: options.concurrency ?? (options.verbose ? 1 : undefined),
+    };
+    const report = regressions
+      ? await (await import('../../app/prove/gate.js')).gate(
+          await store(),
+          { ...settings, regressions, allow },
+          scope,
+        )
+      : await (await import('../../app/prove/index.js')).prove(await store(), settings, scope);
+    const page = pageOf(options);
+    return {
+      json: report,
+      text: 'types' in report ? views.gateView(report, page) : views.proveView(report, page),
+      status: report.back.length > 0 ? 3 : report.errors > 0 ? 1 : undefined,
+    };
+  },
+};

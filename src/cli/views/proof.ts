@@ -1,0 +1,64 @@
+import type { LiveEffects } from '../../app/prove/effects.js';
+import type { ShownProof } from '../../app/prove/proofs.js';
+import type { Proof } from '../../core/proof.js';
+import { clipped } from '../../learning/words.js';
+import { liftText } from '../../proof/act-on.js';
+import type { Effect } from '../../proof/live/review.js';
+import { type Page, paragraphs } from './page.js';
+import { counted } from './text.js';
+
+const settled = { helps: 'Helps', harms: 'Harms', 'no-effect': 'Changes less than 5 points' };
+const ways = { replay: 'by replay', tasks: 'on tasks', live: 'on live traffic' };
+
+export function decisionText({
+  decision,
+  held,
+  needed,
+  way,
+}: Pick<Proof, 'decision' | 'held' | 'needed'> & { way?: Proof['way'] }): string {
+  if (decision !== 'open') return settled[decision];
+  if (held) return `Not promoted. ${held.replace(/\.$/, '')}`;
+  if (needed === null) return 'Not enough evidence';
+  const rough = Number(needed.toPrecision(2));
+  return `Not enough evidence: about ${counted(rough, way === 'live' ? 'more outcome' : 'more pair')} like these would settle it`;
+}
+
+/** One line for a lesson's entry. */
+export function proofLine(proof: ShownProof): string {
+  const { way, at, lift, stale } = proof;
+  const changed = new Intl.ListFormat('en-GB').format(stale);
+  const note = stale.length > 0 ? ` Stale, after a change of ${changed}.` : '';
+  return `Tested ${ways[way]} on ${at.slice(0, 10)}: ${liftText(lift)} points. ${decisionText(proof)}.${note}`;
+}
+
+export function effectsView({ lessons, together }: LiveEffects, { width }: Page): string {
+  if (!together)
+    return 'No lesson has been withheld yet. Set a holdout, such as `unrepeat serve --holdout 0.2`.';
+  return paragraphs(
+    [
+      ['On live traffic. Lifts are in points, with 90% intervals that hold however often you look.'],
+      ...lessons.map((one) => [
+        `${one.id}  ${decisionText(one)}. It is ${one.status}.`,
+        `  ${clipped(one.text, width - 6)}`,
+        ...figures(one, 'it'),
+      ]),
+      [`All together  ${decisionText(together)}.`, ...figures(together, 'all that fitted')],
+    ],
+    width,
+  );
+}
+
+function figures({ lift, passed, outcomes, missing, ifMissing, bias }: Effect, what: string): string[] {
+  const [low, high] = [ifMissing.low, ifMissing.high].map((share) => Math.round(100 * share));
+  const warnings = {
+    none: 'They cannot turn the answer round.',
+    possible: `They could bias the answer: with them, the difference is anywhere from ${low} to ${high}.`,
+    likely: `They go missing more on one side, so a bias is likely: with them, the difference is anywhere from ${low} to ${high}.`,
+  };
+  return [
+    `  Lift ${liftText(lift)}: ${passed.with} of ${outcomes.with} passed with ${what}, and ${passed.without} of ${outcomes.without} without.`,
+    ...(missing.with + missing.without > 0
+      ? [`  No outcome yet for ${missing.with} with and ${missing.without} without. ${warnings[bias]}`]
+      : []),
+  ];
+}
