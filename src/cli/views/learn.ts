@@ -174,6 +174,7 @@ function nextSteps(
   return commandLines(
     {
       'Read the lessons': lessons.length > 0 && 'unrepeat lessons list',
+      'Test them on newer runs': lessons.length > 0 && 'unrepeat prove --model MODEL',
       [isJudged ? 'Check the judge' : 'Give verdicts']: (isJudged || unknown > 0) && 'unrepeat label',
       'Ask a model why': model === undefined && 'unrepeat learn --model local',
       'Read a run': example && showCommand(example),
