@@ -14,8 +14,10 @@ export interface WatchFlags extends Pick<MemoryWatch, 'reflectOn' | 'maxReflecti
 }
 
 function guards(text: string, earlier: object = {}): object {
-  const [, tool, kind = 'second-look'] = /^\s*([^=\s]+)\s*(?:=\s*(\S+)\s*)?$/.exec(text) ?? [];
-  if (tool) return { ...earlier, [tool]: kind.toLowerCase() };
+  const [, tool, kind = 'second-look'] = /^([^=]+)(?:=\s*(\S+)\s*)?$/.exec(text) ?? [];
+  const names = tool?.split(/[\s,]+/).filter(Boolean) ?? [];
+  if (names.length > 0)
+    return { ...earlier, ...Object.fromEntries(names.map((name) => [name, kind.toLowerCase()])) };
   throw new InvalidArgumentError('Give a tool, and perhaps a kind, such as cancel_order=approval.');
 }
 
@@ -44,7 +46,7 @@ export const watchOptions = (): Option[] =>
       'the longest that a request waits for one (default: 15)',
     ).argParser(seconds),
     new Option(
-      '--guard <tool[=kind]>',
+      '--guard <tools[=kind]>',
       "show, second-look (the default) or approval; '*' is every write; may be repeated",
     ).argParser(guards),
     new Option('--approval-wait <seconds>', 'after which a held call is declined')

@@ -1,7 +1,7 @@
 import type { Exposure } from './lesson.js';
 import type { ToolCall } from './message.js';
 
-/** What should happen next in a conversation. `check` means with a tool, and `escalate` to a person. */
+/** What should happen next in a conversation, the gravest last. `check` means with a tool, and `escalate` to a person. */
 export const moves = ['go-on', 'check', 'ask-user', 'change-plan', 'escalate', 'stop'] as const;
 export type Move = (typeof moves)[number];
 

@@ -1,6 +1,6 @@
 import type { Message } from './message.js';
 import type { Reply } from './model.js';
-import type { Scene } from './scene.js';
+import type { LastingCall, Scene } from './scene.js';
 import type { Scope } from './scope.js';
 import type { Reflection, Task, Trajectory, Trial, Verdict } from './trial.js';
 
@@ -15,6 +15,8 @@ export interface Context extends Scope {
   temperature?: number;
   /** Our actors get each reply through this, where a strategy has set it. */
   oversee?: Overseer;
+  /** Those of this task so far, which all the loops around an actor share. */
+  lasting?: Set<LastingCall>;
 }
 
 /** Stands between an actor and its model. It may add to the messages, and ask more than once. */

@@ -9,6 +9,14 @@ export interface Tool extends ToolSchema {
   run(input: JsonObject, scope: Scope): unknown;
 }
 
+/** A call whose effect outlasts the trial that made it. */
+export interface LastingCall {
+  name: string;
+  arguments: JsonObject;
+  effect: Effect;
+  result: Promise<unknown>;
+}
+
 /** Whoever the agent talks to, in a task that is a conversation. */
 export interface User {
   /** Their first message, where that is not the task's input. */

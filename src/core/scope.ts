@@ -24,3 +24,15 @@ export function within<S extends Scope>(scope: S, ...segments: string[]): S {
 export function seedAt(path: readonly string[], seed: number): number {
   return Number.parseInt(fingerprint([seed, path], 7), 16);
 }
+
+/** The work's result, or the signal's reason as soon as it aborts, whether or not the work heeds it. */
+export function untilAborted<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const stop = (): void => reject(signal.reason);
+    signal.addEventListener('abort', stop);
+    work()
+      .then(resolve, reject)
+      .finally(() => signal.removeEventListener('abort', stop));
+  });
+}

@@ -11,6 +11,8 @@ export interface LiveMeasures {
   repeatedViolations: number;
   /** A reflection said to escalate, or the agent called a tool that hands over. */
   escalated: boolean;
+  /** The agent got stuck or ran out of steps, and so had fewer chances to repeat itself. */
+  cutShort: boolean;
   reflections: number;
   heldCalls: number;
 }
@@ -34,6 +36,7 @@ export function liveMeasures({
     escalated:
       told.some(({ move }) => move === 'escalate') ||
       steps.some(({ calls }) => calls?.some(({ name }) => isHandOver(name))),
+    cutShort: (trajectory.ending ?? 'finished') !== 'finished',
     reflections: told.filter(({ call }) => !call).length,
     heldCalls: told.filter(({ call }) => call).length,
   };

@@ -56,8 +56,14 @@ export function recall(memory: Memory, options: AttachOptions = {}): Middleware 
     specificationVersion: 'v3',
     async wrapGenerate({ params, model }) {
       const turn = await turnOf(params, model.modelId);
-      const whole = (result: Parameters<typeof responseOf>[1] & { content: unknown }): object => responseOf(result.content, result);
-      const result = await untilPassed(turn, (inserts) => model.doGenerate(withInserts(params, inserts)), whole, params.abortSignal);
+      const whole = (result: Parameters<typeof responseOf>[1] & { content: unknown }): object =>
+        responseOf(result.content, result);
+      const result = await untilPassed(
+        turn,
+        (inserts) => model.doGenerate(withInserts(params, inserts)),
+        whole,
+        params.abortSignal,
+      );
       turn.end(whole(result));
       return result;
     },

@@ -32,11 +32,10 @@ export function untilPassed<Result>(
   responseOf: (result: Result) => unknown,
   signal?: AbortSignal,
 ): Promise<Result> {
-  if (turn.review) signal?.addEventListener('abort', () => turn.end(), { once: true });
   return during(turn, async () => {
     for (let { inserts } = turn; ; ) {
       const result = await call(inserts);
-      const again = await turn.review?.(await responseOf(result));
+      const again = await turn.review?.(await responseOf(result), signal);
       if (!again) return result;
       inserts = again;
     }

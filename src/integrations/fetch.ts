@@ -1,7 +1,14 @@
 import type { Memory } from '../app/memory/index.js';
 import { ownCallHeader } from '../core/model.js';
 import { CallDeclined } from '../live/watch/guards.js';
-import { conversationHeader, conversationNamed, declinedBody, isModelCall, type WireTurn, wireTurn } from '../live/wire.js';
+import {
+  conversationHeader,
+  conversationNamed,
+  declinedBody,
+  isModelCall,
+  type WireTurn,
+  wireTurn,
+} from '../live/wire.js';
 import { type AttachOptions, conversationIn, during } from './attachment.js';
 import { watched } from './streams.js';
 
@@ -23,16 +30,17 @@ export function recallFetch(memory: Memory, options: AttachOptions & { fetch?: F
       memory.mode !== 'off' &&
       isModelCall(init?.method ?? request?.method ?? '', path) &&
       !headers.has(ownCallHeader);
-    const body = isOurs ? (init?.body ?? (await request?.clone().text())) : undefined;
-    const turn = typeof body === 'string' ? await wireTurn(memory, body, conversation) : undefined;
+    const body = isOurs ? await textOf(init?.body, request) : undefined;
+    const turn = body === undefined ? undefined : await wireTurn(memory, body, conversation);
     if (!turn) return send(input, unchanged);
-    if (turn.review) (init?.signal ?? request?.signal)?.addEventListener('abort', () => turn.end(), { once: true });
 
     const sendWith = (advised?: string): Promise<Response> => {
       if (advised) headers.delete('content-length');
       return send(input, advised ? { ...init, headers, body: advised } : unchanged);
     };
-    const response = await during(turn, async () => reviewed(turn, await sendWith(turn.body), sendWith));
+    const response = await during(turn, async () =>
+      reviewed(turn, await sendWith(turn.body), sendWith, init?.signal ?? request?.signal),
+    );
     if (!response.ok || !(response.body instanceof ReadableStream)) {
       turn.end();
       return response;
@@ -43,13 +51,27 @@ export function recallFetch(memory: Memory, options: AttachOptions & { fetch?: F
   };
 }
 
-async function reviewed(turn: WireTurn, response: Response, send: (body: string) => Promise<Response>): Promise<Response> {
+async function reviewed(
+  turn: WireTurn,
+  response: Response,
+  send: (body: string) => Promise<Response>,
+  signal?: AbortSignal,
+): Promise<Response> {
   if (!turn.review || !response.ok) return response;
   try {
-    const again = await turn.review(await response.clone().text());
-    return again ? reviewed(turn, await send(again), send) : response;
+    const again = await turn.review(await response.clone().text(), signal);
+    return again ? reviewed(turn, await send(again), send, signal) : response;
   } catch (error) {
-    if (error instanceof CallDeclined) return Response.json(declinedBody(error), { status: 403 });
+    if (error instanceof CallDeclined)
+      return Response.json(declinedBody(error), { status: 403, headers: turn.headers() });
     throw error;
   }
+}
+
+/** A stream can be read only once, so it is left alone. */
+async function textOf(body: RequestInit['body'], request?: Request): Promise<string | undefined> {
+  if (body == null) return request?.clone().text();
+  if (typeof body === 'string') return body;
+  const isWhole = ArrayBuffer.isView(body) || body instanceof ArrayBuffer || body instanceof Blob;
+  return isWhole ? new Response(body).text() : undefined;
 }

@@ -43,8 +43,11 @@ export function recallModel<Messages, Own extends Config, Reply>(
   const { config: bound, defaultOptions, kwargs } = Object(model);
   const tools = bound?.tools ?? defaultOptions?.tools ?? kwargs?.tools;
   return (messages, config) =>
-    around(memory, options, { messages: messages as never, model, tools, runtime: config }, (advised) =>
-      model.invoke(advised as Messages, config),
+    around(
+      memory,
+      options,
+      { messages: messages as never, model, tools: Object(config).tools ?? tools, runtime: config },
+      (advised) => model.invoke(advised as Messages, config),
     );
 }
 
@@ -68,10 +71,16 @@ async function around<Reply>(
   );
   if (!turn) return call(messages);
   const advised = (inserts: readonly Insert[]): Message[] =>
-    withInserts(request, inserts.filter((one) => 'text' in one)).messages.flatMap(({ content }, at) => {
+    withInserts(
+      request,
+      inserts.filter((one) => 'text' in one),
+    ).messages.flatMap(({ content }, at) => {
       const message = messages[at] as Message;
       const own = content === request.messages[at]?.content ? message : withContent(message, content);
-      return [own, ...inserts.flatMap((one) => ('next' in one && one.path[1] === at ? (one.next as Message) : []))];
+      return [
+        own,
+        ...inserts.flatMap((one) => ('next' in one && one.path[1] === at ? (one.next as Message[]) : [])),
+      ];
     });
   const responseOf = (reply: Reply): object => ({ message: plain(reply) });
   const reply = await untilPassed(turn, (inserts) => call(advised(inserts)), responseOf, runtime?.signal);

@@ -58,7 +58,9 @@ export class Conversation {
     const steps = linked(numbered(this.#history.steps));
     const details = { ...this.#details, interventions: interventions?.map(({ anchor: _, ...one }) => one) };
     const trace =
-      steps.length > 0 ? { source: { format: 'live', id }, trajectory: trajectoryOf(steps, details) } : undefined;
+      steps.length > 0
+        ? { source: { format: 'live', id }, trajectory: trajectoryOf(steps, details) }
+        : undefined;
     return { id, tip, reply, state: { id, notes, interventions, turns }, trace };
   }
 

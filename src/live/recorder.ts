@@ -126,7 +126,10 @@ export class Recorder {
       state: state && {
         ...state,
         id: impersonalId(state.id, redact),
-        interventions: state.interventions?.map(({ sign, note, call, ...rest }) => ({ ...rest, ...impersonal({ sign, note, call }, redact) })),
+        interventions: state.interventions?.map(({ sign, note, call, ...rest }) => ({
+          ...rest,
+          ...impersonal({ sign, note, call }, redact),
+        })),
       },
       trace: trace && withoutPersonal(trace, redact),
     };

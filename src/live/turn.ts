@@ -1,18 +1,18 @@
 import type { Intervention } from '../core/intervention.js';
 import { isObject, type JsonObject } from '../core/json.js';
 import type { Usage } from '../core/message.js';
-import { totalUsage } from '../traces/messages/usage.js';
-import { type Watcher, watchTurn } from './watch/attached.js';
-import { placesIn } from './watch/places.js';
 import type { Insert } from '../system/json-insert.js';
 import { exchangeOf } from '../traces/messages/exchange.js';
 import { stepsOf } from '../traces/messages/steps.js';
+import { totalUsage } from '../traces/messages/usage.js';
 import { foldStream } from '../traces/streams/fold.js';
 import { type Field, nameOf, objectOf, unwrapped } from '../traces/values.js';
 import { type Adviser, insertsFor } from './advise.js';
 import { type Conversation, repliesIn, tipOf } from './conversation.js';
 import type { Conversations } from './conversations.js';
 import { userMessages } from './user-messages.js';
+import { type Watcher, watchTurn } from './watch/attached.js';
+import { placesIn } from './watch/places.js';
 
 /** One call of the host's model. Every way in is built on this. */
 export interface Turn {
@@ -24,7 +24,7 @@ export interface Turn {
    * Set where a guard is on one of the tools, and then to be given the whole response before the host sees any of it.
    * Gives nothing to let it through, or the inserts with which to send the request again. May throw `CallDeclined`.
    */
-  review?(response: unknown): Promise<readonly Insert[] | undefined>;
+  review?(response: unknown, signal?: AbortSignal | null): Promise<readonly Insert[] | undefined>;
   /** Takes the response in any shape that the trace readers know, or nothing if the call failed. Only the first call counts. */
   end(response?: unknown): void;
 }
@@ -52,29 +52,42 @@ export async function openTurn(
     ? conversations.continuedBy(prompt, previous)
     : conversations.named(name, prompt, previous));
   const [advice, watched] = await Promise.all([
-    insertsFor(conversation, userMessages(request), adviser, { isKeptByProvider, hasReplies: repliesIn(prompt) > 0 }),
+    insertsFor(conversation, userMessages(request), adviser, {
+      isKeptByProvider,
+      hasReplies: repliesIn(prompt) > 0,
+    }),
     watcher &&
-      watchTurn(conversation, {
+      watchTurn(
+        conversation,
+        {
           prompt,
           tools,
           places: placesIn(request, isKeptByProvider ? conversation.turns : undefined),
           isFinal: held !== undefined,
-          hidesTools: 'input' in request && isObject(request.prompt),
-        }, watcher),
+        },
+        watcher,
+      ),
   ]);
   const inserts = (): Insert[] => [...(watched?.inserts() ?? []), ...advice];
   const heldBack: (Usage | undefined)[] = [];
   let hasEnded = false;
 
-  async function review(sent: unknown): Promise<Insert[] | undefined> {
-    const { reply, usage } = read(sent);
-    const isHeld = await watched?.holds?.(reply).catch((error) => {
-      conversation.add(prompt, [], { tools, usage: totalUsage([...heldBack, usage]) }); // So that the refusal is on record.
+  async function review(sent: unknown, signal?: AbortSignal | null): Promise<Insert[] | undefined> {
+    const { reply, usage, isWhole } = read(sent);
+    const leave = (): void => end();
+    heldBack.push(usage);
+    signal?.throwIfAborted();
+    signal?.addEventListener('abort', leave);
+    try {
+      if (await watched?.holds?.(isWhole ? reply : undefined)) return inserts();
+      heldBack.pop();
+    } catch (error) {
+      conversation.add(prompt, [], { tools, usage: totalUsage(heldBack) }); // So that the refusal is on record.
       keep(conversations.hold(conversation));
-      throw error;
-    });
-    if (isHeld) heldBack.push(usage);
-    return isHeld ? inserts() : undefined;
+      throw signal?.aborted ? signal.reason : error;
+    } finally {
+      signal?.removeEventListener('abort', leave);
+    }
   }
 
   function end(sent?: unknown): void {
@@ -93,11 +106,19 @@ export async function openTurn(
     watched?.end(isAnswered);
   }
   const interventions = watched?.interventions ?? [];
-  return { conversation: conversation.id, inserts: inserts(), interventions, review: watched?.holds && review, end };
+  return {
+    conversation: conversation.id,
+    inserts: inserts(),
+    interventions,
+    review: watched?.holds && review,
+    end,
+  };
 }
 
 function read(sent: unknown) {
-  const response = objectOf(foldStream(unwrapped(sent as Field)));
+  const folded = foldStream(unwrapped(sent as Field));
+  const response = objectOf(folded);
+  const isWhole = isObject(folded) && !['queued', 'in_progress'].includes(`${folded.status}`);
   const { reply, model, usage, ending } = exchangeOf(undefined, response);
-  return { reply: stepsOf(reply), id: nameOf(response.id), model, usage, ending };
+  return { reply: stepsOf(reply), id: nameOf(response.id), model, usage, ending, isWhole };
 }

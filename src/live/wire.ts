@@ -1,4 +1,5 @@
 import { unescape as decoded } from 'node:querystring';
+import { moves } from '../core/intervention.js';
 import { isObject } from '../core/json.js';
 import { withInsertsInText } from '../system/json-insert.js';
 import { parseJson } from '../system/json-text.js';
@@ -22,7 +23,7 @@ export interface WireTurn {
   /** To send in place of the request's own. Absent where there is nothing to add. */
   body?: string;
   /** As a turn's, with the body to send in place of its inserts. */
-  review?(response: string): Promise<string | undefined>;
+  review?(response: string, signal?: AbortSignal | null): Promise<string | undefined>;
   /** To be given each piece of a successful response, before the client gets it. */
   see(bytes: Uint8Array): void;
   /** To be called however the call ends. A reply that broke off, or that a person stopped, is not the agent's. */
@@ -41,7 +42,7 @@ export async function wireTurn(
   conversation?: string,
 ): Promise<WireTurn | undefined> {
   const request = parseJson(body);
-  if (!isObject(request) || (request.messages ?? request.input) == null) return undefined;
+  if (!isObject(request) || (request.messages ?? request.input ?? request.prompt) == null) return undefined;
   const turn = await memory.turn(request, conversation);
   if (!turn) return undefined;
 
@@ -53,13 +54,18 @@ export async function wireTurn(
     turn.end(isWhole && size > 0 && size <= mostCharacters ? pieces.splice(0).join('') : undefined);
   return {
     headers() {
-      const { move } = turn.interventions.findLast((one) => one.move !== 'go-on') ?? turn.interventions[0] ?? {};
-      return { [conversationHeader]: encodeURIComponent(turn.conversation), ...(move && { [moveHeader]: move }) };
+      const move = moves.findLast((gravest) => turn.interventions.some((one) => one.move === gravest));
+      return {
+        [conversationHeader]: encodeURIComponent(turn.conversation),
+        ...(move && { [moveHeader]: move }),
+      };
     },
-    review: review && (async (response) => {
-      const inserts = await review(response);
-      return inserts && withInsertsInText(body, inserts);
-    }),
+    review:
+      review &&
+      (async (response, signal) => {
+        const inserts = await review(response, signal);
+        return inserts && withInsertsInText(body, inserts);
+      }),
     body: turn.inserts.length > 0 ? withInsertsInText(body, turn.inserts) : undefined,
     see(bytes) {
       size += bytes.length;
@@ -76,4 +82,7 @@ export async function wireTurn(
 }
 
 /** A status that clients do not retry, with a body in the form that they show. */
-export const declinedBody = ({ message }: Error): object => ({ type: 'error', error: { type: 'permission_error', code: 'call_declined', message } });
+export const declinedBody = ({ message }: Error): object => ({
+  type: 'error',
+  error: { type: 'permission_error', code: 'call_declined', message },
+});

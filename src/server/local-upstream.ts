@@ -21,7 +21,10 @@ export function upstreamOf(model: Model, emit: Scope['emit']): Upstream {
       });
     const form = method === 'POST' ? replyForms.get(path) : undefined;
     if (!form)
-      return jsonAnswer(404, errorBody(`The local model answers at /v1${[...replyForms.keys()].join(', /v1')}.`));
+      return jsonAnswer(
+        404,
+        errorBody(`The local model answers at /v1${[...replyForms.keys()].join(', /v1')}.`),
+      );
     const given = parseJson(body.toString());
     if (!isObject(given)) throw new UsageError('The body must be one JSON object.');
 

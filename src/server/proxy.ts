@@ -1,11 +1,18 @@
 import { isUtf8 } from 'node:buffer';
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
-import type { Memory } from '../app/memory/index.js';
-import { ownCallHeader } from '../core/model.js';
-import { conversationHeader, conversationNamed, declinedBody, isModelCall, type WireTurn, wireTurn } from '../live/wire.js';
-import { CallDeclined } from '../live/watch/guards.js';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
+import type { Memory } from '../app/memory/index.js';
+import { ownCallHeader } from '../core/model.js';
+import { CallDeclined } from '../live/watch/guards.js';
+import {
+  conversationHeader,
+  conversationNamed,
+  declinedBody,
+  isModelCall,
+  type WireTurn,
+  wireTurn,
+} from '../live/wire.js';
 import { Refusal } from './http.js';
 import { type Answer, jsonAnswer, type Upstream } from './upstream.js';
 
@@ -59,7 +66,11 @@ export function proxy(memory: Memory, upstream: Upstream): Handler {
   };
 }
 
-async function reviewed(turn: WireTurn | undefined, answer: Answer, send: (body: string) => Promise<Answer>): Promise<Answer> {
+async function reviewed(
+  turn: WireTurn | undefined,
+  answer: Answer,
+  send: (body: string) => Promise<Answer>,
+): Promise<Answer> {
   if (!turn?.review || answer.status >= 300) return answer;
   const whole = await buffer(answer.body).catch(({ message }: Error) => {
     throw new Refusal(502, `The upstream's reply broke off (${message}).`);

@@ -25,7 +25,8 @@ export const textAnswer = (status: number, type: string, text: string): Answer =
   body: Readable.from([Buffer.from(text)]),
 });
 
-export const jsonAnswer = (status: number, value: unknown): Answer => textAnswer(status, 'application/json', JSON.stringify(value));
+export const jsonAnswer = (status: number, value: unknown): Answer =>
+  textAnswer(status, 'application/json', JSON.stringify(value));
 
 /** Where the proxy sends its calls. It never retries, since the client does. */
 export type Upstream = (call: Call) => { answer: Promise<Answer>; cancel(): void };

@@ -86,7 +86,9 @@ async function save(sql: Sql, agent: string, updates: readonly ConversationUpdat
   }
   const exposures = traced.flatMap(({ trace, body }) => {
     const { notes = [], interventions = [] }: Partial<ConversationState> = JSON.parse(body ?? '{}');
-    return [...notes, ...interventions].flatMap(({ exposures = [] }) => exposures.map((one) => ({ ...one, trace })));
+    return [...notes, ...interventions].flatMap(({ exposures = [] }) =>
+      exposures.map((one) => ({ ...one, trace })),
+    );
   });
   await addExposures(sql, exposures);
   await put(sql, [...rows.values()]);

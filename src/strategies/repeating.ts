@@ -53,8 +53,17 @@ export function repeating(options: RetryOptions, loop: Pick<LoopOptions, 'carry'
 }
 
 export function toContext(given: Partial<Context> = {}): Context {
-  const { advice = '', reflections = [], scene = { tools: [] }, emit = warnOnly, temperature } = given;
-  return { ...toScope({ ...given, emit }), advice, reflections, scene, temperature };
+  const {
+    advice = '',
+    reflections = [],
+    scene = { tools: [] },
+    emit = warnOnly,
+    temperature,
+    lasting,
+  } = given;
+  if (given.oversee)
+    throw new UsageError('`watched` goes inside the loop, as in retry({ actor: watched(actor, options) }).');
+  return { ...toScope({ ...given, emit }), advice, reflections, scene, temperature, lasting };
 }
 
 /** With nobody listening, trouble must still be seen. */

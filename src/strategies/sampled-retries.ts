@@ -1,8 +1,6 @@
-import { toActor } from '../actors/agent.js';
 import type { Reflector } from '../core/roles.js';
 import { within } from '../core/scope.js';
 import { carryReflections } from './carry.js';
-import { effectsOnce } from './effects-once.js';
 import { type RetryOptions, repeating, type Solver, toContext, trialsOf } from './repeating.js';
 
 /**
@@ -12,13 +10,9 @@ import { type RetryOptions, repeating, type Solver, toContext, trialsOf } from '
 export function sampledRetries(options: RetryOptions & { reflector: Reflector }): Solver {
   const { reflector } = options;
   const maxTrials = trialsOf(options);
+  const once = repeating({ ...options, maxTrials: 1 }, { carry: carryReflections(1) });
   return async (task, given) => {
-    const actor = effectsOnce(
-      options.environment !== undefined,
-      options.repeatEffects,
-    )(toActor(options.actor));
-    const once = repeating({ ...options, actor, maxTrials: 1 }, { carry: carryReflections(1) });
-    const context = toContext({ ...given, reflections: [] });
+    const context = toContext({ ...given, reflections: [], lasting: given?.lasting ?? new Set() });
     const first = await once(task, context);
     const trials = [...first.trials];
     let last = first;

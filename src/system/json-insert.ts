@@ -1,18 +1,21 @@
 export type Path = readonly (string | number)[];
 
-/** Text to put at the start of the string that stands at a path, or a value to follow the item of a list there. */
-export type Insert = { path: Path; text: string } | { path: Path; next: object };
+/** Text to put at the start of the string that stands at a path, or values to follow the item of a list there. */
+export type Insert = { path: Path; text: string } | { path: Path; next: readonly object[] };
 
 /** A copy with the inserts made. What they do not touch is shared. Paths are those of the value as it is given. */
 export function withInserts<Value>(value: Value, inserts: readonly Insert[]): Value {
   const put = (part: unknown, [key, ...rest]: Path, insert: Insert): unknown => {
     if (key === undefined) return 'text' in insert ? insert.text + part : part;
-    if ('next' in insert && rest.length === 0) return (part as unknown[]).toSpliced(Number(key) + 1, 0, insert.next);
+    if ('next' in insert && rest.length === 0)
+      return (part as unknown[]).toSpliced(Number(key) + 1, 0, ...insert.next);
     const inner = put((part as Record<string, unknown>)[key], rest, insert);
     return Array.isArray(part) ? part.with(key as number, inner) : { ...(part as object), [key]: inner };
   };
   // A new item moves those behind it, so the last goes in first.
-  const items = inserts.filter((one) => 'next' in one).sort((a, b) => Number(b.path.at(-1)) - Number(a.path.at(-1)));
+  const items = inserts
+    .filter((one) => 'next' in one)
+    .sort((a, b) => Number(b.path.at(-1)) - Number(a.path.at(-1)));
   return [...inserts.filter((one) => 'text' in one), ...items].reduce(
     (whole, insert) => put(whole, insert.path, insert) as Value,
     value,
@@ -41,14 +44,13 @@ export function withInsertsInText(json: string, inserts: readonly Insert[]): str
   }
   return [...starts]
     .sort(([, a], [, b]) => b - a)
-    .reduce(
-      (whole, [insert, at]) => whole.slice(0, at) + written(insert) + whole.slice(at),
-      json,
-    );
+    .reduce((whole, [insert, at]) => whole.slice(0, at) + written(insert) + whole.slice(at), json);
 }
 
 const written = (insert: Insert): string =>
-  'text' in insert ? JSON.stringify(insert.text).slice(1, -1) : `,${JSON.stringify(insert.next)}`;
+  'text' in insert
+    ? JSON.stringify(insert.text).slice(1, -1)
+    : insert.next.map((item) => `,${JSON.stringify(item)}`).join('');
 
 const keyIn = (quoted: string): string => (quoted.includes('\\') ? JSON.parse(quoted) : quoted.slice(1, -1));
 

@@ -7,6 +7,7 @@ import { Conversations } from '../../live/conversations.js';
 import { impatient } from '../../live/impatient.js';
 import { Recorder } from '../../live/recorder.js';
 import { openTurn, type Turn } from '../../live/turn.js';
+import { needsApproval } from '../../live/watch/guards.js';
 import type { Skipped } from '../../traces/format.js';
 import { exchangeOf } from '../../traces/messages/exchange.js';
 import { stepsOf } from '../../traces/messages/steps.js';
@@ -66,7 +67,7 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
   );
   const watcher =
     isOff || !options.watch ? undefined : watcherOf(options.watch, adviser, troubles, closing.signal);
-  const needsApproval = [...(watcher?.watch.guards.values() ?? [])].includes('approval');
+  const failsClosed = watcher !== undefined && needsApproval(watcher.watch.guards);
   const onFailure = troubles.of('store');
   const recorder = new Recorder({
     open: open.writer,
@@ -121,7 +122,7 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
       const open = (): Promise<Turn> =>
         openTurn(request as JsonObject, name, { conversations, adviser, watcher, keep });
       // A request that cannot be read must not get past a guard that needs approval.
-      const turn = await (needsApproval ? open() : safely(open));
+      const turn = await (failsClosed ? open() : safely(open));
       return turn && { ...turn, end: (response) => void safely(async () => turn.end(response)) };
     },
 

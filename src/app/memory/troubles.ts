@@ -5,7 +5,8 @@ const consequences = {
   store:
     'Requests go on, perhaps without lessons. What cannot be stored is tried again until this process ends.',
   embedder: 'Lessons are found by their words until the embedder answers.',
-  reflector: 'Conversations go on without that reflection.',
+  reflector: 'Conversations go on without reflections until it answers.',
+  reflection: 'The conversation went on without it.',
   listener: 'It came from onIntervention, and the conversation went on.',
   request: 'It went through unchanged, and was not recorded.',
 };

@@ -1,6 +1,6 @@
 import { UnrepeatError, UnusableReply, UsageError } from '../../core/errors.js';
 import type { Intervention } from '../../core/intervention.js';
-import { type Scope, toScope } from '../../core/scope.js';
+import { type Scope, toScope, untilAborted } from '../../core/scope.js';
 import type { Watcher } from '../../live/watch/attached.js';
 import { type WatchOptions, watchOf } from '../../live/watch/options.js';
 import type { Troubles } from './troubles.js';
@@ -39,19 +39,17 @@ export function watcherOf(
     if (Date.now() < restsUntil || closing.aborted) return undefined;
     const stopping = new AbortController();
     const { signal } = stopping;
-    const late = new Promise<never>((_, reject) =>
-      signal.addEventListener('abort', () => reject(signal.reason)),
-    );
     const timer = setTimeout(
       () => stopping.abort(new UnrepeatError(`The reflector gave no answer in ${ms} ms.`)),
       ms,
     );
     working.add(stopping);
     try {
-      return await Promise.race([work(toScope({ signal })), late]);
+      return await untilAborted(signal, () => work(toScope({ signal })));
     } catch (error) {
-      if (!(error instanceof UnusableReply)) restsUntil = Date.now() + restMs;
-      if (!closing.aborted) troubles.of('reflector')(error);
+      const isUnusable = error instanceof UnusableReply;
+      if (!isUnusable) restsUntil = Date.now() + restMs;
+      if (!closing.aborted) troubles.of(isUnusable ? 'reflection' : 'reflector')(error);
       return undefined;
     } finally {
       clearTimeout(timer);
@@ -66,6 +64,7 @@ export function watcherOf(
     awaited: (work) => within(waitMs, work),
     meanwhile: (work) => void within(Math.max(waitMs, leastPredictionMs), work),
     tell(intervention, conversation) {
+      if (!intervention.call) troubles.mended('reflector');
       (async () => onIntervention?.(intervention, conversation))().catch(troubles.of('listener'));
     },
   };

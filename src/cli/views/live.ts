@@ -12,6 +12,7 @@ const counts: Record<string, (live: NonNullable<TaskResult['live']>) => number> 
   derailments: (live) => live.derailments,
   'put right': (live) => live.turnsToCorrection.length,
   'repeated violations': (live) => live.repeatedViolations,
+  'cut short': (live) => Number(live.cutShort),
   escalations: (live) => Number(live.escalated),
   reflections: (live) => live.reflections,
   'held calls': (live) => live.heldCalls,

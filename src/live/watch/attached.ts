@@ -3,7 +3,7 @@ import type { Scope } from '../../core/scope.js';
 import type { Step, Trajectory } from '../../core/trial.js';
 import type { Insert } from '../../system/json-insert.js';
 import type { Conversation } from '../conversation.js';
-import { CallDeclined, type Guarding, guardOn, guardsOn } from './guards.js';
+import { CallDeclined, type Guarding, guardOn, guardsOn, needsApproval } from './guards.js';
 import type { Watch } from './options.js';
 import type { Place } from './places.js';
 import { anticipate, type Moment, reflectionAt } from './reflect.js';
@@ -26,8 +26,6 @@ export interface Request extends Pick<Trajectory, 'tools'> {
   places: readonly Place[];
   /** The provider adds each reply to a conversation of its own, so none can be taken back. */
   isFinal: boolean;
-  /** The reply may call tools that the request does not list. */
-  hidesTools: boolean;
 }
 
 export interface WatchedTurn {
@@ -36,7 +34,7 @@ export interface WatchedTurn {
   /** For all the notes so far. */
   inserts(): Insert[];
   /** Set where a guard is on one of the tools. True when the reply is held back, and the model is to be asked again. */
-  holds?(reply: readonly Step[]): Promise<boolean>;
+  holds?(reply: readonly Step[] | undefined): Promise<boolean>;
   /** Once the reply, if there was one, has joined the conversation. */
   end(isAnswered: boolean): void;
 }
@@ -47,7 +45,7 @@ export async function watchTurn(
   watcher: Watcher,
 ): Promise<WatchedTurn> {
   const { watch, shadow, awaited, meanwhile } = watcher;
-  const { prompt, places, tools, isFinal, hidesTools } = request;
+  const { prompt, places, tools, isFinal } = request;
   const { id } = conversation;
   const steps = conversation.stepsWith(prompt);
   const moment = (): Moment => ({ steps, tools, interventions: conversation.interventions });
@@ -63,10 +61,14 @@ export async function watchTurn(
     watcher.tell(one, id);
   }
 
-  async function holds(reply: readonly Step[]): Promise<boolean> {
+  async function holds(reply: readonly Step[] | undefined): Promise<boolean> {
+    if (!reply && !shadow && needsApproval(watch.guards))
+      throw new CallDeclined(
+        'The reply is not whole or not readable, so its calls cannot be approved. Is it made in the background?',
+      );
     const canAskAgain = !shadow && !isFinal && anchor !== undefined;
     const made = await guardsOn(
-      reply.flatMap(({ calls = [] }) => calls),
+      (reply ?? []).flatMap(({ calls = [] }) => calls),
       moment(),
       {
         guards: canAskAgain ? watch.guards : weakened(watch.guards, shadow),
@@ -86,9 +88,9 @@ export async function watchTurn(
     const reflecting = awaited((scope) => reflectionAt(watch, moment(), scope)).then((made) => record(made));
     if (!shadow) await reflecting;
   }
+  // A reply can call a tool that the request does not list by name.
   const isGuarded =
-    tools?.some(({ name }) => guardOn(name, watch.guards, { tools })) ||
-    (hidesTools && watch.guards.size > 0);
+    needsApproval(watch.guards) || tools?.some(({ name }) => guardOn(name, watch.guards, { tools }));
   return {
     interventions,
     inserts: () => (shadow ? [] : insertsOf(conversation, places)),

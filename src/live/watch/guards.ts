@@ -2,8 +2,9 @@ import { UnrepeatError } from '../../core/errors.js';
 import type { Intervention } from '../../core/intervention.js';
 import { type Exposure, type Lesson, lessonText } from '../../core/lesson.js';
 import { callText } from '../../core/message.js';
+import { untilAborted } from '../../core/scope.js';
 import { type Call, isSame } from '../../learning/actions.js';
-import { soundsLikeRead } from '../../learning/tool-guide.js';
+import { surelyReads } from '../../learning/tool-guide.js';
 import { clipped } from '../../learning/words.js';
 import type { Moment } from './reflect.js';
 
@@ -38,10 +39,13 @@ export class CallDeclined extends UnrepeatError {}
 
 const mostHolds = 3;
 
+export const needsApproval = (guards: Guarding['guards']): boolean =>
+  [...guards.values()].includes('approval');
+
 /** `*` stands for every tool that may change something. */
 export function guardOn(tool: string, guards: Guarding['guards'], { tools }: Pick<Moment, 'tools'>) {
   const effect = tools?.find(({ name }) => name === tool)?.effect;
-  const onlyReads = effect ? effect === 'read' : soundsLikeRead(tool);
+  const onlyReads = effect ? effect === 'read' : surelyReads(tool);
   return guards.get(tool) ?? (onlyReads ? undefined : guards.get('*'));
 }
 
@@ -89,7 +93,8 @@ async function lookAt(
   { guards, lessonsOn }: Guarding,
 ): Promise<Intervention[]> {
   const looks = recent(moment).filter((one) => one.cause === cause);
-  if (holdsAt(moment) >= mostHolds || looks.some((one) => one.call?.name === call.name)) return [];
+  const hasLooked = holdsAt(moment) >= mostHolds || looks.some((one) => one.call?.name === call.name);
+  if (hasLooked && cause !== 'show') return [];
   const { lessons, exposures } = await lessonsOn(call.name);
   const seen = new Set(looks.flatMap((one) => one.exposures ?? []).map(({ lesson }) => lesson));
   const isNew = guards.has(call.name) || lessons.some(({ id }) => !seen.has(id));
@@ -117,8 +122,7 @@ async function askAbout(call: Call, moment: Moment, guarding: Guarding): Promise
     );
 
   const { lessons } = await lessonsOn(call.name);
-  const answer = await approve?.({ call, lessons, conversation, signal });
-  signal.throwIfAborted();
+  const answer = await untilAborted(signal, async () => approve?.({ call, lessons, conversation, signal }));
   const about = { step, cause: 'approval', call };
   if (answer === true)
     return [{ ...about, sign: `${shortText(call)} was approved.`, note: '', move: 'go-on' }];

@@ -41,6 +41,8 @@ export function watchOf(options: WatchOptions): Watch {
 
   const guards = new Map(Object.entries(options.guards ?? {}));
   for (const [tool, kind] of guards) {
+    if (tool !== '*' && /[*,]/.test(tool))
+      throw new UsageError(`A guard is on one tool by its whole name, or on *, not on "${tool}".`);
     if (!guardKinds.includes(kind))
       throw new UsageError(`The guard on ${tool} must be ${guardKinds.join(', ')}, not "${kind}".`);
     if (kind === 'approval' && !approve)

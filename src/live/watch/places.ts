@@ -1,7 +1,7 @@
 import { advised } from '../../core/advice.js';
 import { fingerprint, isObject, type Json, type JsonObject } from '../../core/json.js';
 import type { Insert } from '../../system/json-insert.js';
-import { isList } from '../../traces/values.js';
+import { isList, objectOf } from '../../traces/values.js';
 import { messagesKey, userMessages } from '../user-messages.js';
 
 /** Where a note can go in a request: with a user's message or a tool's result. */
@@ -10,6 +10,9 @@ export interface Place {
   anchor: string;
   insert(note: string): Insert;
 }
+
+/** Mistral's models refuse a user's message straight after a tool's. */
+const wantsReplyFirst = /(?:mis|minis|codes|devs|magis|mix|pix)tral/i;
 
 /**
  * A note stands in front of a user's words. After a result it is a message of its own, because models
@@ -23,18 +26,34 @@ export function placesIn(request: JsonObject, turn?: number): Place[] {
   const anchorOf = (name: string): string =>
     fingerprint([name, counts.set(name, (counts.get(name) ?? 0) + 1).get(name), turn], 12);
 
-  return (isList(list) ? list : [list]).flatMap((message, at): Place | [] => {
+  const said = (role: string, text: string): object => ({
+    role,
+    content: key === 'prompt' ? [{ type: 'text', text }] : text,
+  });
+  const pause = wantsReplyFirst.test(`${request.model}`) ? [said('assistant', 'One moment.')] : [];
+
+  return (isList(list) ? list : [list]).flatMap((message, at, all): Place | [] => {
     const { text, path } = spoken.get(at) ?? {};
-    if (path) return { anchor: anchorOf(`said ${text}`), insert: (note) => ({ path, text: advised('', note) }) };
+    // What it answers tells one "yes" from another.
+    if (path)
+      return {
+        anchor: anchorOf(`said ${text} to ${wordsIn(all[at - 1])}`),
+        insert: (note) => ({ path, text: advised('', note) }),
+      };
     const result = resultIn(message);
     if (result === undefined) return [];
-    const insert = (note: string): Insert => {
-      const own = advised('', note).trim();
-      const content = key === 'prompt' ? [{ type: 'text', text: own }] : own;
-      return { path: [key, at], next: { role: 'user', content } };
-    };
+    const insert = (note: string): Insert => ({
+      path: [key, at],
+      next: [...pause, said('user', advised('', note).trim())],
+    });
     return { anchor: anchorOf(`got ${result}`), insert };
   });
+}
+
+function wordsIn(message: Json | undefined): string {
+  const { role, content } = objectOf(message);
+  if (!['assistant', 'ai'].includes(`${role}`)) return '';
+  return (isList(content) ? content.map((part) => objectOf(part).text).join('') : `${content ?? ''}`).trim();
 }
 
 /** The ids of the calls that a message answers. A user's message with no words counts as answering none. */

@@ -1,6 +1,6 @@
 import { UnusableReply } from '../../core/errors.js';
 import type { Intervention } from '../../core/intervention.js';
-import { type Scope, within } from '../../core/scope.js';
+import { type Scope, toScope, within } from '../../core/scope.js';
 import type { Trajectory } from '../../core/trial.js';
 import { errorIn } from '../../learning/error-in.js';
 import { isHostile, objectionTo } from '../../learning/quarantine.js';
@@ -42,7 +42,10 @@ async function reflectionOn(
   const task = { input: steps.find(({ role }) => role === 'user')?.text ?? '' };
   const trajectory = { task, steps, tools, output: '' };
   const verdict = { passed: false, judge: 'tool', feedback: seen.sign } as const;
-  const reflection = await reflector?.([{ trajectory, verdict }], toContext(within(scope, 'reflect')));
+  const reflection = await reflector?.(
+    [{ trajectory, verdict }],
+    toContext(toScope(within(scope, 'reflect'))),
+  );
   if (!reflection) return { ...seen, note: '', move: 'go-on' };
 
   const { text, move = 'go-on' } = reflection;

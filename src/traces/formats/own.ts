@@ -49,7 +49,10 @@ const shape = z.object({
     usage: z.object({ inputTokens: z.number(), outputTokens: z.number() }).optional(),
     model: text.optional(),
     tags: text.array().optional(),
-    interventions: z.object({ step: z.number(), cause: text, sign: text, note: text, move: z.enum(moves) }).array().optional(),
+    interventions: z
+      .object({ step: z.number(), cause: text, sign: text, note: text, move: z.enum(moves) })
+      .array()
+      .optional(),
   }),
   verdict: z
     .object({

@@ -17,7 +17,7 @@ export const streams: readonly Stream[] = [
 
 /** The whole response, from a list of events or from server-sent events as text. Anything else is left as it is. */
 export function foldStream(value: Field): Field {
-  const sent = typeof value === 'string' && /^\s*(?:data|event|):/.test(value);
+  const sent = typeof value === 'string' && /^\s*(?:data|event|id|retry|):/.test(value);
   const events = objectsOf(sent ? value.split(/[\r\n]+/).map(dataIn) : value);
   const stream = streams.find(({ matches }) => events.slice(0, 3).some(matches));
   return stream ? stream.fold(events) : value;

@@ -38,7 +38,7 @@ it('adds items to a list alike in text and in values, beside text that it adds',
     fc.property(items, fc.nat(2), (marked, indent) => {
       const given = { list: marked.map(([rest]) => ({ rest, text: 'b' })) };
       const inserts = marked.flatMap(([, isMarked], at) => [
-        ...(isMarked ? [{ path: ['list', at], next: { at } }] : []),
+        ...(isMarked ? [{ path: ['list', at], next: [{ at }] }] : []),
         { path: ['list', at, 'text'], text: 'a' },
       ]);
       const expected = marked.flatMap(([rest, isMarked], at) => [

@@ -1,3 +1,4 @@
+import { getEventListeners } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { generateText, jsonSchema, stepCountIs, streamText, tool, wrapLanguageModel } from 'ai';
@@ -6,6 +7,7 @@ import { Outage } from '../../../src/core/errors.js';
 import { recall } from '../../../src/integrations/ai-sdk.js';
 import { recallFetch } from '../../../src/integrations/fetch.js';
 import { recallModel } from '../../../src/integrations/langchain.js';
+import { placesIn } from '../../../src/live/watch/places.js';
 import { scriptedModel } from '../../../src/models/scripted.js';
 import { collect } from '../../support/scratch.js';
 import { post, provider, scratchMemory, scratchServer, storeWith } from '../../support/serving.js';
@@ -236,6 +238,41 @@ describe('approval', () => {
     await expect(turn!.review!({ object: 'response', output })).rejects.toThrow('was not approved');
   });
 
+  const call = { type: 'function_call', call_id: 'a', name: 'cancel_order', arguments: '{}' };
+  const whole = { object: 'response', status: 'completed', output: [call] };
+  const asking = JSON.stringify({ input: 'Drop 7' });
+  const through = (watch, answer: unknown) => {
+    const memory = scratchMemory({ store: ':memory:', watch });
+    const send = recallFetch(memory, {
+      fetch: async () => new Response(typeof answer === 'string' ? answer : JSON.stringify(answer)),
+    });
+    return (body, signal?) => send('http://127.0.0.1/v1/responses', { method: 'POST', body, signal });
+  };
+
+  it.each([
+    ['a tool that the request does not list', asking, whole],
+    ['a body in bytes', Buffer.from(asking), whole],
+    ['a stored prompt', '{"prompt":{"id":"p"}}', whole],
+    ['a background response', asking, { ...whole, status: 'queued', output: [] }],
+    [
+      'events with ids',
+      asking,
+      `id: 1\ndata: ${JSON.stringify({ type: 'response.completed', response: whole })}\n\n`,
+    ],
+    ['a reply in no known form', asking, 'cancel_order'],
+  ])('is not got round by %s', async (_, body, answer) => {
+    const { status, headers } = await through({ guards, approve: () => false }, answer)(body);
+    expect([status, headers.has('x-unrepeat-conversation')]).toEqual([403, true]);
+  });
+
+  it('is given up when the host aborts, and leaves no listener behind', async () => {
+    const [stopping, kept] = [new AbortController(), new AbortController()];
+    const approve = () => new Promise(() => stopping.abort(new Error('Gone')));
+    await expect(through({ guards, approve }, whole)(asking, stopping.signal)).rejects.toThrow('Gone');
+    await through({ guards, approve: () => true }, whole)(asking, kept.signal);
+    expect(getEventListeners(kept.signal, 'abort')).toEqual([]);
+  });
+
   it('holds nothing in shadow mode, and adds nothing', async () => {
     const watch = { guards, approve: () => false, reflectOn: ['correction'], model: noting() };
     const { ask, sent, stored } = await attached('fetch', watch, hasty, { mode: 'shadow' });
@@ -319,4 +356,12 @@ it('withholds from a guard what the holdout withholds, and stores no personal de
   expect(trajectory.interventions![0]!.note).toContain('[email 1]');
   await store.close();
   expect(readFileSync(location, 'latin1')).not.toContain('ann@');
+});
+
+it('tells one "yes" from another in a trimmed history, and gives Mistral the order that it wants', () => {
+  const [first, second] = ['Cancel 7?', 'Cancel 8?'].map((asked) => [assistant(asked), user('yes')]);
+  const anchors = (...messages) => placesIn({ messages }).map(({ anchor }) => anchor);
+  expect(anchors(...second!)).toEqual(anchors(...first!, ...second!).slice(1));
+  const [place] = placesIn({ model: 'mistral-large', messages: [{ role: 'tool', tool_call_id: 'a' }] });
+  expect(place!.insert('A note')).toMatchObject({ next: [{ role: 'assistant' }, { role: 'user' }] });
 });

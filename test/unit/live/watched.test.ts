@@ -5,6 +5,7 @@ import { BudgetExceeded, Outage } from '../../../src/core/errors.js';
 import { toScope } from '../../../src/core/scope.js';
 import { numbered } from '../../../src/core/trial.js';
 import { liveMeasures } from '../../../src/experiments/live-measures.js';
+import { guardOn } from '../../../src/live/watch/guards.js';
 import { watchOf } from '../../../src/live/watch/options.js';
 import { watched } from '../../../src/live/watch/watched.js';
 import { scriptedModel } from '../../../src/models/scripted.js';
@@ -168,6 +169,7 @@ describe('the cheap triggers', () => {
     [{ reflectOn: ['every:0'], reflector: () => {} }, 'Choose from: foresight'],
     [{ reflectOn: ['loop'] }, 'needs a model'],
     [{ reflectOn: ['foresight'], reflector: () => {} }, 'foresight needs a model'],
+    [{ guards: { 'cancel_*': 'show' } }, 'whole name'],
     [{ guards: { cancel: 'block' } }, 'not "block"'],
     [{ guards: { cancel: 'approval' } }, '`approve`'],
   ])('refuse %j', (options, message) => expect(() => watchOf(options as never)).toThrow(message));
@@ -202,9 +204,13 @@ describe('a guard', () => {
 
   it('only tells the host with `show`, and looks at a tool that it names even with no lesson', async () => {
     const options = { guards: { cancel: 'show', mail: 'second-look' }, lessonsOn };
-    const { ran, interventions } = await talk([calling('cancel'), calling('mail'), 'Done.'], options);
-    expect(ran).toEqual(['cancel']);
+    const { ran, interventions } = await talk(
+      [calling('cancel'), calling('cancel'), calling('mail'), 'Done.'],
+      options,
+    );
+    expect(ran).toEqual(['cancel', 'cancel']);
     expect(interventions).toMatchObject([
+      { cause: 'show' },
       { note: '', sign: expect.stringContaining('Restock') },
       { note: expect.stringContaining('your instructions') },
     ]);
@@ -230,6 +236,22 @@ describe('a guard', () => {
     let order = 0;
     const endless = await talk(() => cancel(order++), { guards: { '*': 'approval' }, approve: () => 1 });
     expect([endless.ran, order]).toEqual([[], 7]);
+  });
+
+  it('takes a tool for a read only where its whole name says so', () => {
+    const names = ['get_order', 'search_and_destroy', 'find_delete', 'refund'];
+    expect(names.map((name) => guardOn(name, new Map([['*', 'show']]), {}))).toEqual([
+      undefined,
+      'show',
+      'show',
+      'show',
+    ]);
+  });
+
+  it('refuses to stand outside a loop, which would shut it out', async () => {
+    const loop = retry({ actor: () => 'Done.', evaluator: () => true });
+    const actor = watched(loop, { guards: { '*': 'show' } });
+    await expect(retry({ actor, evaluator: () => true })({ input: '' })).rejects.toThrow('goes inside');
   });
 
   it('says so where the agent is out of its reach', async () => {

@@ -58,6 +58,24 @@ describe('a retry', () => {
     ]);
   });
 
+  it('is as careful inside another loop, whichever of them opens the scene', async () => {
+    const [inner, outer, writes] = (['external', 'external', 'write'] as const).map((effect) =>
+      shop(effect, 5, 6, 7, 8),
+    );
+    await retry({ ...inner!.kit, actor: retry({ ...inner!.fresh, maxTrials: 2 }), maxTrials: 2 })(task);
+    for (const { kit, fresh } of [outer!, writes!])
+      await retry({ ...fresh, actor: retry({ ...kit, maxTrials: 2 }), maxTrials: 2 })(task);
+    expect([inner!.paid, outer!.paid, writes!.paid]).toEqual([[5], [5], [5, 7]]);
+  });
+
+  it('does not start again a call that is still running', async () => {
+    let started = 0;
+    const tools = [{ name: 'refund', effect: 'external', run: () => new Promise(() => started++) }];
+    const actor = (_, context) => void context.scene.tools[0].run({}, context);
+    await retry({ actor, evaluator: () => false, environment: () => ({ tools }) as never })(task);
+    expect(started).toBe(1);
+  });
+
   it('is as careful when reflections are sampled', async () => {
     const { paid, fresh } = shop('external', 5, 6, 7);
     let count = 0;
