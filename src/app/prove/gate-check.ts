@@ -67,13 +67,12 @@ export async function check(
   // Attempts that an outage took are counted as right, so a stopped job fails the gate only on what it saw.
   const planned = (type: string): number =>
     unique(placed.flatMap((one) => (one.type === type && one.case) || [])).length;
-  const back = gated
-    .filter(({ type, repeated }) => repeated.length > allow * planned(type) + 1e-9)
-    .map(({ type, name, repeated, tried }) => ({
-      type,
-      name,
-      reason: `The mistake came back in ${repeated.length} of ${tried}.`,
-    }));
+  const back = gated.flatMap(({ type, name, repeated, otherwiseWrong, tried }) => {
+    // A task can fail for another reason. A step that is wrong in a new way has not been mended.
+    const wrong = repeated.length + (ground.way === 'replay' ? otherwiseWrong.length : 0);
+    const reason = `It went wrong again in ${wrong} of ${tried}.`;
+    return wrong > allow * planned(type) + 1e-9 ? { type, name, reason } : [];
+  });
   return {
     way: ground.way,
     allow,

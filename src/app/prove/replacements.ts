@@ -17,6 +17,8 @@ export async function readReplacements(files: {
     throw new UsageError(`${files.instructions} is empty. Put the system prompt in it.`);
   if (json === undefined) return { instructions };
   const value = parseJson(json);
+  if (value === undefined)
+    throw new UsageError(`${files.tools} is not valid JSON. Take out any comment, fence or trailing comma.`);
   const list = isObject(value) ? value.tools : value;
   const tools = Array.isArray(list) ? toolsOf(list) : undefined;
   if (tools) return { instructions, tools };

@@ -2,6 +2,7 @@ import type { ShownProof } from '../../app/prove/proofs.js';
 import type { ShownLesson } from '../../app/show.js';
 import { type Lesson, lessonText } from '../../core/lesson.js';
 import { clipped } from '../../learning/words.js';
+import { liftText } from '../../proof/act-on.js';
 import { commandLines, type Page, paragraphs } from './page.js';
 import { proofLine } from './proof.js';
 import { creditOf, runName, shortId, showCommand } from './runs.js';
@@ -20,10 +21,13 @@ export function lessonNotes({ quote, toolFix, rule, reason, status }: Lesson): s
 
 /** Its id, status and author, and under them its text. */
 export function lessonEntry(lesson: Lesson & { proof?: ShownProof }, indent = ''): string[] {
+  const { proof, reason } = lesson;
+  // A proof that changed the status is already in the reason.
+  const isNews = proof && (proof.stale.length > 0 || !reason?.includes(liftText(proof.lift)));
   const text = [
     ...lessonText(lesson).split('\n'),
     ...lessonNotes(lesson),
-    ...(lesson.proof ? [proofLine(lesson.proof)] : []),
+    ...(isNews ? [proofLine(proof)] : []),
   ];
   return [
     `${indent}${lesson.id}  ${lesson.status}, ${lesson.pinned ? 'pinned, ' : ''}${creditOf(lesson)}`,

@@ -139,7 +139,7 @@ export function gateView(report: GateReport, { width }: Page): string {
     paragraphs(
       [
         [
-          `${way === 'replay' ? 'By replay' : 'On tasks'}, with ${counted(lessons, 'lesson')} in use. A type is back when over ${Math.round(allow * 100)}% of its failures repeat.`,
+          `${way === 'replay' ? 'By replay' : 'On tasks'}, with ${counted(lessons, 'lesson')} in use. A type is back when over ${Math.round(allow * 100)}% of its failures ${way === 'replay' ? 'go wrong again' : 'repeat'}.`,
         ],
       ],
       width,

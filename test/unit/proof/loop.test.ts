@@ -116,7 +116,7 @@ describe('the gate', () => {
       unrepeat(folder, [...args, '--store', 'empty.db']),
     ]);
     expect([held.status, lost.status]).toEqual([0, 3]);
-    expect(lost.stdout).toMatch(/Back: send_invoice rejected.*came back in\s+4\s+of\s+4/s);
+    expect(lost.stdout).toMatch(/Back: send_invoice rejected.*wrong again in\s+4\s+of\s+4/s);
   });
 
   it("takes a new prompt, or the user's own agent, and never passes on what it could not check", async () => {
@@ -133,6 +133,12 @@ describe('the gate', () => {
     );
     expect((await gate(store, { regressions, model })).back).toHaveLength(1);
     expect((await gate(store, { regressions, model, instructions: 'Use INV-.' })).back).toEqual([]);
+    expect((await gate(store, { regressions, model, instructions: 'Use BILL-.' })).back).toHaveLength(1);
+    const elsewhere = scriptedModel(() => ({ calls: [{ name: 'delete_invoice', arguments: {} }] }));
+    expect(await gate(store, { regressions, model: elsewhere })).toMatchObject({
+      types: [{ repeated: [] }],
+      back: [{ type }],
+    });
     await expect(gate(store, { regressions: [join(folder, 'cut.jsonl')], model })).rejects.toThrow(/line 4/);
     await expect(gate(store, { regressions: [join(folder, 'plain.jsonl')], model })).rejects.toThrow(
       /no regression/,
