@@ -100,6 +100,8 @@ export interface LessonStore {
   search(text: string, limit: number, statuses?: readonly LessonStatus[]): Promise<Lesson[]>;
   expose(trajectory: string, exposures: readonly Exposure[]): Promise<void>;
   exposures(trajectory: string): Promise<Exposure[]>;
+  /** Whether a holdout has begun to measure it. */
+  wasDrawn(id: string): Promise<boolean>;
 }
 
 export interface Nearness {

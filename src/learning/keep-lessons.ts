@@ -45,6 +45,10 @@ export async function keepLesson(
   if (!lesson) return { lesson: await lessons.add(id, given), change: 'added' };
   if (!(await isUntouched(lessons, lesson))) return { lesson, change: 'spared' };
   const draft = { ...unset, ...JSON.parse(redactedJson(given)) };
+  // New runs often give the same rule another example, which would start a holdout's count afresh.
+  const isSameRule = draft.when === lesson.when && draft.rule === lesson.rule;
+  if (isSameRule && draft.example !== lesson.example && (await lessons.wasDrawn(id)))
+    draft.example = lesson.example;
   if (canonical({ ...lesson, ...draft }) === canonical(lesson)) return { lesson, change: 'none' };
   return { lesson: await lessons.edit(lesson, draft), change: 'updated' };
 }

@@ -88,8 +88,22 @@ export async function addExposures(sql: Sql, list: readonly (Exposure & { trace:
   }
 }
 
-function exposures({ read, write }: Database): Pick<LessonStore, 'expose' | 'exposures'> {
+function exposures({ agent, read, write }: Database): Pick<LessonStore, 'expose' | 'exposures' | 'wasDrawn'> {
   return {
+    async wasDrawn(id) {
+      const row = await read
+        .selectFrom('exposures')
+        .innerJoin('traces', 'traces.id', 'exposures.trace')
+        .select('trace')
+        .where('lesson', '=', id)
+        .where('probability', '>', 0)
+        .where('probability', '<', 1)
+        .where('agent', '=', agent)
+        .limit(1)
+        .executeTakeFirst();
+      return row !== undefined;
+    },
+
     async expose(trace, list) {
       if (list.length === 0) return;
       await write((sql) =>

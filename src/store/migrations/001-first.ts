@@ -62,6 +62,7 @@ create table exposures (
   trace text not null, lesson text not null, version integer not null, shown integer not null,
   probability double precision not null, primary key (trace, lesson, version)
 );
+create index exposures_by_lesson on exposures (lesson, probability);
 
 create table proofs (
   agent text not null, id text not null, body text not null, created_at text not null, primary key (agent, id)

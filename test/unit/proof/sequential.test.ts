@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { seededRandom } from '../../../src/core/random.js';
+import { keepLesson } from '../../../src/learning/keep-lessons.js';
 import { LiveExperiment } from '../../../src/proof/live/experiment.js';
 import { decided, liveStandings } from '../../../src/proof/live/experiments.js';
 import { effectOf } from '../../../src/proof/live/review.js';
@@ -134,6 +135,28 @@ describe('live outcomes', () => {
     await store.lessons.edit(active, { rule: 'New words.' });
     expect((await liveStandings(store)).lessons.map((one) => one.lesson.id)).toEqual(['b']);
   });
+});
+
+it('learn keeps the example of a candidate that a holdout is measuring, until its rule changes', async () => {
+  const store = await scratchStore();
+  const keep = async (rule: string, example: string) =>
+    (
+      await keepLesson(store.lessons, {
+        rule,
+        example,
+        type: 't',
+        evidence: [],
+        author: 'code',
+        status: 'candidate',
+      })
+    ).lesson;
+  await keep('Use cents.', 'first');
+  const { id, version } = await keep('Use cents.', 'second');
+  const [run] = await store.traces.add([invoiceRun(1, true)]);
+  await store.lessons.expose(run!.id, [{ lesson: id, version, shown: true, probability: 0.8 }]);
+  expect([(await keep('Use cents.', 'third')).example, (await keep('Use euros.', 'fourth')).example]).toEqual(
+    ['second', 'fourth'],
+  );
 });
 
 it("takes neither the date nor the user's name in a prompt for a change, but does take a new limit", () => {
