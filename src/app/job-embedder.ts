@@ -44,6 +44,7 @@ function encoderIn(settings: EmbedderSettings): Encoder | undefined {
     settings.actorModel,
     settings.evaluatorModel,
     settings.reflectorModel,
+    settings.userModel,
   ].filter((model) => typeof model === 'string' && !['none', 'local', provider].includes(providerIn(model)));
   const ours = baseUrl ? ['compatible', 'ollama'].includes(provider) : others.length === 0;
   return namedEncoder(embedder, { timeoutMs, patience, ...(ours && { baseUrl, apiKey }) });

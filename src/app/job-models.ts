@@ -16,6 +16,8 @@ export interface ModelSettings extends ModelOptions, Caps {
   actorModel?: ModelLike;
   evaluatorModel?: ModelLike;
   reflectorModel?: ModelLike;
+  /** Plays a simulated user. */
+  userModel?: ModelLike;
   prices?: Readonly<Record<string, Price>>;
   seed?: number;
 }
@@ -29,17 +31,22 @@ export function jobModels(job: Job, settings: ModelSettings): Models {
   const shared = new Map<ModelLike, Model>(); // roles with one model share its rate limit
 
   return (role) => {
-    const like = settings[`${role}Model`] ?? settings.model ?? 'none';
-    if (like === 'none') {
-      throw new UsageError(
-        `The ${role} needs a model. Add --model local for the embedded one, or --model PROVIDER:NAME for a hosted one.`,
-      );
-    }
+    const like = namedFor(role, settings);
     const model = shared.get(like) ?? modelOf(like, settings);
     shared.set(like, model);
     const price = priceOf(model.name, settings.prices);
     return reported(seeded(journalled(cap(model, role, price), job.journal), seed), role, price);
   };
+}
+
+export function namedFor(role: Parameters<Models>[0], settings: ModelSettings): ModelLike {
+  const like = settings[`${role}Model`] ?? settings.model ?? 'none';
+  if (like === 'none') {
+    throw new UsageError(
+      `The ${role === 'user' ? 'simulated user' : role} needs a model. Add --model local for the embedded one, or --model PROVIDER:NAME for a hosted one.`,
+    );
+  }
+  return like;
 }
 
 /** Throws for a bad name, a missing key or a cap with no price, as the first call would. */
@@ -57,6 +64,7 @@ export function modelIdentity({
   actorModel,
   evaluatorModel,
   reflectorModel,
+  userModel,
   seed = defaultSeed,
 }: ModelSettings) {
   const nameOf = (like?: ModelLike): string | undefined =>
@@ -65,6 +73,7 @@ export function modelIdentity({
     actorModel: nameOf(actorModel ?? model),
     evaluatorModel: nameOf(evaluatorModel ?? model),
     reflectorModel: nameOf(reflectorModel ?? model),
+    userModel: nameOf(userModel),
     seed,
   };
 }

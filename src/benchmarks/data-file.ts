@@ -2,47 +2,79 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { ZodType } from 'zod';
 import { Outage, UnrepeatError, UsageError } from '../core/errors.js';
-import { isObject, type JsonObject } from '../core/json.js';
+import { fingerprint, isObject, type JsonObject } from '../core/json.js';
+import type { Scope } from '../core/scope.js';
 import { cachePath } from '../system/cache.js';
 import { download, type RemoteFile } from '../system/download.js';
 import { jsonRecords } from '../system/json-records.js';
+import { readTable } from '../system/table.js';
 import { asUtf8, causeOf, decompressed, fileBytes } from '../system/text-file.js';
 import type { Setup } from './benchmark.js';
 
 export interface DataFile {
   /** Where it lies in a folder of data sets, such as `gsm8k/test.jsonl`. It may be gzipped. */
   path: string;
-  official: RemoteFile & { sha256: string };
+  /** Where else it may lie, such as in its authors' repository. */
+  others?: readonly string[];
+  /** Or, where no address is pinned, how to get it. */
+  official: RemoteFile | string;
 }
 
-export function onGitHub(
-  repository: string,
-  commit: string,
-  path: string,
-  sha256: string,
-): DataFile['official'] {
+export class MissingData extends UsageError {}
+
+/** The commit pins a file that has no checksum. */
+export function onGitHub(repository: string, commit: string, path: string, sha256?: string): RemoteFile {
   return { url: `https://raw.githubusercontent.com/${repository}/${commit}/${path}`, sha256 };
 }
 
-/** Every row of a benchmark's file, from `--data` or else downloaded. A bad row would change the score, so it throws. */
-export async function rowsOf<Row>(file: DataFile, row: ZodType<Row>, setup: Setup): Promise<Row[]> {
-  const place = setup.data ? inFolder(file, setup.data) : await downloaded(file, setup);
-  const rows: Row[] = [];
-  for await (const { line, record } of recordsIn(place)) {
-    const { data, error } = row.safeParse(record);
-    const [issue] = error?.issues ?? [];
-    if (data === undefined) {
-      throw new UnrepeatError(
-        `${place}:${line} is not a row of ${basename(file.path)} (${issue?.path.join('.')}: ${issue?.message}). Use the official file.`,
-      );
-    }
-    rows.push(data);
+/** The file's path, under `--data` or else downloaded. */
+export async function placeOf(file: DataFile, { data, scope }: Setup): Promise<string> {
+  const { path, others = [], official } = file;
+  const isPinned = typeof official !== 'string';
+  if (!data) {
+    if (isPinned) return downloaded(official, scope);
+    throw new MissingData(`Name the folder that holds ${path} with --data. ${official}`);
   }
+  const renamed = isPinned ? [path.replace(/[^/]+$/, basename(official.url))] : [];
+  const found = foundIn(data, [path, ...others, ...renamed]);
+  if (found) return found;
+  const fix = isPinned ? 'Name the folder that does, or leave out --data to download it.' : official;
+  throw new MissingData(
+    `${data} holds neither ${path} nor ${basename(others[0] ?? path)}, gzipped or not. ${fix}`,
+  );
+}
+
+/** `folder` may be the folder of all data sets, or any folder on the way down to one of the paths. */
+export function foundIn(folder: string, paths: readonly string[]): string | undefined {
+  return paths
+    .flatMap((path) => path.split('/').map((_, from, parts) => join(folder, ...parts.slice(from))))
+    .flatMap((place) => [place, `${place}.gz`])
+    .find((place) => existsSync(place));
+}
+
+export async function rowsOf<Row>(file: DataFile, row: ZodType<Row>, setup: Setup): Promise<Row[]> {
+  const place = await placeOf(file, setup);
+  const rows: Row[] = [];
+  for await (const { line, record } of recordsIn(place))
+    rows.push(checked(row, record, `${place}:${line} is not a row of ${basename(file.path)}`));
   return rows;
 }
 
-/** The objects of a JSON or JSON Lines file, gzipped or not. Throws at anything else. */
+/** Bad data would change the score, so it throws. */
+export function checked<Value>(shape: ZodType<Value>, value: unknown, complaint: string): Value {
+  const { success, data, error } = shape.safeParse(value);
+  if (success) return data;
+  const [{ path = [], message = '' } = {}] = error.issues;
+  const cause = [path.join('.'), message].filter(Boolean).join(': ');
+  throw new UnrepeatError(`${complaint} (${cause}). Use the official file.`);
+}
+
+/** The objects of a JSON or JSON Lines file, or the rows of a CSV file, gzipped or not. Throws at anything else. */
 export async function* recordsIn(file: string): AsyncIterable<{ line: number; record: JsonObject }> {
+  if (/\.[ct]sv(\.gz)?$/i.test(file)) {
+    for (const { line, values } of await readTable(file)) yield { line, record: values };
+    return;
+  }
   try {
     for await (const found of jsonRecords(asUtf8(decompressed(fileBytes(file))))) {
       if ('problem' in found) throw new Error(`Line ${found.line}: ${found.problem}`);
@@ -54,23 +86,23 @@ export async function* recordsIn(file: string): AsyncIterable<{ line: number; re
   }
 }
 
-/** `folder` may be the folder of all data sets, or any folder on the way down to the file. */
-function inFolder({ path, official }: DataFile, folder: string): string {
-  const parts = path.split('/');
-  const folders = parts.map((_, from) => join(folder, ...parts.slice(from, -1)));
-  const names = [basename(path), basename(official.url)].flatMap((name) => [name, `${name}.gz`]);
-  const found = folders
-    .flatMap((each) => names.map((name) => join(each, name)))
-    .find((each) => existsSync(each));
-  if (found) return found;
-  throw new UsageError(
-    `${folder} holds neither ${path} nor ${basename(path)}, gzipped or not. Name the folder that does, or leave out --data to download it.`,
-  );
+/** A job asks for its problems again for each method and repeat, always with one scope. */
+export function oncePerJob<Data>(load: (setup: Setup) => Promise<Data>): (setup: Setup) => Promise<Data> {
+  const loaded = new WeakMap<Scope, Promise<Data>>();
+  return (setup) => {
+    const data = loaded.get(setup.scope) ?? load(setup);
+    loaded.set(setup.scope, data);
+    return data;
+  };
 }
 
-async function downloaded({ official }: DataFile, { scope }: Setup): Promise<string> {
-  const place = cachePath('benchmarks', official.sha256.slice(0, 16), basename(official.url));
-  await download(official, place, scope).catch((cause: unknown) => {
+async function downloaded(file: RemoteFile, scope: Scope): Promise<string> {
+  const place = cachePath(
+    'benchmarks',
+    (file.sha256 ?? fingerprint(file.url)).slice(0, 16),
+    basename(file.url),
+  );
+  await download(file, place, scope).catch((cause: unknown) => {
     if (!(cause instanceof Outage)) throw cause;
     throw new Outage(cause.kind, `${cause.message} If you have the file, name its folder with --data.`, {
       cause,

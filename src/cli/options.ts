@@ -56,6 +56,7 @@ export const modelOptions = (): Option[] =>
     new Option('--actor-model <name>', 'another model for attempts'),
     new Option('--evaluator-model <name>', 'another model for judging'),
     new Option('--reflector-model <name>', 'another model for reflections'),
+    new Option('--user-model <name>', "another model for a benchmark's simulated user"),
     new Option('--base-url <url>', 'the server of a compatible: or ollama: model'),
     new Option('--context-size <tokens>', "the model's context, where the default is wrong").argParser(
       wholeNumber(256),
@@ -87,7 +88,7 @@ export function modelSettings<Flags extends ModelFlags>({ price, timeout, retrie
 
 /** These parse to the fields of `TaskSettings`. */
 export const taskOptions = (): Option[] => [
-  new Option('--split <name>', "a benchmark's split (default: test)"),
+  new Option('--split <name>', "a benchmark's split (default: its first, usually test)"),
   new Option('--limit <n>', 'only the first n tasks').argParser(wholeNumber(1)),
   new Option('--data <folder>', "a benchmark's files"),
   new Option(

@@ -6,7 +6,7 @@ import { isObject, type JsonObject } from '../core/json.js';
 
 /** What may be set outside the command line. None of these runs code, so a cloned config cannot either. */
 const settable =
-  `store agent model actorModel evaluatorModel reflectorModel embedder baseUrl contextSize timeout retries seed
+  `store agent model actorModel evaluatorModel reflectorModel userModel embedder baseUrl contextSize timeout retries seed
   concurrency maxTokens maxCost price data trials method recall temperature memory holdout`.split(/\s+/);
 
 /** A setting comes from its flag, then UNREPEAT_*, then the config file, then its default. */
@@ -39,11 +39,12 @@ function expectOwnServer({
   actorModel,
   evaluatorModel,
   reflectorModel,
+  userModel,
   watchModel,
   embedder,
 }: OptionValues): void {
   if (
-    [model, actorModel, evaluatorModel, reflectorModel, watchModel, embedder].some((name) =>
+    [model, actorModel, evaluatorModel, reflectorModel, userModel, watchModel, embedder].some((name) =>
       /^\s*(compatible|ollama):/i.test(name),
     )
   )

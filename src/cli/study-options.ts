@@ -26,5 +26,5 @@ export const readingOptions = (): Option[] => [
     new Option('--dry-run', "estimate the model's calls and cost, and make none"),
     new Option('--fresh', 'start over, rather than resume an unfinished job'),
   ].map((option) => option.helpGroup('Learning with a model:')),
-  ...modelOptions().filter(({ long }) => long !== '--actor-model'),
+  ...modelOptions().filter(({ long }) => long !== '--actor-model' && long !== '--user-model'),
 ];

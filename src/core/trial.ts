@@ -7,6 +7,8 @@ export interface Task {
   /** Unique only within the benchmark or file that it came from. */
   id?: string;
   input: string;
+  /** Its input in its benchmark's list, where an opening has taken the place of that. */
+  listedAs?: string;
 }
 
 export interface Step extends Message {
@@ -55,6 +57,8 @@ export interface Verdict {
   feedback?: string;
   /** Named requirements, and whether each was met. */
   constraints?: Readonly<Record<string, boolean>>;
+  /** Requirements that apply, and that another's failure kept from being checked. */
+  unchecked?: readonly string[];
   /** In a conversation, each request that went wrong, where the judge knows them. */
   derailments?: readonly Derailment[];
 }

@@ -14,7 +14,7 @@ export function sharingFirstAttempt(
   given: { problem: Problem; actor: Actor; temperature?: number },
   journal: Journal,
 ): { problem: Problem; actor: Actor } {
-  const { task, environment, check, grade } = given.problem;
+  const { task, opening, environment, check, grade } = given.problem;
   const unaided = ({ path, advice, temperature }: Scope & Partial<Context>): boolean =>
     !advice &&
     temperature === given.temperature &&
@@ -29,6 +29,7 @@ export function sharingFirstAttempt(
     },
     problem: {
       ...given.problem,
+      opening: opening && ((scope) => opening(common(scope))),
       environment: environment && ((asked, scope) => environment(asked, placed(scope))),
       check: (trajectory, context) => check(trajectory, shared ? common(context) : context),
       // One attempt gets one grade, whoever asks, even from tests that are flaky.

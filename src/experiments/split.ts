@@ -48,6 +48,6 @@ export function checkSplit({ train, test }: Split<Task>): void {
 }
 
 /** Equal for inputs that differ only in case and spacing. */
-export function inputKey({ input }: Task): string {
-  return fingerprint(input.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim());
+export function inputKey({ input, listedAs = input }: Task): string {
+  return fingerprint(listedAs.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim());
 }

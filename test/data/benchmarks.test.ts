@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { score } from '../../src/app/score.js';
+import { score } from '../../src/app/score/index.js';
 import { recordsIn } from '../../src/benchmarks/data-file.js';
 import { benchmarks } from '../../src/benchmarks/index.js';
 import { toScope } from '../../src/core/scope.js';

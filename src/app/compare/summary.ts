@@ -1,8 +1,10 @@
 import { type Agreement, agreementOf } from '../../experiments/agreement.js';
+import { type ConstraintRates, constraintRates } from '../../experiments/constraints.js';
 import { type Conclusion, type Contrast, concluded, contrast } from '../../experiments/contrast.js';
 import { atEqualTokens, type EqualTokens, type Spender } from '../../experiments/equal-tokens.js';
 import { type ErrorReduction, errorReduction } from '../../experiments/error-reduction.js';
 import { mostTrials, type Rate, rateAt, tokensAt } from '../../experiments/scores.js';
+import { type PassK, passK } from '../../statistics/pass-k.js';
 import { type Account, sumAccounts, tokensOf } from '../account.js';
 import type { Entry, Experiment } from './entry.js';
 import { agentOf } from './notebooks.js';
@@ -22,6 +24,9 @@ export interface MethodSummary {
   oracle: boolean;
   agreement?: Agreement;
   errorReduction?: ErrorReduction;
+  /** Both after retries. The second needs repeats. */
+  constraints?: ConstraintRates;
+  passK?: PassK[];
   /** Verdicts that could not tell, and so count as no pass. */
   unknown: number;
   /** Results with no verdict, because of an outage, a cap or a stop. */
@@ -132,6 +137,8 @@ function scoresOf({ sheet, learns, overhead }: Column) {
     oracle: mostTrials(sheet) > 1 && entries.some(({ judge }) => judge === 'oracle'),
     agreement: agreementOf(entries),
     errorReduction: errorReduction(entries.map(({ faults }) => faults)),
+    constraints: constraintRates(entries),
+    passK: passK([...sheet.values()].map((repeats) => repeats.map(({ passed }) => passed === true))),
     unknown: entries.filter(({ passed }) => passed === null).length,
     identicalRepeats:
       entries.length > sheet.size ? { firstAttempt: alike(1), throughout: alike(all) } : undefined,

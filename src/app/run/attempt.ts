@@ -17,7 +17,8 @@ import type { Remember } from './remember.js';
 import type { RunSettings } from './settings.js';
 import type { Workload } from './workload.js';
 
-export interface TaskResult {
+/** The constraints are those of the last trial's grade. */
+export interface TaskResult extends Pick<Verdict, 'constraints' | 'unchecked'> {
   task: string;
   /** The grade of the last trial. Null when it is unknown, or when there was an error. */
   passed: boolean | null;
@@ -74,6 +75,8 @@ export async function attempt(problem: Problem, workshop: Workshop, outer: Scope
   const result = {
     task: task.id,
     passed: (grade ?? verdict).passed,
+    constraints: (grade ?? verdict).constraints,
+    unchecked: (grade ?? verdict).unchecked,
     graded: grade !== undefined,
     trials: trials.length,
     checks: trials.map((trial) => trial.verdict.passed),
@@ -88,11 +91,15 @@ export async function attempt(problem: Problem, workshop: Workshop, outer: Scope
 }
 
 /** All that the method does. The grade is no part of it, and none of its cost. */
-async function solve({ task, check, environment }: Problem, workshop: Workshop, outer: Scope) {
+async function solve(problem: Problem, workshop: Workshop, outer: Scope) {
   const { method, settings, models, trained, knowledge, journal } = workshop;
   const { trials: maxTrials, memory, temperature, repeatEffects } = settings;
   const { emit, counting, reading, tokensBy } = meter(outer.emit, settings.prices);
   const scope = { ...outer, emit };
+  const { check, environment } = problem;
+  const opening = await problem.opening?.(within(scope, 'opening'));
+  const task =
+    opening === undefined ? problem.task : { ...problem.task, input: opening, listedAs: problem.task.input };
 
   // What is recalled is journalled, since the store may have learned more by the time the job resumes.
   const { advice, lessons, reflections } = await once(journal, journalKey('recall', scope.path, task), () =>

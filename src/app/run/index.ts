@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import type { Scope } from '../../core/scope.js';
 import type { Job, Store } from '../../core/store.js';
 import { type Agreement, agreementOf } from '../../experiments/agreement.js';
+import { type ConstraintRates, constraintRates } from '../../experiments/constraints.js';
 import { methodNamed } from '../../methods/index.js';
 import { type Account, sumAccounts } from '../account.js';
 import { breaker } from '../breaker.js';
@@ -32,6 +33,7 @@ export interface RunReport extends Spending {
   usage: Account;
   /** Of the check with the grade, where they are apart. */
   agreement?: Agreement;
+  constraints?: ConstraintRates;
   /** Why the job ended early. */
   stopped?: string;
   results: TaskResult[];
@@ -87,6 +89,7 @@ async function work(job: Job, store: Store, settings: RunSettings, reflectors: R
     errors: results.filter(({ error }) => error !== undefined).length,
     usage: sumAccounts(results.map(({ usage }) => usage)),
     agreement: agreementOf(results),
+    constraints: constraintRates(results),
     stopped: guard.stopped,
     results,
   };

@@ -46,7 +46,7 @@ export async function keepTrials(
         micro: reflection.text,
       } as const;
       await store.taxonomy.saveDiagnoses([diagnosis]);
-    } else if (reflection) await store.reflections.add(problem.task, reflection);
+    } else if (reflection) await store.reflections.add(trajectory.task, reflection);
     const guarded = trajectory.interventions?.flatMap((one) => one.exposures ?? []) ?? [];
     await store.lessons.expose(added.id, [...exposures, ...guarded]);
     ids.push(added.id);

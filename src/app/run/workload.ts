@@ -1,5 +1,5 @@
 import { toActor } from '../../actors/agent.js';
-import type { Benchmark, Models, Problem } from '../../benchmarks/benchmark.js';
+import type { Benchmark, Models, Problem, Usual } from '../../benchmarks/benchmark.js';
 import { benchmarks } from '../../benchmarks/index.js';
 import { UnrepeatError, UsageError } from '../../core/errors.js';
 import type { Actor } from '../../core/roles.js';
@@ -22,6 +22,7 @@ export interface Workload {
   /** All of a split, and never none. Each call makes new checks, which know nothing of earlier attempts. */
   problems(split: string): Promise<Problem[]>;
   actor: Actor;
+  usual?: Usual;
   /** We see none of its model calls, so its tokens are whatever it reports. */
   ownAgent: boolean;
   /** It has some that we cannot see. */
@@ -60,6 +61,7 @@ export async function loadWorkload(
     splits: benchmark.splits,
     split,
     actor: named ?? agent ?? benchmark.actor(models),
+    usual: benchmark.usual,
     ownAgent,
     sideEffects: ownAgent && Boolean(sideEffects),
     opaque: Boolean(agent) || opaqueJudge,

@@ -28,6 +28,7 @@ const reading = [
 export const hotpotqa: Benchmark = {
   name: 'hotpotqa',
   splits: ['test'],
+  usual: { reply: 45, calls: 3, result: 100 },
   problems: async (_split, setup) =>
     (await questions(setup)).map((each) => ({
       ...problem(each, each.question),
@@ -48,6 +49,7 @@ export const hotpotqa: Benchmark = {
 export const hotpotqaGold: Benchmark = {
   name: 'hotpotqa-gold',
   splits: ['test'],
+  usual: { reply: 70 },
   problems: async (_split, setup) =>
     (await questions(setup)).map((each) => {
       const gold = each.passages.filter(({ title }) => each.gold.includes(title));

@@ -5,7 +5,7 @@ import { type DataFile, onGitHub, rowsOf } from '../data-file.js';
 import { javascript, rust, typescript } from './braced.js';
 import type { Language } from './language.js';
 import { hiddenGrade, programmingProblem, type Specification } from './problem.js';
-import { fenced, programmer } from './programmer.js';
+import { fenced, programmer, usual } from './programmer.js';
 import { python } from './python.js';
 
 /** HumanEval's rows, MultiPL-E's and Reflexion's differ in which of these they have. */
@@ -58,6 +58,7 @@ function translation(name: string, language: Language, splits: Record<string, Da
       const rows = file ? await rowsOf(file, row, setup) : [];
       return rows.map((fields) => programmingProblem(specified(fields, language), setup.models));
     },
+    usual,
     actor: (models) => programmer(models('actor'), language),
     recorded: (record) => recordedSolution(record, language),
   };

@@ -3,7 +3,7 @@ import type { Benchmark } from '../benchmark.js';
 import { type DataFile, onGitHub, rowsOf } from '../data-file.js';
 import { recordedSolution } from './humaneval.js';
 import { programmingProblem, type Specification } from './problem.js';
-import { programmer } from './programmer.js';
+import { programmer, usual } from './programmer.js';
 import { python } from './python.js';
 
 const file: DataFile = {
@@ -42,6 +42,7 @@ export const mbpp: Benchmark = {
       .filter(({ task_id }) => task_id >= first && task_id <= last)
       .map((fields) => programmingProblem(specified(fields), setup.models));
   },
+  usual,
   actor: (models) => programmer(models('actor'), python),
   recorded: (record) => recordedSolution(record, python),
 };

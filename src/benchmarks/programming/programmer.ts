@@ -2,10 +2,13 @@ import { dialogueActor, endingOf } from '../../actors/dialogue.js';
 import { withExample } from '../../actors/worked-example.js';
 import type { Model } from '../../core/model.js';
 import type { Actor } from '../../core/roles.js';
+import type { Usual } from '../benchmark.js';
 import type { Language } from './language.js';
 
 /** Ends a reply at its code block, before the explanation that nobody reads. */
 export const afterCodeBlock = ['\n```\n\n'];
+
+export const usual: Usual = { reply: 100, writesTests: true };
 
 export function fenced(code: string, { tag }: Language): string {
   return `\`\`\`${tag}\n${code.trim()}\n\`\`\``;

@@ -48,7 +48,7 @@ export const serve: Definition<Flags> = {
     ...effectOptions(),
     ...memoryOptions(),
     ...watchOptions(),
-    ...modelOptions().filter(({ long }) => long !== '--actor-model'),
+    ...modelOptions().filter(({ long }) => long !== '--actor-model' && long !== '--user-model'),
   ],
 
   async action({ options, scope: { signal, emit }, store }) {

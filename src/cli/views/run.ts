@@ -4,12 +4,14 @@ import { accountView } from './account.js';
 import { agreementView } from './agreement.js';
 import { sectionsText } from './compare/section.js';
 import { liveSection } from './live.js';
+import { constraintRows } from './rates.js';
 import { counted, listed, rate, table } from './text.js';
 
 export function runView(report: RunReport): string {
   const done = report.results.filter(({ error }) => error === undefined);
   return [
     scores(report, done),
+    report.constraints && table([['Constraint', 'met'], ...constraintRows([report.constraints])]),
     report.agreement && agreementView(report.agreement),
     sectionsText([liveSection(new Map([[report.settings.method, done]]))]),
     accountView(report.spent),

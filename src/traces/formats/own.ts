@@ -38,7 +38,7 @@ const shape = z.object({
     retry: z.object({ of: text, reflection: z.object({ text }) }).optional(),
   }),
   trajectory: z.object({
-    task: z.object({ id: text.optional(), input: text }),
+    task: z.object({ id: text.optional(), input: text, listedAs: text.optional() }),
     steps: step.array(),
     output: text,
     ending: z.enum(['finished', 'step-limit', 'stuck', 'cut-off', 'refused', 'crashed']).optional(),
@@ -64,6 +64,7 @@ const shape = z.object({
       score: z.number().optional(),
       feedback: text.optional(),
       constraints: z.record(text, z.boolean()).optional(),
+      unchecked: z.array(text).optional(),
     })
     .optional(),
   reference: z

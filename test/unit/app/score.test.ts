@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { score } from '../../../src/app/score.js';
+import { score } from '../../../src/app/score/index.js';
 import { toScope } from '../../../src/core/scope.js';
 import { unrepeat } from '../../support/cli.js';
 import { scratch } from '../../support/scratch.js';

@@ -3,6 +3,7 @@ import { liveSection } from '../live.js';
 import { counted, listed } from '../text.js';
 import { costs, learning } from './costs.js';
 import { differences, equalTokens } from './differences.js';
+import { constraints, reliability } from './rates.js';
 import { agreements, byTrial, errorReductions, scores } from './scores.js';
 import { type Section, sectionsMarkdown, sectionsText } from './section.js';
 
@@ -20,6 +21,8 @@ function sections(report: CompareReport, mostNamed: number): Section[] {
       ? [
           scores(report),
           byTrial(report),
+          reliability(report),
+          constraints(report),
           differences(report, mostNamed),
           equalTokens(report),
           errorReductions(report),
@@ -39,7 +42,15 @@ function conversations({ results, methods, baseline }: CompareReport): Section {
 }
 
 function origin({ settings, models, version, total }: CompareReport): Section {
-  const { tasks, methods, actorModel: _a, evaluatorModel: _e, reflectorModel: _r, ...rest } = settings;
+  const {
+    tasks,
+    methods,
+    actorModel: _a,
+    evaluatorModel: _e,
+    reflectorModel: _r,
+    userModel: _u,
+    ...rest
+  } = settings;
   const pairs = (record: object): string[] =>
     Object.entries(record).flatMap(([name, value]) => (value === undefined ? [] : `${name} ${value}`));
   return {
