@@ -12,4 +12,6 @@ export const benchmarks = new Map<string, () => Promise<Benchmark>>([
   ['hotpotqa', async () => (await import('./hotpotqa/index.js')).hotpotqa],
   ['hotpotqa-gold', async () => (await import('./hotpotqa/index.js')).hotpotqaGold],
   ['gsm8k', async () => (await import('./gsm8k.js')).gsm8k],
+  ['tau-retail', async () => (await import('./tau-bench/index.js')).tauRetail],
+  ['tau-airline', async () => (await import('./tau-bench/index.js')).tauAirline],
 ]);
