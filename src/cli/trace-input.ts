@@ -46,11 +46,13 @@ export async function importPaths({
       '--pass-if, --outcomes and --redact apply to traces as they are read. Name their files too.',
     );
   }
-  const [{ importTraces }, { readTraces }] = await Promise.all([
+  const [{ importTraces }, { readTraces }, { naturalPlanAnswers }] = await Promise.all([
     import('../app/import.js'),
     import('../traces/read-traces.js'),
+    import('../benchmarks/natural-plan/recorded.js'),
   ]);
-  return importTraces(await store(), readTraces(paths, { ...scope, passIf, outcomes, redact }), scope);
+  const reading = { ...scope, passIf, outcomes, redact, formats: [naturalPlanAnswers] };
+  return importTraces(await store(), readTraces(paths, reading), scope);
 }
 
 /** The error for paths that gave no trajectory at all. */

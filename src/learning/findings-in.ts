@@ -5,7 +5,7 @@ import { examine } from './examine.js';
 import { ToolSurvey } from './tool-guide.js';
 
 /** What the built-in detectors see in one trajectory by itself, less what the agent got past. Nothing is weighed. */
-export function findingsIn(given: Pick<Trace, 'trajectory' | 'reference'>): Finding[] {
+export function findingsIn(given: Pick<Trace, 'trajectory' | 'reference' | 'verdict'>): Finding[] {
   const trace = { ...given, id: '', taskKey: '', source: { format: 'unrepeat' } };
   const tools = new ToolSurvey();
   tools.see(trace);

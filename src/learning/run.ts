@@ -1,17 +1,19 @@
 import { withoutAdvice } from '../core/advice.js';
 import type { StoredTrace } from '../core/store.js';
-import type { Reference, Trajectory } from '../core/trial.js';
+import type { Reference, Trajectory, Verdict } from '../core/trial.js';
 import { type Action, accepted, actionsOf, type Call } from './actions.js';
 import { type Comparison, compareWrites, distance } from './comparison.js';
 import { declaredPart } from './differences.js';
 import { runsCode, type ToolGuide } from './tool-guide.js';
 import { best } from './words.js';
 
-/** A trajectory as a detector sees it: without our own advice, its verdict or its hidden labels. */
+/** A trajectory as a detector sees it: without our own advice, its outcome or its hidden labels. */
 export interface Run extends Trajectory {
   actions: readonly Action[];
   guide: ToolGuide;
   reference?: Reference;
+  /** The named constraints that its verdict found unmet, each with the line of the feedback that names it. */
+  broken: readonly { name: string; complaint?: string }[];
   /** Absent when the task has neither reference calls nor another trial that passed. */
   answer?: Answer;
 }
@@ -44,8 +46,16 @@ export function runOf(trace: StoredTrace, passes: readonly StoredTrace[], guide:
     actions,
     guide,
     reference,
+    broken: brokenIn(trace.verdict),
     answer: best(answers, (one) => -distance(one)),
   };
+}
+
+function brokenIn({ constraints = {}, feedback = '', hidden }: Partial<Verdict> = {}): Run['broken'] {
+  const lines = hidden ? [] : feedback.split('\n');
+  return Object.entries(constraints).flatMap(([name, met]) =>
+    met ? [] : { name, complaint: lines.find((line) => line.includes(name)) },
+  );
 }
 
 /** The run was stopped on this call, so no tool ever saw it. */

@@ -18,13 +18,15 @@ export interface Bearing {
 const mostTokens = 600;
 
 /** The lessons for the types that the detectors see in a failed trial, then those that its task recalls. */
-export async function bearingOn({ trajectory }: Trial, knowledge: Knowledge): Promise<Bearing[]> {
+export async function bearingOn({ trajectory, verdict }: Trial, knowledge: Knowledge): Promise<Bearing[]> {
   const [taxonomy, all, recalled] = await Promise.all([
     readTaxonomy(knowledge),
     knowledge.lessons.list(inUse),
     recallLessons(knowledge, trajectory.task.input, { statuses: inUse, maxTokens: mostTokens }),
   ]);
-  const seen = new Set(findingsIn({ trajectory }).flatMap(({ type }) => taxonomy.type(type.id) ?? []));
+  const seen = new Set(
+    findingsIn({ trajectory, verdict }).flatMap(({ type }) => taxonomy.type(type.id) ?? []),
+  );
   const detected = all.filter(({ type }) => seen.has(taxonomy.type(type) as FailureType));
   const offered = uniqueBy([...detected, ...recalled.lessons], ({ id }) => id);
   return fitted(mostTokens, offered).lessons.map((lesson) => ({ lesson, type: taxonomy.type(lesson.type) }));

@@ -1,4 +1,5 @@
 import type { Detector } from '../detector.js';
+import { brokenConstraint } from './broken-constraint.js';
 import { earlyStop } from './early-stop.js';
 import { failedCode } from './failed-code.js';
 import { failingTests } from './failing-tests.js';
@@ -41,6 +42,7 @@ export const detectors: readonly Detector[] = [
   unbackedSource,
   failingTests,
   gaveUp,
+  brokenConstraint,
   wrongAnswer,
   invalidCall,
   inventedIdentifier,

@@ -13,6 +13,7 @@ import { messageList } from './message-list.js';
 import { messageLog } from './message-log.js';
 import { openTelemetry } from './open-telemetry.js';
 import { own } from './own.js';
+import { planAttempts } from './plan-attempts.js';
 import { recordedStream } from './recorded-stream.js';
 import { shareGpt } from './share-gpt.js';
 import { miniSweAgent, sweAgent } from './swe-agent.js';
@@ -29,6 +30,7 @@ export const formats: readonly Format[] = [
   whoAndWhen,
   agentRxLabels,
   toolBench,
+  planAttempts,
   atif,
   atifRows,
   inspect,
