@@ -14,6 +14,7 @@ export const benchmarks = new Map<string, () => Promise<Benchmark>>([
   ['gsm8k', async () => (await import('./gsm8k.js')).gsm8k],
   ['tau-retail', async () => (await import('./tau-bench/index.js')).tauRetail],
   ['tau-airline', async () => (await import('./tau-bench/index.js')).tauAirline],
+  ['alfworld', async () => (await import('./alfworld/index.js')).alfworld],
   ['natural-plan-trip', async () => (await import('./natural-plan/index.js')).naturalPlanTrip],
   ['natural-plan-meeting', async () => (await import('./natural-plan/index.js')).naturalPlanMeeting],
   ['natural-plan-calendar', async () => (await import('./natural-plan/index.js')).naturalPlanCalendar],

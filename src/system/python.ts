@@ -14,6 +14,8 @@ export interface PythonEnvironment {
   requirements: readonly string[];
   /** About what it takes on disk. */
   bytes: number;
+  /** What else the installation takes, said when it starts and when it fails. */
+  needs?: string;
 }
 
 const isRecent = 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))';
@@ -22,16 +24,16 @@ const ownInstead = 'Or set UNREPEAT_PYTHON to an interpreter that already has th
 /** The interpreter of an environment in the cache, which is made on first use. `UNREPEAT_PYTHON` replaces it. */
 export async function pythonFor(environment: PythonEnvironment, scope: Scope): Promise<string> {
   if (process.env.UNREPEAT_PYTHON) return process.env.UNREPEAT_PYTHON;
-  const { name, requirements, bytes } = environment;
+  const { name, requirements, bytes, needs } = environment;
   const pins = await Promise.all(requirements.map((file) => readFile(file, 'utf8')));
-  const folder = cachePath('python', `${name}-${fingerprint(pins, 10)}`);
+  const folder = cachePath('python', `${name.toLowerCase().replaceAll(' ', '-')}-${fingerprint(pins, 10)}`);
   await buildOnce(folder, scope, async (draft) => {
     await expectRoom(dirname(folder), environment);
     const python = await systemPython(scope);
     const message = `Installing Python packages for the ${name}, once: about ${formatBytes(bytes)}, into ${folder}`;
-    scope.emit({ type: 'notice', message });
+    scope.emit({ type: 'notice', message: needs ? `${message}\n${needs}` : message });
     await runProgram(python, ['-m', 'venv', draft], scope);
-    for (const file of requirements) await install(interpreterIn(draft), file, scope);
+    for (const file of requirements) await install(interpreterIn(draft), file, needs, scope);
   });
   return interpreterIn(folder);
 }
@@ -61,7 +63,12 @@ async function expectRoom(folder: string, { name, bytes }: PythonEnvironment): P
   );
 }
 
-async function install(python: string, requirements: string, { signal, emit }: Scope): Promise<void> {
+async function install(
+  python: string,
+  requirements: string,
+  needs: string | undefined,
+  { signal, emit }: Scope,
+): Promise<void> {
   const options = ['--no-deps', '--no-compile', '--no-cache-dir', '--requirement', requirements];
   let done = 0;
   const onLine = (line: string): void => {
@@ -73,7 +80,7 @@ async function install(python: string, requirements: string, { signal, emit }: S
   const env = { ...variablesLike(/^PIP_|_PROXY$/i), TMPDIR: dirname(dirname(python)) };
   await runProgram(python, ['-m', 'pip', 'install', ...options], { signal, onLine, env }).catch((cause) => {
     signal.throwIfAborted();
-    const advice = `Check the network and pip's settings, then run this again. ${ownInstead}`;
+    const advice = `${needs ? `${needs} ` : ''}Check the network and pip's settings, then run this again. ${ownInstead}`;
     throw new UnrepeatError(`${messageOf(cause)}\nThe Python packages were not installed. ${advice}`, {
       cause,
     });
