@@ -1,10 +1,13 @@
 import { Option } from 'commander';
 import type { CompareSettings } from '../../app/compare/settings.js';
-import type { Definition } from '../command.js';
+import { benchmarks } from '../../benchmarks/index.js';
+import type { Scope } from '../../core/scope.js';
+import type { Definition, Result } from '../command.js';
 import { type ModelFlags, modelOptions, modelSettings, taskOptions, wholeNumber } from '../options.js';
 import { studyOptions } from '../study-options.js';
 
-type Flags = Omit<CompareSettings, 'tasks'> & ModelFlags & { out?: string[]; verbose?: boolean };
+type Flags = Omit<CompareSettings, 'tasks'> &
+  ModelFlags & { out?: string[]; verbose?: boolean; dryRun?: boolean };
 
 export const compare: Definition<Flags> = {
   usage: 'compare <tasks>',
@@ -12,6 +15,7 @@ export const compare: Definition<Flags> = {
   examples: [
     'compare house-rules --methods retry,reflexion --model local --limit 20',
     'compare tasks.csv --methods retry,reflexion,lessons --model openai:gpt-5-mini --repeats 3 --out result.md',
+    'compare tau-retail --model openai:gpt-5-mini --price 0.25,2 --dry-run',
   ],
   options: () => [
     new Option('--methods <a,b,c>', 'the baseline first; see `unrepeat methods`')
@@ -22,24 +26,45 @@ export const compare: Definition<Flags> = {
     new Option('--out <file>', 'write the result as .json, .csv or .md; may be repeated').argParser(
       (file, earlier: string[] = []) => [...earlier, file],
     ),
+    new Option('--dry-run', 'estimate the calls and the cost, and make none'),
     ...taskOptions(),
     ...studyOptions(),
     ...modelOptions(),
   ],
 
-  async action({ args: [tasks], options: { out = [], ...options }, scope, store }) {
+  async action({ args: [tasks], options: { out = [], dryRun, ...options }, scope, store }) {
     const [app, { compareText }, { resultFiles }] = await Promise.all([
       import('../../app/compare/index.js'),
       import('../views/compare/index.js'),
       import('../result-files.js'),
     ]);
-    const write = await resultFiles(out, `${tasks}`);
     const evaluator =
       options.evaluator === 'person' ? (await import('../person.js')).personAtTerminal() : options.evaluator;
     const concurrency = options.concurrency ?? (options.verbose ? 1 : undefined);
     const settings = { ...modelSettings(options), tasks: `${tasks}`, evaluator, concurrency };
+    if (dryRun) return estimated(settings, scope);
+    const write = await resultFiles(out, `${tasks}`);
+    if (isPaid(settings)) scope.emit({ type: 'notice', message: (await estimated(settings, scope)).text });
     const report = await app.compare(await store(), settings, scope);
     const written = await write(report, scope.emit);
     return { json: report, text: compareText(report), status: report.errors > 0 || !written ? 1 : undefined };
   },
 };
+
+async function estimated(settings: CompareSettings, scope: Scope): Promise<Result> {
+  const [{ estimateComparison }, { estimateText }] = await Promise.all([
+    import('../../app/compare/estimate/index.js'),
+    import('../views/compare/estimate.js'),
+  ]);
+  const estimate = await estimateComparison(settings, scope);
+  return { json: { estimate }, text: estimateText(estimate) };
+}
+
+/** A benchmark of ours, with its own actor, on a provider's model or one with a price. */
+function isPaid({ tasks, actor, prices, model, actorModel = model }: CompareSettings): boolean {
+  return (
+    benchmarks.has(tasks) &&
+    !actor &&
+    (/^\s*(openai|anthropic|google):/i.test(`${actorModel}`) || Boolean(prices))
+  );
+}
