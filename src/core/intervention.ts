@@ -11,7 +11,7 @@ export interface Intervention {
   step: number;
   /** The name of a trigger, or the kind of a guard. */
   cause: string;
-  /** What was seen, for people. */
+  /** What was seen. A reflector reads only its first line, and the rest is for people. */
   sign: string;
   /** What the agent was told. Empty where it was told nothing. */
   note: string;

@@ -105,7 +105,7 @@ it.each(ways)(
 it('reflects and guards through LangChain', async () => {
   const upstream = await provider((request) =>
     request.messages[0]?.text.includes('choose your next move')
-      ? '{"note":"I will send INV-7227.","move":"change-plan"}'
+      ? 'I will send INV-7227.\nMove: change-plan'
       : request.messages.at(-1)?.text.includes('<advice>')
         ? { calls: [{ name: 'send_invoice', arguments: { invoice: 'INV-7227' } }] }
         : clerk(request),

@@ -45,7 +45,7 @@ export function foresight(model: Model): Trigger {
       predictions.delete(key);
       const expected = await prediction;
       if (!(await surprises(model, expected, answer, scope))) return undefined;
-      return `The agent expected ${quote(expected)}, but the user said ${quote(answer)}`;
+      return `The user's answer was a surprise: ${quote(answer)}\nExpected: ${quote(expected)}`;
     },
   };
 }
@@ -60,7 +60,9 @@ async function predict(model: Model, steps: readonly Step[], scope: Scope): Prom
     { role: 'user', text: `${quoted('conversation', seen)}\nWhat does the user say next?` },
   ] as const;
   const { text } = await model.generate({ messages, maxTokens: 60 }, within(scope, 'predict'));
-  return withoutReasoning(text).trim();
+  return withoutReasoning(text)
+    .trim()
+    .replace(/^(?:the )?user[\w ]{0,12}:\s*"?|"$/gi, '');
 }
 
 async function surprises(model: Model, expected: string, real: string, scope: Scope): Promise<boolean> {

@@ -41,7 +41,7 @@ async function reflectionOn(
 ): Promise<Intervention> {
   const task = { input: steps.find(({ role }) => role === 'user')?.text ?? '' };
   const trajectory = { task, steps, tools, output: '' };
-  const verdict = { passed: false, judge: 'tool', feedback: seen.sign } as const;
+  const verdict = { passed: false, judge: 'tool', feedback: seen.sign.split('\n')[0] } as const;
   const reflection = await reflector?.(
     [{ trajectory, verdict }],
     toContext(toScope(within(scope, 'reflect'))),

@@ -20,8 +20,7 @@ const tools = ['cancel_order', 'restock'].map((name) => ({
   type: 'function',
   function: { name, parameters: {} },
 }));
-const noting = (note = 'Ask for the number.') =>
-  scriptedModel(() => JSON.stringify({ note, move: 'ask-user' }));
+const noting = (note = 'Ask for the number.') => scriptedModel(() => `${note}\nMove: ask-user`);
 
 /** Cancels at once, unless it has been told better. */
 const hasty = ({ messages }) => {
@@ -131,10 +130,12 @@ describe.each(['fetch', 'proxy'])('through the %s', (way) => {
     let finish = (_: string) => {};
     const model = scriptedModel(({ schema }) =>
       schema
-        ? '{"surprise":true,"note":"Check the day.","move":"check"}'
-        : new Promise<string>((done) => {
-            finish = done;
-          }),
+        ? '{"surprise":true}'
+        : model.requests.length > 1
+          ? 'Check the day.\nMove: check'
+          : new Promise<string>((done) => {
+              finish = done;
+            }),
     );
     const { ask, sent } = await attached(way, { reflectOn: ['foresight'], model, maxReflections: 1 });
     await ask({ messages: [user('Book it')] }, undefined, {} as never);

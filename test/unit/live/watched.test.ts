@@ -6,6 +6,7 @@ import { toScope } from '../../../src/core/scope.js';
 import { numbered } from '../../../src/core/trial.js';
 import { liveMeasures } from '../../../src/experiments/live-measures.js';
 import { guardOn } from '../../../src/live/watch/guards.js';
+import { noteIn } from '../../../src/live/watch/live-reflector.js';
 import { watchOf } from '../../../src/live/watch/options.js';
 import { watched } from '../../../src/live/watch/watched.js';
 import { scriptedModel } from '../../../src/models/scripted.js';
@@ -13,7 +14,7 @@ import { retry } from '../../../src/strategies/retry.js';
 import { trainedReflector } from '../../../src/strategies/trained-reflector.js';
 
 const calling = (name, input = {}) => ({ calls: [{ name, arguments: input }] });
-const noting = (note, move = 'go-on') => JSON.stringify({ note, move });
+const noting = (note, move = 'go-on') => `${note}\nMove: ${move}`;
 const texts = ({ messages }) => messages.map(({ text }) => text);
 const lesson = (id, rule) =>
   ({ id, version: 1, rule, evidence: [], author: 'code', status: 'active' }) as const;
@@ -45,11 +46,10 @@ async function talk(replies, options, answers: (string | (() => Promise<string>)
 
 describe('foresight', () => {
   const seer = (surprise: boolean, onPrediction = () => {}) =>
-    scriptedModel(({ schema }) => {
-      if (!schema) return onPrediction() ?? 'Thank you.';
-      return JSON.stringify(schema).includes('surprise')
-        ? JSON.stringify({ surprise })
-        : noting('I took the wrong order.', 'ask-user');
+    scriptedModel(({ schema, messages }) => {
+      if (schema) return JSON.stringify({ surprise });
+      if (messages[0]!.text.includes('next move')) return noting('I took the wrong order.', 'ask-user');
+      return onPrediction() ?? 'Thank you.';
     });
 
   it('predicts while the user types, without their answer, and then keeps its note in place', async () => {
@@ -82,7 +82,7 @@ describe('foresight', () => {
     const trained = scriptedModel(['Type: wrong order\nCancel 7.']);
     const options = { reflectOn: ['foresight'], model: seer(true), reflector: trainedReflector(trained) };
     const { agent } = await talk(['Done.', 'Bye.'], options, ['Not 8']);
-    expect(texts(trained.requests[0]!).join()).toContain('the user said "Not 8"');
+    expect(texts(trained.requests[0]!).join()).toMatch(/a surprise: "Not 8"\n<\/feedback>/);
     expect(texts(agent.requests[1]!).at(-1)).toContain('Cancel 7.');
   });
 });
@@ -108,7 +108,7 @@ describe('a reflection', () => {
     ).toBe('uatuatuat');
   });
 
-  it.each([[new Outage('unreachable', 'Down')], [new TypeError('A bug')], ['No JSON']])(
+  it.each([[new Outage('unreachable', 'Down')], [new TypeError('A bug')], ['']])(
     'that fails with %s leaves the conversation running',
     async (failure) => {
       const options = { reflectOn: ['foresight', 'tool-error'], model: scriptedModel(() => failure) };
@@ -116,6 +116,12 @@ describe('a reflection', () => {
       expect([output, events.filter(({ type }) => type === 'item_dropped').length]).toEqual(['Done.', 2]);
     },
   );
+
+  it.each([
+    ['I erred.\n**Move:** Ask user', 'I erred.', 'ask-user'],
+    ['I erred. Next move: `stop` now.', 'I erred.', 'stop'],
+    ['I will move: the meeting.', 'I will move: the meeting.', undefined],
+  ])('reads its move from %j', (reply, text, move) => expect(noteIn(reply)).toEqual({ text, move }));
 
   it('still stops at the spending cap', async () => {
     const options = { reflectOn: ['tool-error'], model: scriptedModel([new BudgetExceeded('Spent')]) };
