@@ -6,7 +6,7 @@ import { inJob, type Spending } from '../run/in-job.js';
 import type { Surroundings } from './on-tasks.js';
 import { identityOf, type ProveSettings } from './settings.js';
 
-const forTasks = ['split', 'limit', 'data', 'actor', 'evaluator'] as const;
+const forTasks = ['split', 'actor', 'evaluator'] as const;
 const forReplay = ['instructions', 'tools'] as const;
 
 /** The job stays open while any attempt lacks a result, and the same settings then resume it. */

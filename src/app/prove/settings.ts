@@ -40,7 +40,17 @@ export function identityOf(settings: ProveSettings) {
   } = settings;
   return {
     ...(tasks !== undefined && taskIdentity({ ...settings, tasks })),
-    ...{ lessons, together, placebo, pairs, instructions, tools, effects, temperature },
+    ...{
+      limit: settings.limit,
+      lessons,
+      together,
+      placebo,
+      pairs,
+      instructions,
+      tools,
+      effects,
+      temperature,
+    },
     ...modelIdentity(settings),
   };
 }

@@ -40,7 +40,10 @@ export function armsOf(
     for (const lessons of groups) subjects.push({ lessons, sources: await sourcesOf(store, lessons) });
     return (await ground.offers(subjects)).map((offer, at) => {
       const lessons = groups[at] ?? [];
-      const cases = offer.cases.slice(0, settings.pairs ?? defaultPairs);
+      const cases = offer.cases.slice(
+        0,
+        Math.min(settings.pairs ?? defaultPairs, settings.limit ?? Infinity),
+      );
       const actions = offer.actions.filter((id) => cases.includes(id));
       return { ...offer, cases, actions, lessons, id: settings.together ? '(set)' : (lessons[0]?.id ?? '') };
     });
