@@ -8,7 +8,7 @@ import type { ProveReport } from '../src/app/prove/report.js';
 import type { Lesson } from '../src/core/lesson.js';
 import { liftText } from '../src/proof/act-on.js';
 
-const [folder = 'proof-runs', learned = '6', pairs = '30'] = process.argv.slice(2);
+const [folder = 'proof-runs', learned = '5', pairs = '32'] = process.argv.slice(2);
 const linesOf = (text: string): string[] => text.trim().split('\n');
 const taskOf = (line: string): string => JSON.parse(line).trajectory.task.id;
 
