@@ -20,6 +20,9 @@ export interface DataFile {
   official: RemoteFile | string;
 }
 
+/** The header of a CSV file is the first row that has one of these. */
+export const namingColumns = ['task_id', 'task', 'id', '_id', 'name', 'question', 'input', 'query'];
+
 export class MissingData extends UsageError {}
 
 /** The commit pins a file that has no checksum. */
@@ -72,7 +75,8 @@ export function checked<Value>(shape: ZodType<Value>, value: unknown, complaint:
 /** The objects of a JSON or JSON Lines file, or the rows of a CSV file, gzipped or not. Throws at anything else. */
 export async function* recordsIn(file: string): AsyncIterable<{ line: number; record: JsonObject }> {
   if (/\.[ct]sv(\.gz)?$/i.test(file)) {
-    for (const { line, values } of await readTable(file)) yield { line, record: values };
+    for (const { line, values } of await readTable(file, { columns: [namingColumns] }))
+      yield { line, record: values };
     return;
   }
   try {

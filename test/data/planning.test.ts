@@ -8,7 +8,8 @@ import { planOf } from '../../src/benchmarks/travelplanner/judge.js';
 import { query, queryFile } from '../../src/benchmarks/travelplanner/queries.js';
 import { toScope } from '../../src/core/scope.js';
 import { scriptedModel } from '../../src/models/scripted.js';
-import { objectsOf } from '../../src/traces/values.js';
+import { csvOf } from '../../src/system/csv.js';
+import { objectsOf, textOf } from '../../src/traces/values.js';
 import { unrepeat } from '../support/cli.js';
 import { collect, scratch } from '../support/scratch.js';
 
@@ -71,6 +72,17 @@ describe('TravelPlanner', () => {
       { met: 360, of: 360 },
       { met: 105, of: 105 },
     ]);
+  });
+
+  it('reads the same from a CSV file, whose cells are far wider than its header', async () => {
+    const rows = (await collect(recordsIn(`${data}/travelplanner/train.jsonl.gz`))).map(({ record }) =>
+      Object.fromEntries(Object.entries(record).map(([name, value]) => [name, textOf(value)])),
+    );
+    const files = [`${scratch({ 'train.csv': csvOf(Object.keys(rows[0] ?? {}), rows) })}/train.csv`];
+    expect(await score({ benchmark: 'travelplanner', files, data }, toScope())).toMatchObject({
+      passed: 45,
+      total: 45,
+    });
   });
 
   it('gives the first three their known costs', async () => {

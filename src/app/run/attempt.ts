@@ -1,4 +1,5 @@
 import type { Models, Problem } from '../../benchmarks/benchmark.js';
+import { openedTask } from '../../benchmarks/opening.js';
 import type { Model } from '../../core/model.js';
 import { once } from '../../core/once.js';
 import { type Actor, type Evaluator, trajectoryOf } from '../../core/roles.js';
@@ -97,9 +98,7 @@ async function solve(problem: Problem, workshop: Workshop, outer: Scope) {
   const { emit, counting, reading, tokensBy } = meter(outer.emit, settings.prices);
   const scope = { ...outer, emit };
   const { check, environment } = problem;
-  const opening = await problem.opening?.(within(scope, 'opening'));
-  const task =
-    opening === undefined ? problem.task : { ...problem.task, input: opening, listedAs: problem.task.input };
+  const task = await openedTask(problem, scope);
 
   // What is recalled is journalled, since the store may have learned more by the time the job resumes.
   const { advice, lessons, reflections } = await once(journal, journalKey('recall', scope.path, task), () =>

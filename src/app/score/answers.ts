@@ -1,5 +1,5 @@
 import type { Answer, Benchmark, Setup } from '../../benchmarks/benchmark.js';
-import { recordsIn } from '../../benchmarks/data-file.js';
+import { recordsIn, namingColumns as taskFields } from '../../benchmarks/data-file.js';
 import { UnrepeatError, UsageError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 
@@ -7,7 +7,6 @@ export type Recorded = Answer & { file: string; line: number };
 
 type PlainAnswer = Answer & { field?: string };
 
-const taskFields = ['task_id', 'task', 'id', '_id', 'name', 'question', 'input'];
 /** Data sets keep their own key under these names, so they come last, and reading one is remarked on. */
 const keyFields = ['code', 'answer'];
 const outputFields = [

@@ -1,20 +1,21 @@
 import { type ZodType, z } from 'zod';
+import { UnrepeatError } from '../../core/errors.js';
 import { readTable } from '../../system/table.js';
 import { readText } from '../../system/text-file.js';
 import type { Setup } from '../benchmark.js';
 import { checked, type DataFile, oncePerJob, placeOf } from '../data-file.js';
 import { placeIn } from './plan.js';
+import { count } from './queries.js';
 
 const text = z.string();
-const amount = z.coerce.number();
 const place = z.object({ name: text, city: text });
-const restaurant = place.extend({ cuisines: text, average_cost: amount });
+const restaurant = place.extend({ cuisines: text, average_cost: count });
 const lodging = place.extend({
   room_type: text,
   house_rules: text,
-  price: amount,
-  minimum_nights: amount,
-  maximum_occupancy: amount,
+  price: count,
+  minimum_nights: count,
+  maximum_occupancy: count,
 });
 
 export type Lodging = z.output<typeof lodging>;
@@ -75,6 +76,7 @@ async function finder<Row extends z.output<typeof place>>(
   const rows = (await readTable(path, { columns: Object.keys(row.shape) }))
     .filter(({ values }) => !Object.values(values).includes(''))
     .map(({ line, values }) => checked(row, values, `${path}:${line} is not a row of the database`));
+  if (rows.length === 0) throw new UnrepeatError(`${path} has no complete row. Use the official file.`);
   return (entry) => {
     const { name, city } = placeIn(entry);
     return rows.filter((one) => one.city === city && one.name.includes(name));

@@ -1,4 +1,5 @@
 import { direct } from '../../actors/direct.js';
+import { UnrepeatError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import { nameOf, textOf } from '../../traces/values.js';
 import type { Benchmark, Problem, Setup } from '../benchmark.js';
@@ -46,7 +47,8 @@ export const travelPlanner: Benchmark = {
     const asked = checked(query, record, `${context.place} is not a query of TravelPlanner`);
     const [by, reply] =
       given === undefined ? ['annotated_plan', humanPlan(asked)] : [undefined, textOf(given)];
-    if (reply === undefined) return [];
+    if (reply === undefined)
+      throw new UnrepeatError(`${context.place} has a query and no plan. Add yours as "plan".`);
     const task = idOf(
       context.split ?? (asked.annotated_plan ? 'train' : 'validation'),
       idx ?? context.number,

@@ -16,17 +16,22 @@ export function valueIn(text: string): Json {
   }
 }
 
-const count = z.preprocess(
-  (cell) => (typeof cell === 'string' && cell.trim() ? Number(cell.replaceAll(',', '')) : cell),
+/** A number, or a cell that holds one, perhaps with commas between its thousands. */
+export const count = z.preprocess(
+  (cell) => (typeof cell === 'string' && cell.trim() ? Number(cell.replace(/,(?=\d{3}\b)/g, '')) : cell),
   z.number(),
 );
+const name = z
+  .string()
+  .transform((text) => text.replace(/\s+/g, ' ').trim())
+  .pipe(z.string().min(1));
 const wish = z.string().nullish();
 
 export const query = z.object({
   query: z.string(),
-  org: z.string(),
+  org: name,
   /** A city, or for more than three days a state. */
-  dest: z.string(),
+  dest: name,
   days: count,
   visiting_city_number: count,
   people_number: count,
@@ -41,9 +46,10 @@ export const query = z.object({
   ),
   reference_information: structured(z.array(z.object({ Description: z.string(), Content: z.string() }))),
   /** A person's plan, after a copy of the query. Only the training split has one. */
-  annotated_plan: structured(z.tuple([z.unknown(), z.array(z.looseObject({}))]))
-    .optional()
-    .catch(undefined),
+  annotated_plan: z.preprocess(
+    (cell) => cell || undefined,
+    structured(z.tuple([z.unknown(), z.array(z.looseObject({}))])).optional(),
+  ),
 });
 
 export type Query = z.output<typeof query>;

@@ -23,16 +23,19 @@ const caller = (lines: string[]) =>
   scriptedModel((request) => lines[turnOf(request)] ?? 'Go on.', { name: 'caller' });
 const brief = ['Please cancel my cups.', 'Thanks. ###STOP###'];
 
-async function converse(turns: ScriptedReply[], lines = brief) {
-  const [store, actorModel, userModel] = [await scratchStore(), agent(turns), caller(lines)];
-  const settings = {
+const oneRun = () =>
+  ({
     tasks: 'tau-retail',
     data: shopFolder(),
     limit: 1,
     method: 'single',
     trials: 1,
     recall: 'none',
-  } as const;
+  }) as const;
+
+async function converse(turns: ScriptedReply[], lines = brief) {
+  const [store, actorModel, userModel] = [await scratchStore(), agent(turns), caller(lines)];
+  const settings = oneRun();
   await run(store, { ...settings, actorModel, userModel }, toScope());
   const [trace] = await collect(store.traces.read());
   return { ...trace, actorModel, userModel };
@@ -98,16 +101,7 @@ describe('a conversation', () => {
     const store = await scratchStore();
     const actorModel = agent([{ calls: [cancel] }, '1010']);
     const userModel = scriptedModel([brief[0] ?? '', new Outage('quota', 'Out.'), '###STOP###']);
-    const settings = {
-      tasks: 'tau-retail',
-      data: shopFolder(),
-      limit: 1,
-      method: 'single',
-      trials: 1,
-      recall: 'none',
-      actorModel,
-      userModel,
-    } as const;
+    const settings = { ...oneRun(), actorModel, userModel };
     expect(await run(store, settings, toScope())).toMatchObject({ errors: 1, passed: 0 });
     expect(await run(store, settings, toScope())).toMatchObject({ errors: 0, passed: 1, modelCalls: 1 });
   });
