@@ -41,7 +41,11 @@ type Breach = [rule: keyof typeof rules, complaint: string];
 function judge(city: City, output: string): Verdict {
   const { met, breach: [broken, complaint] = [] } = follow(city, output);
   const best = follow(city, city.golden_plan).met;
-  const complaints = Object.entries(rules).map(([rule, name]) => [name, rule === broken && complaint]);
+  const isUnread = broken === 'form' && met === 0;
+  const complaints = Object.entries(rules).map(([rule, name]) => [
+    name,
+    rule === broken ? complaint : isUnread && null,
+  ]);
   const tooFew = met < best && (broken ? null : `It meets ${met}, and more can be met.`);
   return verdictFrom(
     { ...Object.fromEntries(complaints), 'as many friends as possible': tooFew },

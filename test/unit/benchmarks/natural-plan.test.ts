@@ -69,6 +69,12 @@ it.each([
   ['You meet Bo for 45.', [false, "meetings at the friend's place"]],
 ])('judges the day %j', (output, verdict) => expect(judged(meeting, city, output)).toEqual(verdict));
 
+it('credits a day that cannot be read with no rule', () => {
+  expect(meeting.example.parse(city).judge('No idea.').constraints).toEqual({
+    'the form of the examples': false,
+  });
+});
+
 const week = (wish = '') => ({
   ...prompts(
     `Meet between 9:00 to 17:00 on Monday or Tuesday.\nAnn is busy on Monday during 9:00 to 10:00, 11:00 to 12:00, Tuesday during 14:00 to 15:00;\nBo can not meet on Monday after 15:00. Tuesday before 11:00. Find a time. ${wish}`,

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { run } from '../../../src/app/run/index.js';
 import { score } from '../../../src/app/score/index.js';
@@ -113,6 +114,15 @@ it.each([
   } as const;
   expect(await run(await scratchStore(), settings, toScope())).toMatchObject({ passed: 1, total: 1 });
   expect(model.requests[0]?.messages[0]?.text).toContain('F1  100');
+});
+
+it('gives a verdict on anything in the shape of a plan', async () => {
+  const day = fc.dictionary(
+    fc.constantFrom(...Object.keys(goodPlan()[0] ?? {})),
+    fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.constantFrom(...goodPlan().flatMap(Object.values))),
+  );
+  const plans = fc.sample(fc.array(day, { maxLength: 4 }), { numRuns: 200, seed: 1 });
+  expect(await scored(plans)).toMatchObject({ total: 200, passed: 0 });
 });
 
 it('says where to get a split that is missing', async () => {
