@@ -30,8 +30,8 @@ export function jobModels(job: Job, settings: ModelSettings): Models {
   const cap = capped(job.ledger, { maxTokens, maxCost });
   const shared = new Map<ModelLike, Model>(); // roles with one model share its rate limit
 
-  return (role) => {
-    const like = namedFor(role, settings);
+  return (role, named) => {
+    const like = named ?? namedFor(role, settings);
     const model = shared.get(like) ?? modelOf(like, settings);
     shared.set(like, model);
     const price = priceOf(model.name, settings.prices);

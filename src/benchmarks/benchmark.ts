@@ -5,8 +5,8 @@ import type { Environment } from '../core/scene.js';
 import type { Scope } from '../core/scope.js';
 import type { Reference, Task, Trajectory } from '../core/trial.js';
 
-/** The model that plays a role. Throws where none was named, so ask only for those that are needed. */
-export type Models = (role: 'actor' | 'evaluator' | 'reflector' | 'user') => Model;
+/** The model that plays a role, or the one `named` in that role. Throws where none was named, so ask only for those that are needed. */
+export type Models = (role: 'actor' | 'evaluator' | 'reflector' | 'user', named?: string) => Model;
 
 /** A task, and around it everything that the actor must not see. */
 export interface Problem {

@@ -9,6 +9,11 @@ export function wholeNumber(least: number): (text: string) => number {
   };
 }
 
+const names = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text.split(',').map((name) => name.trim()),
+];
+
 export function amount(text: string): number {
   if (/^\$?(\d+\.?\d*|\.\d+)$/.test(text.trim())) return Number(text.replace('$', ''));
   throw new InvalidArgumentError('Give a number such as 0.5.');
@@ -95,9 +100,7 @@ export const taskOptions = (): Option[] => [
     '--actor <name>',
     'direct, chain-of-thought, react, react-text, or your agent: a module, command:LINE or a URL',
   ),
-  new Option('--pass-env <names>', 'keys and tokens that your agent command may read').argParser(
-    (names, earlier: string[] = []) => [...earlier, ...names.split(',').map((name) => name.trim())],
-  ),
+  new Option('--pass-env <names>', 'keys and tokens that your agent command may read').argParser(names),
   new Option('--side-effects', "never repeat your agent's attempt, in a retry or after a crash"),
   new Option('--repeat-effects', 'let a retry do again what has side effects'),
   new Option('--evaluator <name>', 'exact, f1[:THRESHOLD], command:LINE, judge[:CRITERIA], stuck or person'),
@@ -107,6 +110,9 @@ export const taskOptions = (): Option[] => [
     '--reflector <[method=]name>',
     'a reflector that `unrepeat train` made; may be repeated',
   ).argParser(reflectors),
+  new Option('--principles <file>', 'for the method constitutional: a list, as text, CSV or JSON'),
+  new Option('--documents <path>', 'for the method critic: text files that it may search'),
+  new Option('--critics <a,b>', "a panel's models (default: the reflector's, twice)").argParser(names),
   new Option('--temperature <t>', "of the actor's replies").argParser(amount),
   new Option('--assume <outcome>', 'settles a side effect that a killed run left unknown').choices([
     'done',

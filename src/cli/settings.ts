@@ -41,11 +41,12 @@ function expectOwnServer({
   reflectorModel,
   userModel,
   watchModel,
+  critics = [],
   embedder,
 }: OptionValues): void {
   if (
-    [model, actorModel, evaluatorModel, reflectorModel, userModel, watchModel, embedder].some((name) =>
-      /^\s*(compatible|ollama):/i.test(name),
+    [model, actorModel, evaluatorModel, reflectorModel, userModel, watchModel, ...critics, embedder].some(
+      (name) => /^\s*(compatible|ollama):/i.test(name),
     )
   )
     return;

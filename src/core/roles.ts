@@ -54,6 +54,6 @@ export function withAdvice(context: Context, advice: string | undefined): Contex
 }
 
 export function trajectoryOf(task: Task, attempt: Attempt): Trajectory {
-  const { steps, output, ending, tools, usage, model, tags, interventions } = attempt;
-  return { task, steps, output, ending, tools, usage, model, tags, interventions };
+  const { steps, output, ending, tools, usage, model, tags, interventions, tree } = attempt;
+  return { task, steps, output, ending, tools, usage, model, tags, interventions, tree };
 }

@@ -40,7 +40,7 @@ export function trialLoop({ evaluator, carry, reflector, maxTrials }: LoopOption
         const trajectory = trajectoryOf(task, attempt);
         const verdict = await evaluator(trajectory, { ...within(context, 'check'), state: attempt.state });
 
-        const trial: Trial = { trajectory, verdict };
+        const trial: Trial = { trajectory, verdict, state: attempt.state };
         trials.push(trial);
         context.emit({ type: 'trial_judged', task, number, trial });
         if (verdict.passed !== false || number >= maxTrials) return { ...attempt, verdict, trials };

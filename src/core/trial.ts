@@ -37,6 +37,20 @@ export interface Trajectory {
   model?: string;
   tags?: readonly string[];
   interventions?: readonly Intervention[];
+  /** What a search had tried by the end of this attempt. */
+  tree?: readonly SearchNode[];
+}
+
+/** A thought or an action. */
+export interface SearchNode {
+  /** A place in the same list. Absent for a first step. */
+  parent?: number;
+  text: string;
+  /** From 0 to 1. */
+  value: number;
+  visits?: number;
+  /** It is on the way to this attempt. */
+  chosen?: boolean;
 }
 
 /** An `oracle` knows the right answer; a `tool` runs something; a `model` or a `person` gives an opinion. */
@@ -84,6 +98,8 @@ export interface Reflection {
 export interface Trial {
   trajectory: Trajectory;
   verdict: Verdict;
+  /** The scene's final state. */
+  state?: unknown;
   reflection?: Reflection;
   /** Set where it did not follow the reflection of the trial before it, but this one. */
   retried?: Pick<Trial, 'trajectory' | 'reflection'>;

@@ -1,11 +1,15 @@
 import { UsageError } from '../core/errors.js';
 import { retry, single, warming } from './baselines.js';
+import { expel } from './expel.js';
+import { godel } from './godel.js';
 import { lessons } from './lessons.js';
 import { foresight, guards, triggers } from './live.js';
 import type { Method } from './method.js';
 import { reflectionOnly, repairingPrograms, testsOnly } from './programming.js';
 import { lastAttempt, lastAttemptAndReflexion, reflexion } from './reflexion.js';
+import { constitutional, cove, critic, multiAgent, panelReflexion, selfRefine } from './revise.js';
 import { interTask, interTaskDetected, samulePrompted } from './samule.js';
+import { lats, selfConsistency, treesOfThoughts } from './search.js';
 import { retroformer, sampleReflections, samule } from './trained.js';
 
 export const methods: readonly Method[] = [
@@ -27,6 +31,17 @@ export const methods: readonly Method[] = [
   foresight,
   triggers,
   guards,
+  selfRefine,
+  critic,
+  cove,
+  constitutional,
+  multiAgent,
+  panelReflexion,
+  selfConsistency,
+  ...treesOfThoughts,
+  lats,
+  expel,
+  godel,
 ];
 
 export function methodNamed(name: string): Method {

@@ -14,6 +14,7 @@ const watching = (kit: Kit, options: WatchedOptions) =>
 export const foresight: Method = {
   name: 'foresight',
   summary: "In one conversation, predict the user's answer, and reflect when the real one surprises.",
+  unforeseeable: true,
   trained: 'optional',
   solver: (kit) =>
     watching(kit, {
@@ -26,6 +27,7 @@ export const foresight: Method = {
 export const triggers: Method = {
   name: 'triggers',
   summary: "In one conversation, reflect on a tool's error, a loop, a correction or a doubt.",
+  unforeseeable: true,
   trained: 'optional',
   solver: (kit) =>
     watching(kit, {
@@ -37,6 +39,7 @@ export const triggers: Method = {
 export const guards: Method = {
   name: 'guards',
   summary: 'Learn as `lessons` does, but show each lesson only when its tool is about to be called.',
+  unforeseeable: true,
   learning: { ...fromOneAttempt, advise: async () => fitted(0, []) },
   solver: (kit) =>
     watching(kit, {

@@ -23,6 +23,10 @@ export interface Kit {
   models: Models;
   /** The trained reflector, for a method that takes one. */
   trained?: Model;
+  /** From the user, for the methods that take them. Critics are models' names. */
+  principles?: readonly string[];
+  documents?: readonly { name: string; text: string }[];
+  critics?: readonly string[];
   /** What other tasks have taught. It is only read. */
   knowledge: Knowledge;
 }
@@ -31,6 +35,11 @@ export interface Kit {
 export interface Notebook extends StudySettings {
   store: Store;
   models: Models;
+  /** Takes every training task through another solver, in order. Only a learning phase has it. */
+  rehearse?(
+    solver: Method['solver'],
+    scope: Scope,
+  ): Promise<{ input: string; output: string; passed: boolean }[]>;
 }
 
 /** What a method does before it meets the test tasks, and how it draws on that afterwards. */
@@ -50,5 +59,9 @@ export interface Method {
   learning?: LearningPhase;
   /** Whether it takes a trained reflector. One that it needs has the method's name, unless `--reflector` says otherwise. */
   trained?: 'needed' | 'optional';
+  /** It never uses the check, and stops by its own opinion. */
+  judgesItself?: boolean;
+  /** Its calls depend on what the model says, so they cannot be estimated. */
+  unforeseeable?: boolean;
   solver(kit: Kit): Solver;
 }

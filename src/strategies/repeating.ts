@@ -1,7 +1,7 @@
 import { type Agent, toActor } from '../actors/agent.js';
 import { UsageError } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
-import type { Context, Evaluator } from '../core/roles.js';
+import type { Actor, Context, Evaluator } from '../core/roles.js';
 import type { Environment } from '../core/scene.js';
 import { toScope } from '../core/scope.js';
 import type { Task } from '../core/trial.js';
@@ -39,7 +39,7 @@ export function trialsOf({ maxTrials = defaultTrials, sideEffects, repeatEffects
 
 /** The trial loop, for the forms in which users give their agents and checks. */
 export function repeating(options: RetryOptions, loop: Pick<LoopOptions, 'carry' | 'reflector'>): Solver {
-  const { actor, evaluator, environment, repeatEffects } = options;
+  const { actor, evaluator } = options;
   const maxTrials = trialsOf(options);
   if (typeof actor !== 'function' || typeof evaluator !== 'function') {
     throw new UsageError('Give both `actor` and `evaluator` as functions.');
@@ -47,9 +47,13 @@ export function repeating(options: RetryOptions, loop: Pick<LoopOptions, 'carry'
   const strategy = trialLoop({ ...loop, maxTrials, evaluator: wary(toEvaluator(evaluator)) });
   return async (task, context) => {
     if (typeof task?.input !== 'string') throw new UsageError('A task is an object such as { input: "…" }.');
-    const careful = effectsOnce(environment !== undefined, repeatEffects)(toActor(actor));
-    return strategy(staged(environment)(careful))(task, toContext(context));
+    return strategy(restaged(options))(task, toContext(context));
   };
+}
+
+/** The actor, for any number of attempts at one task: each in a fresh scene, and none repeating a side effect. */
+export function restaged({ actor, environment, repeatEffects }: Omit<RetryOptions, 'evaluator'>): Actor {
+  return staged(environment)(effectsOnce(environment !== undefined, repeatEffects)(toActor(actor)));
 }
 
 export function toContext(given: Partial<Context> = {}): Context {

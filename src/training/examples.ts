@@ -23,8 +23,9 @@ export function exampleOf(lead: Lead, { maxLength, redact = [] }: Fitting): Omit
   const room = replyRoom(maxLength);
   const chained = worse ? chainTokens + estimateTokens(replyOf(better) + replyOf(worse)) : 0;
   if (chained > maxLength / 2) return tooLong;
-  const prompt = reflectorPrompt(withoutReference(failure), maxLength - Math.max(room, chained));
+  const { prompt = reflectorPrompt(withoutReference(failure), maxLength - Math.max(room, chained)) } = lead;
   const shown = prompt.map(({ text }) => text).join('\n');
+  if (lead.prompt && estimateTokens(shown) > maxLength - room) return 'whose task is too long';
   if (informed && !shown.includes(`\n[${informed.step}] `))
     return 'whose faulty step does not fit in --max-length';
 

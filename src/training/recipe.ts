@@ -9,6 +9,8 @@ export interface Lead {
   failure: StoredTrace;
   better: Reflection;
   worse?: Reflection;
+  /** Where `better` is no reflection, but a reply to this. */
+  prompt?: readonly Message[];
   /** For a reflection that may have drawn on the reference: the step that it blames, and the lessons that it may use. */
   informed?: { step: number; lessons: readonly Lesson[] };
 }
@@ -41,6 +43,8 @@ export interface Recipe {
   /** What to do when it finds too little. */
   remedy: string;
   learningRate: number;
+  /** Its rows would not make a reflector. */
+  exportOnly?: boolean;
   /** For the trials of one task. A text says why a failure gave nothing. */
   leads(trials: readonly StoredTrace[], material: Material): Promise<(Lead | string)[]>;
   rows(example: Example): Row[];

@@ -3,12 +3,11 @@ import type { Model } from '../../core/model.js';
 import { type Scope, within } from '../../core/scope.js';
 import type { Job, Store } from '../../core/store.js';
 import { conductOf } from '../../core/trial.js';
-import { toEvaluator } from '../../evaluators/check.js';
 import { errorsIn } from '../../experiments/error-reduction.js';
 import { sharingFirstAttempt } from '../../experiments/first-attempt.js';
 import type { Observation } from '../../experiments/scores.js';
 import type { Kit, Method } from '../../methods/method.js';
-import { type Attempted, attempt, type TaskResult, unfinished } from '../run/attempt.js';
+import { type Attempted, attempt, graderOf, type TaskResult, unfinished } from '../run/attempt.js';
 import { type Remember, remembered } from '../run/remember.js';
 import type { Workload } from '../run/workload.js';
 import { agentOf, type Freezer } from './notebooks.js';
@@ -86,7 +85,12 @@ export async function enter(
 
   const attempted = await attempt(problem, workshop, scope);
   const grading = within(scope, `method:${name}`, `task:${problem.task.id}`, 'grade');
-  return { method: name, repeat, ...attempted.result, ...(await observed(attempted, problem, grading)) };
+  return {
+    method: name,
+    repeat,
+    ...attempted.result,
+    ...(await observed(attempted, { ...problem, grade: graderOf(problem, workshop.method) }, grading)),
+  };
 }
 
 async function observed(attempted: Attempted, problem: Problem, scope: Scope) {
@@ -110,7 +114,7 @@ async function observed(attempted: Attempted, problem: Problem, scope: Scope) {
 async function gradesOf({ result, history }: Attempted, { grade }: Problem, scope: Scope) {
   const earlier = result.checks.slice(0, -1);
   for (const [at, { trajectory, state }] of history.slice(0, -1).entries()) {
-    if (grade) earlier[at] = (await toEvaluator(grade)(trajectory, { ...scope, state })).passed;
+    if (grade) earlier[at] = (await grade(trajectory, { ...scope, state })).passed;
   }
   return [...earlier, result.passed];
 }

@@ -29,9 +29,9 @@ async function work(job: Job, store: Store, settings: CompareSettings, reflector
   const { emit } = scope;
   const names: Record<string, string> = {};
   const byRole = jobModels(job, settings);
-  const models: typeof byRole = (role) => {
-    const model = byRole(role);
-    names[role] = model.name;
+  const models: typeof byRole = (role, named) => {
+    const model = byRole(role, named);
+    if (named === undefined) names[role] = model.name;
     return model;
   };
   const methods = methodsOf(settings);
@@ -42,7 +42,7 @@ async function work(job: Job, store: Store, settings: CompareSettings, reflector
   const trained = trainedModels(job, reflectors, settings);
   checkMethods(
     methods,
-    { actor: workload.actor, maxTrials: settings.trials, models, knowledge: store },
+    { ...workload.equipment, actor: workload.actor, maxTrials: settings.trials, models, knowledge: store },
     trained,
   );
   if (job.resumed)

@@ -10,6 +10,7 @@ import { meter } from '../run/meter.js';
 import { type Entry, type Experiment, enter, noEntry, type Place } from './entry.js';
 import { agentOf } from './notebooks.js';
 import type { CompareUnits, Learned } from './operation.js';
+import { rehearsing } from './rehearsal.js';
 
 interface Bench extends Experiment {
   breaker: Breaker;
@@ -112,7 +113,7 @@ async function study(bench: Bench, method: Method): Promise<Learned> {
   const store = bench.store.forAgent(agent);
   const { emit, reading } = meter(scope.emit);
   await method.learning?.study(
-    { store, models, reference, exhaustive, concurrency },
+    { store, models, reference, exhaustive, concurrency, rehearse: rehearsing(bench, method) },
     within({ ...scope, emit }, `method:${method.name}`, 'study'),
   );
   const parts = [...practice, reading()];

@@ -41,8 +41,9 @@ export interface TaskResult extends Pick<Verdict, 'constraints' | 'unchecked'> {
   error?: string;
 }
 
-export interface Workshop extends Pick<Workload, 'collection' | 'actor' | 'ownAgent' | 'sideEffects'> {
-  method: Pick<Method, 'name' | 'solver'>;
+export interface Workshop
+  extends Pick<Workload, 'collection' | 'actor' | 'ownAgent' | 'sideEffects' | 'equipment'> {
+  method: Pick<Method, 'name' | 'solver' | 'judgesItself'>;
   remember: Remember;
   settings: Pick<RunSettings, 'trials' | 'memory' | 'temperature' | 'prices' | 'repeatEffects'>;
   models: Models;
@@ -65,7 +66,7 @@ export async function attempt(problem: Problem, workshop: Workshop, outer: Scope
   const { task } = problem;
   const scope = within(outer, `method:${method.name}`, `task:${task.id}`);
   const { outcome, lessons, history, usage, dropped } = await solve(problem, workshop, scope);
-  const grader = problem.grade && toEvaluator(problem.grade);
+  const grader = graderOf(problem, method);
   const grade = await grader?.(trajectoryOf(task, outcome), {
     ...within(scope, 'grade'),
     state: outcome.state,
@@ -91,26 +92,31 @@ export async function attempt(problem: Problem, workshop: Workshop, outer: Scope
   return { result, history };
 }
 
+/** Where a method's own opinion steers its trials, the check is left to grade them. */
+export function graderOf(
+  { grade, check }: Problem,
+  { judgesItself }: Workshop['method'],
+): Evaluator | undefined {
+  const given = grade ?? (judgesItself ? check : undefined);
+  return given && toEvaluator(given);
+}
+
 /** All that the method does. The grade is no part of it, and none of its cost. */
 async function solve(problem: Problem, workshop: Workshop, outer: Scope) {
   const { method, settings, models, trained, knowledge, journal } = workshop;
   const { trials: maxTrials, memory, temperature, repeatEffects } = settings;
   const { emit, counting, reading, tokensBy } = meter(outer.emit, settings.prices);
   const scope = { ...outer, emit };
-  const { check, environment } = problem;
+  const { check: evaluator, environment } = problem;
   const task = await openedTask(problem, scope);
 
   // What is recalled is journalled, since the store may have learned more by the time the job resumes.
   const { advice, lessons, reflections } = await once(journal, journalKey('recall', scope.path, task), () =>
     workshop.remember(task, scope),
   );
-  const states = new Map<Trajectory, unknown>();
-  const evaluator: Evaluator = (trajectory, context) => {
-    states.set(trajectory, context.state);
-    return check(trajectory, context);
-  };
   const actor: Actor = workshop.ownAgent ? counting(workshop.actor) : workshop.actor;
   const solver = method.solver({
+    ...workshop.equipment,
     actor,
     evaluator,
     environment,
@@ -127,7 +133,7 @@ async function solve(problem: Problem, workshop: Workshop, outer: Scope) {
   const history = outcome.trials.map((trial, at, all) => ({
     trajectory: trial.trajectory,
     verdict: trial.verdict,
-    state: states.get(trial.trajectory),
+    state: trial.state,
     tokens: tokensBy(at < all.length - 1 ? trial : undefined),
   }));
   return { outcome, lessons, history, ...reading() };

@@ -110,7 +110,8 @@ function identityOf(settings: RunSettings, reflectors: Reflectors) {
 }
 
 /** What makes two jobs the same as far as tasks go. */
-export function taskIdentity({ tasks, split, limit, actor, evaluator }: TaskSettings) {
+export function taskIdentity(settings: TaskSettings) {
+  const { tasks, split, limit, actor, evaluator, principles, documents, critics } = settings;
   const placed = (name: string): string => (existsSync(name) ? resolve(name) : name);
   return {
     tasks: placed(tasks),
@@ -118,5 +119,8 @@ export function taskIdentity({ tasks, split, limit, actor, evaluator }: TaskSett
     limit,
     actor: actor && placed(actor),
     evaluator: typeof evaluator === 'function' ? 'function' : evaluator,
+    principles: principles && placed(principles),
+    documents: documents && placed(documents),
+    critics,
   };
 }

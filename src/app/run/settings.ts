@@ -19,6 +19,12 @@ export interface TaskSettings extends Pick<ModelSettings, 'seed' | 'timeoutMs'> 
   repeatEffects?: boolean;
   /** In place of the tasks' own check: an evaluator's name, or one that is ready made. */
   evaluator?: string | Evaluator;
+  /** A file, for `constitutional`. */
+  principles?: string;
+  /** A file or a folder, for `critic`. */
+  documents?: string;
+  /** Models, for a panel. */
+  critics?: readonly string[];
   assume?: Assumption;
   /** Start over rather than resume. */
   fresh?: boolean;

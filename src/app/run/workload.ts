@@ -6,6 +6,7 @@ import type { Actor } from '../../core/roles.js';
 import type { Scope } from '../../core/scope.js';
 import type { Journal } from '../../core/store.js';
 import { journalledAgent, journalledEvaluator, journalledTools } from '../journalled-work.js';
+import { type Equipment, equipmentOf } from './equipment.js';
 import { actorNamed, evaluatorNamed } from './named-roles.js';
 import { outsideAgent } from './outside-agent.js';
 import { ownTasks } from './own-tasks.js';
@@ -27,6 +28,7 @@ export interface Workload {
   ownAgent: boolean;
   /** It has some that we cannot see. */
   sideEffects: boolean;
+  equipment: Equipment;
   /** The user's own code may share a folder or a terminal, so by default it runs one task at a time. */
   opaque: boolean;
 }
@@ -64,6 +66,7 @@ export async function loadWorkload(
     usual: benchmark.usual,
     ownAgent,
     sideEffects: ownAgent && Boolean(sideEffects),
+    equipment: await equipmentOf(settings),
     opaque: Boolean(agent) || opaqueJudge,
     async problems(name) {
       const problems = await benchmark.problems(name, { models, data, scope });

@@ -50,6 +50,10 @@ interface Work {
 /** Trains a reflector on the store, scores it and keeps it. With the same data and options, it resumes. */
 export async function train(store: Store, options: TrainOptions = {}): Promise<StoredReflector> {
   const recipe = recipeNamed(options.recipe);
+  if (recipe.exportOnly)
+    throw new UsageError(
+      `The recipe ${recipe.name} is for the agent's own model, not a reflector. Use \`unrepeat train export\`.`,
+    );
   const { name = recipe.name, preset } = options;
   const shelf = shelfOf(store.folder, name);
   const from = options.from === undefined ? undefined : findReflector(store.folder, options.from);

@@ -15,7 +15,10 @@ function rate(text: string): number {
 
 const dataOptions = (): Option[] =>
   [
-    new Option('--recipe <name>', 'samule, retroformer or hindsight (default: samule)'),
+    new Option(
+      '--recipe <name>',
+      'samule (the default), retroformer, hindsight, or for export constitutional',
+    ),
     new Option('--max-length <tokens>', 'of a prompt and its reply (default: 2048)').argParser(
       wholeNumber(512),
     ),

@@ -70,6 +70,11 @@ async function stageOf(settings: CompareSettings, scope: Scope): Promise<Stage> 
       : toModel(like);
   };
   const methods = methodsOf(settings);
+  const open = methods.find(({ unforeseeable }) => unforeseeable);
+  if (open)
+    throw new UsageError(
+      `The calls of ${open.name} cannot be foreseen. Run with a small --limit, and read its tokens for a task.`,
+    );
   const { models, requests } = probe(modelFor('actor').contextSize);
   const store = await openStore({ location: ':memory:', blocking: true });
   const job = await store.jobs.open('compare', {}, {});

@@ -1,0 +1,28 @@
+import { expel as learnRules } from '../learning/expel/index.js';
+import { likeSuccesses } from '../memory/like-successes.js';
+import { fitted, inUse } from '../memory/recall.js';
+import { reflexion } from '../strategies/reflexion.js';
+import { single } from './baselines.js';
+import type { Method } from './method.js';
+
+const ruleTokens = 800;
+
+export const expel: Method = {
+  name: 'expel',
+  summary:
+    'Learn rules from failures beside successes, then make one attempt with them and two like successes.',
+  unforeseeable: true,
+  learning: {
+    practise: (kit) => reflexion({ ...kit, maxTrials: 4, model: kit.models('reflector') }),
+    study: ({ store, models }, scope) => learnRules(store, models('reflector'), scope),
+    async advise({ input }, { store }) {
+      const all = await store.lessons.list(inUse);
+      const { lessons, advice } = fitted(
+        ruleTokens,
+        all.toSorted((a, b) => b.evidence.length - a.evidence.length),
+      );
+      return { lessons, advice: [advice, await likeSuccesses(store, input)].filter(Boolean).join('\n') };
+    },
+  },
+  solver: single.solver,
+};

@@ -1,0 +1,39 @@
+import { lats as search } from '../strategies/search/lats.js';
+import { selfConsistency as voting } from '../strategies/search/self-consistency.js';
+import { type TreeOptions, treeOfThoughts as tree } from '../strategies/search/tree-of-thoughts.js';
+import { single } from './baselines.js';
+import type { Method } from './method.js';
+
+export const selfConsistency: Method = {
+  name: 'self-consistency',
+  summary: 'Sample --trials attempts, and submit the commonest answer. The baseline for revising.',
+  solver: (kit) =>
+    single.solver({ ...kit, environment: undefined, actor: voting({ ...kit, samples: kit.maxTrials }) }),
+};
+
+const thinking = (name: string, summary: string, options: Partial<TreeOptions>): Method => ({
+  name,
+  summary,
+  unforeseeable: true,
+  solver: (kit) =>
+    single.solver({ ...kit, actor: tree({ ...options, actor: kit.actor, model: kit.models('reflector') }) }),
+});
+
+export const treesOfThoughts: readonly Method[] = [
+  thinking(
+    'tree-of-thoughts',
+    'Search breadth-first over rated thoughts, then make one attempt with the best.',
+    {},
+  ),
+  thinking('tree-of-thoughts-vote', 'The same, with votes among the thoughts.', { scoring: 'vote' }),
+  thinking('tree-of-thoughts-depth', 'The same, depth-first, backing out of hopeless thoughts.', {
+    search: 'depth-first',
+  }),
+];
+
+export const lats: Method = {
+  name: 'lats',
+  summary: 'Tree search over actions, with a reflection on each path that fails.',
+  unforeseeable: true,
+  solver: (kit) => search({ ...kit, model: kit.models('reflector') }),
+};

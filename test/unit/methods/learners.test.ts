@@ -1,0 +1,149 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { toScope } from '../../../src/core/scope.js';
+import { applied, operationsIn } from '../../../src/learning/expel/rules.js';
+import { scriptedModel } from '../../../src/models/scripted.js';
+import { evolve } from '../../../src/strategies/godel/evolve.js';
+import { callIn, firstProgram } from '../../../src/strategies/godel/program.js';
+import { actorModel, asked, isAdvised, isReflection, lab, questions } from '../compare/support.js';
+
+describe('expel', () => {
+  const rules = (...counts: number[]) =>
+    counts.map((count, at) => ({ text: `Rule ${at + 1}`, count, evidence: [] }));
+  const after = (before, reply) =>
+    applied(before, operationsIn(reply, before.length), []).map(({ text, count }) => `${text} ${count}`);
+
+  it('adds, edits, agrees and removes by votes, once for each rule and four times at most', () => {
+    const reply =
+      'Changes:\n- **REMOVE 1**\nAGREE 1\n2. Edit rule 2: Better\nREMOVE 9\nADD 4: New\nremove 3: Rule 3\nADD: Fifth';
+    expect(after(rules(1, 2, 2), reply)).toEqual(['Better 3', 'New 2', 'Rule 3 1']);
+    expect(after(rules(2), 'ADD: rule 1\nEDIT 1')).toEqual(['Rule 1 3']);
+    expect(after(rules(...Array(25).fill(3)), 'REMOVE 1')).toHaveLength(24);
+  });
+
+  it('keeps a sound list whatever the reply', () => {
+    const word = fc.constantFrom('ADD', 'EDIT', 'AGREE', 'REMOVE', ' 1', ' 2', '0', ':', ' x', '\n');
+    fc.assert(
+      fc.property(fc.array(word, { maxLength: 30, size: 'max' }), (words) => {
+        const next = applied(rules(2, 1), operationsIn(words.join(''), 2), []);
+        expect(
+          next.every(({ text, count }, at) => text && count > 0 && count <= (next[at - 1]?.count ?? 9)),
+        ).toBe(true);
+      }),
+    );
+  });
+
+  it('sets each failure beside a success, without reflections, and recalls rules and like successes', async () => {
+    const { run } = await lab({ tasks: questions(4) });
+    const model = actorModel((request) => (isAdvised(request) ? 'right' : 'wrong'));
+    const reflectorModel = scriptedModel((request) =>
+      isReflection(request) ? 'My secret note.' : 'ADD: Say what is true.',
+    );
+    const { methods } = await run({ methods: ['expel'], model, reflectorModel, train: 2 });
+    const studied = reflectorModel.requests.filter((request) => !isReflection(request)).map(asked);
+    expect(studied.map((text) => text.match(/<(?:failure|success)>/g)!.join(''))).toEqual([
+      '<failure><success>',
+      '<failure><success>',
+      '<success><success>',
+    ]);
+    expect(studied.join()).not.toContain('secret');
+    expect(methods[0]!.learning!.lessons.map(({ text }) => text)).toEqual(['Say what is true.']);
+    expect(asked(model.requests.at(-1)!)).toMatch(
+      /Say what is true\..*(?:<example>.*assistant: right.*){2}/s,
+    );
+  });
+});
+
+describe('godel', () => {
+  const advising = (advice: string) => firstProgram.replace("attempt('')", `attempt('${advice}')`);
+  const fenced = (source: string) => `Here:\n\`\`\`js\n${source}\`\`\``;
+
+  it('keeps every version, rolls back one that does worse, and meets the test tasks with the best', async () => {
+    const { run, store } = await lab({ tasks: questions(3) });
+    const model = actorModel((request) => (asked(request).includes('Be exact') ? 'right' : 'wrong'));
+    const reflectorModel = scriptedModel(
+      [advising('Be exact'), advising('Guess'), 'function solve( {'].map(fenced),
+    );
+    const [method] = (await run({ methods: ['godel'], model, reflectorModel, train: 2 })).methods;
+    expect(method!.final.passed).toBe(1);
+    const versions = await store.forAgent(method!.learning!.agent).lessons.versions('godel');
+    expect(versions.map(({ restores, reason }) => restores ?? /\d of \d/.exec(reason!)![0])).toEqual([
+      '0 of 1',
+      '1 of 1',
+      '0 of 1',
+      2,
+      '0 of 1',
+      2,
+    ]);
+    expect(asked(reflectorModel.requests[2]!)).toContain('rolled back');
+  });
+
+  it('uses the improver that it wrote, falls back when that breaks, and never reads a validation task', async () => {
+    const improving = (body: string) =>
+      `function solve() { return ''; }\nfunction improve(source, report, { ask }) { ${body} }\n`;
+    const broken = improving('throw new Error("Oops");');
+    const model = scriptedModel([fenced(improving('return ask("Mine: " + report);')), broken, 'Last']);
+    const score = async () => ['Shown', 'Hidden'].map((input) => ({ input, output: '', passed: false }));
+    expect((await evolve({ score, model })).map(({ source }) => source).slice(2)).toEqual([broken, 'Last']);
+    expect(model.requests.map(asked).slice(1)).toEqual([
+      expect.stringMatching(/^Mine.*Shown/s),
+      expect.stringMatching(/^Mine.*Oops/s),
+    ]);
+    expect(model.requests.map(asked).join()).not.toContain('Hidden');
+  });
+
+  it.each([
+    ['return typeof process + typeof fetch + Object.keys(powers);', { value: 'undefinedundefinedask' }],
+    ['for (;;) powers.ask("More");', { error: expect.stringContaining('at most 4 calls') }],
+    [
+      'console.log("\\u001e" + JSON.stringify({ power: "constructor", text: "" }));',
+      { error: expect.stringContaining('of ask') },
+    ],
+    ['return 7;', { error: 'solve must return a string.' }],
+  ])('reaches only its powers with: %s', async (body, result) => {
+    const source = `function solve(powers) { ${body} } function improve() {}`;
+    expect(await callIn(source, 'solve', [], { ask: async () => 'Yes' }, toScope())).toEqual(result);
+  });
+});
+
+describe.each([
+  'self-refine',
+  'critic',
+  'cove',
+  'constitutional',
+  'multi-agent',
+  'panel-reflexion',
+  'self-consistency',
+  'tree-of-thoughts',
+  'tree-of-thoughts-vote',
+  'tree-of-thoughts-depth',
+  'lats',
+  'expel',
+  'godel',
+])('%s', (method) => {
+  it('stops at a cap and at Ctrl-C, and goes on without paying for a call twice', async () => {
+    const usage = { inputTokens: 10, outputTokens: 10 };
+    const text = 'ADD: Is it sure?';
+    const settings = { methods: [method], train: 1, concurrency: 1 };
+    const start = async (onCall = (_: number) => {}) => {
+      const model = scriptedModel(
+        (request) => onCall(model.requests.length) ?? { text: isAdvised(request) ? 'right' : text, usage },
+      );
+      const { run } = await lab({ tasks: questions(2) });
+      return { model, run: (more = {}, scope = {}) => run({ ...settings, model, ...more }, scope) };
+    };
+    const whole = await start();
+    const expected = (await whole.run()).results.map(({ passed, usage }) => [passed, usage]);
+
+    const stopping = new AbortController();
+    const broken = await start((count) => void (count === 2 && stopping.abort()));
+    expect([(await broken.run({ maxTokens: 5 })).errors > 0, broken.model.requests.length]).toEqual([
+      true,
+      0,
+    ]);
+    expect((await broken.run({}, { signal: stopping.signal })).errors).toBeGreaterThan(0);
+    expect(broken.model.requests.length).toBeLessThan(whole.model.requests.length);
+    expect((await broken.run()).results.map(({ passed, usage }) => [passed, usage])).toEqual(expected);
+    expect(broken.model.requests.length).toBe(whole.model.requests.length);
+  });
+});
