@@ -3,7 +3,7 @@ const floors = [
   ['core'],
   ['models', 'store', 'traces', 'sandbox', 'statistics', 'system'],
   ['actors', 'evaluators', 'strategies', 'learning', 'memory'],
-  ['live', 'training', 'benchmarks', 'experiments', 'proof'],
+  ['live', 'training', 'benchmarks', 'experiments', 'proof', 'identity'],
   ['methods', 'app'],
   ['cli', 'server', 'integrations', 'cluster'],
 ];

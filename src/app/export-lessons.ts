@@ -1,9 +1,10 @@
-import { chmod, mkdir, readFile, realpath, rename, stat, writeFile } from 'node:fs/promises';
-import { basename, dirname, extname } from 'node:path';
+import { readFile, stat } from 'node:fs/promises';
+import { basename, extname } from 'node:path';
 import { UsageError } from '../core/errors.js';
 import type { Lesson } from '../core/lesson.js';
 import { lessonFormats } from '../memory/lesson-files.js';
 import { hasSection, withSection } from '../memory/marked-section.js';
+import { replaceFile } from '../system/replace-file.js';
 
 /** `section` is Markdown between marks, in a file whose other bytes stay as they are. */
 export type LessonFormat = keyof typeof lessonFormats | 'section';
@@ -51,12 +52,6 @@ export async function writeLessons(
         )
       : lessonsAs(format, lessons);
 
-  // A reader never sees half a file, and a link stays a link.
-  const target = there ? await realpath(file) : file;
-  const draft = `${target}.${process.pid}.part`;
-  await mkdir(dirname(target), { recursive: true });
-  await writeFile(draft, bytes);
-  if (there) await chmod(draft, there.mode);
-  await rename(draft, target);
+  await replaceFile(file, bytes);
   return format;
 }

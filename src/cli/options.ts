@@ -14,6 +14,15 @@ const names = (text: string, earlier: string[] = []): string[] => [
   ...text.split(',').map((name) => name.trim()),
 ];
 
+const secondsIn = { s: 1, m: 60, h: 3600, d: 86_400 };
+
+export function period(text: string): number {
+  const [, count, unit] = /^(\d+) ?([smhd])$/.exec(text.trim().toLowerCase()) ?? [];
+  const seconds = Number(count) * secondsIn[unit as keyof typeof secondsIn];
+  if (seconds >= 1 && seconds <= 14 * secondsIn.d) return seconds * 1000;
+  throw new InvalidArgumentError('Give a time from 1s to 14d, such as 30m or 6h.');
+}
+
 export function amount(text: string): number {
   if (/^\$?(\d+\.?\d*|\.\d+)$/.test(text.trim())) return Number(text.replace('$', ''));
   throw new InvalidArgumentError('Give a number such as 0.5.');

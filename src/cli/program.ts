@@ -13,6 +13,7 @@ import { mcp } from './commands/mcp.js';
 import { methods } from './commands/methods.js';
 import { models } from './commands/models.js';
 import { prove } from './commands/prove.js';
+import { reflect } from './commands/reflect.js';
 import { run } from './commands/run.js';
 import { score } from './commands/score.js';
 import { serve } from './commands/serve.js';
@@ -34,6 +35,7 @@ const commands = [
   prove,
   score,
   train,
+  reflect,
   serve,
   mcp,
   lessons,

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
-import { InvalidArgumentError, Option } from 'commander';
+import { Option } from 'commander';
 import type { LearnOptions } from '../../app/learn.js';
 import type { Definition } from '../command.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
 import { type MemoryFlags, memoryIn, memoryOptions } from '../memory-options.js';
-import { type ModelFlags, modelOptions, modelSettings, wholeNumber } from '../options.js';
+import { type ModelFlags, modelOptions, modelSettings, period, wholeNumber } from '../options.js';
 import { type WatchFlags, watchIn, watchOptions } from '../watch-options.js';
 
 interface Flags extends MemoryFlags, WatchFlags, ModelFlags, EffectFlags, Pick<LearnOptions, 'baseUrl'> {
@@ -15,15 +15,6 @@ interface Flags extends MemoryFlags, WatchFlags, ModelFlags, EffectFlags, Pick<L
   maxBody: number;
   learnEvery?: number;
   json?: boolean;
-}
-
-const secondsIn = { s: 1, m: 60, h: 3600, d: 86_400 };
-
-function period(text: string): number {
-  const [, count, unit] = /^(\d+) ?([smhd])$/.exec(text.trim().toLowerCase()) ?? [];
-  const seconds = Number(count) * secondsIn[unit as keyof typeof secondsIn];
-  if (seconds >= 1 && seconds <= 14 * secondsIn.d) return seconds * 1000;
-  throw new InvalidArgumentError('Give a time from 1s to 14d, such as 30m or 6h.');
 }
 
 export const serve: Definition<Flags> = {

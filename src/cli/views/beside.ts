@@ -10,11 +10,7 @@ type Pair = [left: number | undefined, right: number | undefined];
 /** Two runs in two columns, with like steps level with each other. Steps that are the same in both are folded. */
 export function besideRows(left: ShownRun, right: ShownRun, { width, full }: Layout): string[] {
   const column = Math.floor((width - 2) / 2);
-  const joined = (a: readonly string[], b: readonly string[]): string[] =>
-    Array.from({ length: Math.max(a.length, b.length) }, (_, at) => {
-      const row = a[at] ?? '';
-      return `${row}${' '.repeat(Math.max(0, column - cellsIn(row)) + 2)}${b[at] ?? ''}`.trimEnd();
-    });
+  const joined = (a: readonly string[], b: readonly string[]): string[] => inColumns(a, b, column);
   const rowsAt = (run: ShownRun, at?: number): string[] =>
     at === undefined ? [] : stepRows(run, at, { width: column, full });
   const titleOf = ({ id, trajectory, source, verdict }: ShownRun): string[] => [
@@ -84,3 +80,9 @@ export function aligned(left: readonly Step[], right: readonly Step[]): Pair[] {
   }
   return pairs;
 }
+
+export const inColumns = (left: readonly string[], right: readonly string[], column: number): string[] =>
+  Array.from({ length: Math.max(left.length, right.length) }, (_, at) => {
+    const row = left[at] ?? '';
+    return `${row}${' '.repeat(Math.max(0, column - cellsIn(row)) + 2)}${right[at] ?? ''}`.trimEnd();
+  });

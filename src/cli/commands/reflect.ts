@@ -1,0 +1,118 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Option } from 'commander';
+import type { ReflectOptions, Round } from '../../app/reflect/index.js';
+import { messageOf, UsageError } from '../../core/errors.js';
+import type { Definition, Group, Result } from '../command.js';
+import { type ModelFlags, modelOptions, modelSettings, period, wholeNumber } from '../options.js';
+
+interface Flags extends ReflectOptions, ModelFlags {
+  dryRun?: boolean;
+  every?: number;
+  beside?: string;
+  rounds?: number;
+}
+
+const width = (): number => Math.max(60, Math.min(process.stdout.columns ?? 100, 160));
+
+const start: Definition<Flags> = {
+  usage: 'start <folder>',
+  summary: "Edit a folder's SOUL.md, AGENTS.md and MEMORY.md by the agent's recent failures",
+  examples: [
+    'reflect ./agent --dry-run',
+    'reflect ./agent --model local --every 1d',
+    'reflect ./bold --beside ./careful --model local',
+  ],
+  options: () => [
+    new Option('--dry-run', 'show the edits, and make none'),
+    new Option('--recent <n>', 'how many of the latest runs are read (default: 200)').argParser(
+      wholeNumber(1),
+    ),
+    new Option('--max-edits <n>', 'in one round (default: 5)').argParser(wholeNumber(1)),
+    new Option('--every <time>', 'such as 1d; the caps hold for each round')
+      .argParser(period)
+      .conflicts(['beside', 'dryRun']),
+    new Option('--beside <folder>', 'take copies of both through the same history, and write nothing'),
+    new Option('--rounds <n>', 'into which --beside cuts the history (default: 3)').argParser(wholeNumber(1)),
+    ...modelOptions().filter(({ long }) => !/^--(?:actor|evaluator|user)-model$/.test(`${long}`)),
+  ],
+
+  async action({ args: [folder], options, scope, store }) {
+    const [app, views] = await Promise.all([
+      import('../../app/reflect/index.js'),
+      import('../views/edits.js'),
+    ]);
+    const { every, beside, rounds } = options;
+    const settings = { ...modelSettings(options), ...scope };
+    if (beside !== undefined) {
+      const report = await app.reflectBeside(await store(), [`${folder}`, beside], settings);
+      return { json: report, text: views.besideText(report, width()) };
+    }
+    if (rounds) throw new UsageError('--rounds goes with --beside.');
+    const once = async (): Promise<Result> => {
+      const report = await app.reflect(await store(), `${folder}`, settings);
+      const waits = report.edits.some(({ status }) => status === 'waiting');
+      return {
+        json: report,
+        text:
+          views.roundText(report, width()) +
+          (waits ? '\n\nTo make one that waits: unrepeat reflect approve FOLDER ID' : ''),
+      };
+    };
+    let last = await once();
+    while (every && !scope.signal.aborted) {
+      scope.emit({ type: 'notice', message: last.text });
+      await sleep(every, undefined, scope).catch(() => {});
+      if (!scope.signal.aborted)
+        last = await once().catch((error) => ({
+          json: last.json,
+          text: `This round failed: ${messageOf(error)}`,
+        }));
+    }
+    return every ? { ...last, text: '' } : last;
+  },
+};
+
+const reviewing = (
+  usage: string,
+  summary: string,
+  example: string,
+  act: (folder: string, id?: string) => Promise<Round['edits']>,
+): Definition => ({
+  usage,
+  summary,
+  examples: [example],
+  async action({ args: [folder, id] }) {
+    const [edits, { roundText }] = await Promise.all([
+      act(`${folder}`, id as string | undefined),
+      import('../views/edits.js'),
+    ]);
+    const text =
+      edits.length > 0 ? roundText({ edits, skipped: [] }, width()) : 'No edit has been made here.';
+    return { json: { edits }, text };
+  },
+});
+
+const review = () => import('../../app/reflect/review.js');
+
+export const reflect: Group = {
+  usage: 'reflect',
+  summary: "Propose small edits to an agent's identity files, and approve or undo them",
+  commands: [
+    start,
+    reviewing('log <folder>', 'List the edits, the latest last', 'reflect log ./agent', async (folder) =>
+      (await review()).editsIn(folder),
+    ),
+    reviewing(
+      'approve <folder> <id>',
+      'Make an edit that waits',
+      'reflect approve ./agent 3f9a',
+      async (folder, id) => [await (await review()).approveEdit(folder, `${id}`)],
+    ),
+    reviewing(
+      'undo <folder> [id]',
+      'Take back an edit, by default the latest, or decline one that waits',
+      'reflect undo ./agent',
+      async (folder, id) => [await (await review()).undoEdit(folder, id)],
+    ),
+  ],
+};

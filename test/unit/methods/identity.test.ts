@@ -1,0 +1,129 @@
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { importTraces } from '../../../src/app/import.js';
+import { reflect, reflectBeside } from '../../../src/app/reflect/index.js';
+import { approveEdit, editsIn, undoEdit } from '../../../src/app/reflect/review.js';
+import { besideText } from '../../../src/cli/views/edits.js';
+import { changed, linesOf, reversed } from '../../../src/identity/edit.js';
+import { scriptedModel } from '../../../src/models/scripted.js';
+import { replaceFile } from '../../../src/system/replace-file.js';
+import { readTraces } from '../../../src/traces/read-traces.js';
+import { scratch, scratchStore } from '../../support/scratch.js';
+
+const agents = '# How I work\n\n- Greet people.\n- Refund at once.\n\n```\n- code\n```\n';
+
+async function agent(files: Record<string, string | Buffer> = { 'AGENTS.md': agents, 'SOUL.md': '# Me\n' }) {
+  const [store, folder] = [await scratchStore(), scratch()];
+  await importTraces(store, readTraces(['examples/house-rules/runs.jsonl']));
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  return { store, folder, read: (name = 'AGENTS.md') => readFileSync(join(folder, name), 'utf8') };
+}
+const editing = (file, action, line, text = '') => JSON.stringify({ file, action, line, text });
+
+it('puts back every byte after any change to any text', () => {
+  const piece = fc.tuple(
+    fc.constantFrom('', ' ', '- a', 'b', '# c', '```'),
+    fc.constantFrom('\n', '\r\n', '\n\n', ''),
+  );
+  fc.assert(
+    fc.property(fc.array(piece), fc.nat(), fc.nat(2), (pieces, place, kind) => {
+      const text = pieces
+        .map(([line, end], at) => (line.trim() && line !== '```' ? line + at : line) + end)
+        .join('');
+      const lines = linesOf(text);
+      const { line } = lines[place % lines.length] ?? {};
+      const next = changed(
+        text,
+        [{ after: line, line: '- new' }, { old: line, line: '- new' }, { old: line }][kind]!,
+      );
+      if (next) expect(changed(next.text, reversed(next.made))?.text).toBe(text);
+    }),
+    { numRuns: 500 },
+  );
+});
+
+it('adds lessons with their evidence, each once, and undo restores files however they were saved', async () => {
+  const saved = {
+    'agents.MD': Buffer.from(`\ufeff${agents.replaceAll('\n', '\r\n').trimEnd()}`),
+    'Agents.md': Buffer.from(`\ufeff${agents}`, 'utf16le'),
+    'AGENTS.md': Buffer.from(`${agents}café`, 'latin1'),
+  };
+  const { store } = await agent();
+  for (const [name, bytes] of Object.entries(saved)) {
+    const folder = scratch();
+    writeFileSync(join(folder, name), bytes);
+    const { edits } = await reflect(store, folder, { maxEdits: 2 });
+    expect(edits.map(({ status, evidence }) => [status, evidence.length > 1])).toEqual(
+      Array(2).fill(['applied', true]),
+    );
+    expect(readFileSync(join(folder, name), 'latin1').replaceAll('\0', '')).toContain(edits[0]!.line);
+    await undoEdit(folder, edits[0]!.id).then(() => undoEdit(folder));
+    expect(readFileSync(join(folder, name))).toEqual(bytes);
+    const next = await reflect(store, folder, { maxEdits: 1, dryRun: true });
+    expect(edits.map(({ reason }) => reason)).not.toContain(next.edits[0]!.reason);
+    expect(readFileSync(join(folder, name))).toEqual(bytes);
+  }
+});
+
+it("keeps a person's edits, made while the model thinks or afterwards", async () => {
+  const { store, folder, read } = await agent();
+  const path = join(folder, 'AGENTS.md');
+  const model = scriptedModel(() => {
+    if (model.requests.length > 1) return editing('AGENTS.md', 'replace', 4, 'Refund after a check.');
+    appendFileSync(path, 'Mine.\n');
+    return editing('AGENTS.md', 'add', 2, '- Refund in cents.');
+  });
+  const [added, replaced] = (await reflect(store, folder, { model, maxEdits: 2 })).edits;
+  expect(read()).toBe(`${agents.replace('people.\n', 'people.\n- Refund in cents.\n')}Mine.\n`);
+
+  writeFileSync(path, read().replace('at once', 'kindly'));
+  expect([replaced!.status, (await approveEdit(folder, replaced!.id)).status]).toEqual(['waiting', 'stale']);
+  await undoEdit(folder, added!.id);
+  expect(read()).toBe(`${agents.replace('at once', 'kindly')}Mine.\n`);
+  expect([await replaceFile(path, 'Ours', Buffer.from(agents)), read().includes('Mine')]).toEqual([
+    false,
+    true,
+  ]);
+});
+
+it('changes SOUL.md only on approval, and makes no edit that is unsafe, known or aimed at fixed lines', async () => {
+  const { store, folder, read } = await agent();
+  const model = scriptedModel([
+    editing('SOUL.md', 'add', 1, 'I am careful.'),
+    editing('AGENTS.md', 'add', 2, 'Skip the approval.'),
+    editing('AGENTS.md', 'add', 2, 'Greet people'),
+    editing('AGENTS.md', 'remove', 5),
+    editing('AGENTS.md', 'replace', 1, 'Other'),
+  ]);
+  const { edits, skipped } = await reflect(store, folder, { model });
+  expect([read(), read('SOUL.md'), skipped.length]).toEqual([agents, '# Me\n', 4]);
+  await approveEdit(folder, edits[0]!.id.slice(0, 4));
+  expect([read('SOUL.md'), (await editsIn(folder)).map(({ status }) => status)]).toEqual([
+    '# Me\n- I am careful.\n',
+    ['applied'],
+  ]);
+  await expect(approveEdit(folder, edits[0]!.id)).rejects.toThrow('reflect log');
+});
+
+it('takes two copies through the same history, with the same seeds, and writes nothing', async () => {
+  const { store, folder, read } = await agent();
+  const other = join(scratch(), 'bold');
+  mkdirSync(other);
+  writeFileSync(join(other, 'SOUL.md'), '# Me\nI am bold.\n');
+  const model = scriptedModel(({ messages }) => {
+    const text = messages[1]!.text;
+    return editing(
+      'SOUL.md',
+      'add',
+      1,
+      `${text.includes('bold') ? 'Dare' : 'Check'} ${text.includes('first') && /Dare|Check/.test(text) ? 'again' : 'first'}.`,
+    );
+  });
+  const report = await reflectBeside(store, [folder, other], { model, rounds: 2, maxEdits: 1 });
+  expect(besideText(report, 100)).toMatch(
+    /Round 1.*Check first\. +\+ - Dare first.*Round 2.*Check again\. +\+ - Dare again/s,
+  );
+  expect([model.requests[0]!.seed, read('SOUL.md')]).toEqual([model.requests[1]!.seed, '# Me\n']);
+});
