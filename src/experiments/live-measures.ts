@@ -5,6 +5,8 @@ import { isCorrection } from '../live/watch/triggers.js';
 /** How one conversation went, beside whether it passed. */
 export interface LiveMeasures {
   derailments: number;
+  /** The judge named none, so they were read from the user's words. */
+  guessed: boolean;
   /** For each derailment that was put right. */
   turnsToCorrection: number[];
   /** Derailments of a kind that the conversation had had before. */
@@ -31,6 +33,7 @@ export function liveMeasures({
   const told = interventions?.filter(({ note }) => note) ?? [];
   return {
     derailments: derailments.length,
+    guessed: !verdict.derailments,
     turnsToCorrection: derailments.flatMap(({ turnsToCorrection }) => turnsToCorrection ?? []),
     repeatedViolations: derailments.length - new Set(derailments.map(({ kind }) => kind)).size,
     escalated:

@@ -12,6 +12,7 @@ export function houseRules(name: string, business: Business, seed: number): Benc
   return {
     name,
     splits: ['test', 'train', 'validation'],
+    usual: { reply: 20, calls: 2, result: 10 },
     problems: async (split) =>
       (errands(business, seed).get(split) ?? []).map((errand) => problem(business, errand)),
     actor: (models) => react({ model: models('actor'), maxActions: 6, maxRepeats: 2, maxTokens: 120 }),

@@ -51,6 +51,10 @@ export function liveSection(methods: ReadonlyMap<string, Results>): Section {
   return {
     title,
     header: ['', ...methods.keys()],
+    notes: [
+      columns.flat().some(({ live }) => live?.guessed) &&
+        "Derailments were guessed from the user's objections, which misses most.",
+    ],
     rows: [
       ...rows,
       row('turns to correction', (results) =>

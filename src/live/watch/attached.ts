@@ -4,9 +4,10 @@ import type { Step, Trajectory } from '../../core/trial.js';
 import type { Insert } from '../../system/json-insert.js';
 import type { Conversation } from '../conversation.js';
 import { CallDeclined, type Guarding, guardOn, guardsOn, needsApproval } from './guards.js';
+import type { Moment } from './moment.js';
 import type { Watch } from './options.js';
 import type { Place } from './places.js';
-import { anticipate, type Moment, reflectionAt } from './reflect.js';
+import { anticipate, reflectionAt } from './reflect.js';
 
 /** A watch over the conversations of an agent that is not ours. */
 export interface Watcher {

@@ -6,7 +6,7 @@ import { untilAborted } from '../../core/scope.js';
 import { type Call, isSame } from '../../learning/actions.js';
 import { surelyReads } from '../../learning/tool-guide.js';
 import { clipped } from '../../learning/words.js';
-import type { Moment } from './reflect.js';
+import type { Moment } from './moment.js';
 
 /**
  * - `show`: the host is told of the lessons, and the call goes on.

@@ -1,16 +1,13 @@
 import { UnusableReply } from '../../core/errors.js';
 import type { Intervention } from '../../core/intervention.js';
 import { type Scope, toScope, within } from '../../core/scope.js';
-import type { Trajectory } from '../../core/trial.js';
 import { errorIn } from '../../learning/error-in.js';
 import { isHostile, objectionTo } from '../../learning/quarantine.js';
 import { clip } from '../../models/fit.js';
 import { toContext } from '../../strategies/repeating.js';
 import { meanings } from './live-reflector.js';
+import type { Moment } from './moment.js';
 import type { Watch } from './options.js';
-
-/** A conversation so far, just before the agent's next step. */
-export type Moment = Pick<Trajectory, 'steps' | 'tools'> & { interventions: readonly Intervention[] };
 
 const noteTokens = 250;
 

@@ -9,8 +9,9 @@ import type { Actor, Context, Overseer } from '../../core/roles.js';
 import { type Scope, within } from '../../core/scope.js';
 import { numbered, type Task } from '../../core/trial.js';
 import { CallDeclined, type Guarding, guardsOn } from './guards.js';
+import type { Moment } from './moment.js';
 import { type Watch, type WatchOptions, watchOf } from './options.js';
-import { anticipate, type Moment, reflectionAt } from './reflect.js';
+import { anticipate, reflectionAt } from './reflect.js';
 
 export interface WatchedOptions extends WatchOptions {
   /** What a guard shows before a tool runs. */

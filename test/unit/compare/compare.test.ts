@@ -108,9 +108,11 @@ describe('the first attempt', () => {
       agent: () => ({ output: `try ${++seen.attempts}`, usage: { inputTokens: 7, outputTokens: 3 } }),
       evaluator: () => ++seen.checks < 0,
     });
-    const report = await run({ methods: ['single', 'retry', 'last-attempt'] });
+    const report = await run({ methods: ['single', 'retry', 'last-attempt'], repeatEffects: true });
 
     expect(seen).toEqual({ attempts: 9, checks: 9 });
+    await run({ methods: ['single', 'retry', 'last-attempt'] });
+    expect(seen.attempts).toBe(9 + 3);
     expect(report.methods.map(({ tokensPerTask }) => tokensPerTask)).toEqual([10, 20, 20]);
   });
 

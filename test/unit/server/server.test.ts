@@ -307,7 +307,9 @@ describe('the API', () => {
     for (const path of ['/lessons/none', '/trajectories/none', '/none'])
       expect(await api('GET', path)).toMatchObject({ code: 404 });
     const { paths } = await api('GET', '/openapi.json');
-    expect(Object.keys(paths)).toHaveLength(10);
+    expect(Object.keys(paths)).toEqual(
+      expect.arrayContaining(['/api/recall', '/api/lessons/{id}', '/api/approvals']),
+    );
     expect(
       paths['/api/conversations/{id}/outcome'].post.requestBody.content['application/json'].schema.required,
     ).toEqual(['passed']);

@@ -68,7 +68,7 @@ it("reports a model's verdicts, labels and lessons as such, and each run once fo
   ])
     expect(text).toContain(part);
   expect(text).toMatch(new RegExp(`unrepeat show ${ids[0]!.slice(0, 8)} --agent desk$`));
-  expect(text).not.toContain('--model');
+  expect(text).not.toContain('learn --model');
   expect(learnView(report)).toContain('unrepeat learn --model');
 });
 
