@@ -64,7 +64,7 @@ async function hasUnread({ traces, taxonomy }: Store): Promise<boolean> {
   return false;
 }
 
-/** A proven lesson is tested again once its proof is stale, or was made with another model than this one. */
+/** A proven lesson is tested again once its proof is stale, or was made with another model. On tasks, so is one that only a replay proved. */
 async function due({ store, settings, models }: Surroundings): Promise<Lesson[]> {
   const all = await store.lessons.list(inUse);
   if (settings.together) return all;
@@ -72,9 +72,10 @@ async function due({ store, settings, models }: Surroundings): Promise<Lesson[]>
     (settings.actorModel ?? settings.model ?? 'none') === 'none' ? undefined : models('actor').name;
   const proofs = (await withProofs(store, all)).map(({ proof }) => proof);
   return all.filter(({ status }, at) => {
-    const { stale = [], models: used = [] } = proofs[at] ?? {};
+    const { stale = [], models: used = [], way } = proofs[at] ?? {};
     const isOtherModel =
       model !== undefined && used.length > 0 && !used.some((one) => isSameModel(one, model));
-    return status !== 'proven' || stale.length > 0 || isOtherModel;
+    const isWeaker = way === 'replay' && settings.tasks !== undefined;
+    return status !== 'proven' || isWeaker || stale.length > 0 || isOtherModel;
   });
 }

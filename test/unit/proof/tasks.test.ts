@@ -5,7 +5,7 @@ import { rewriteLesson } from '../../../src/app/prove/rewrite-lesson.js';
 import { Outage } from '../../../src/core/errors.js';
 import { scriptedModel } from '../../../src/models/scripted.js';
 import { lab, questions } from '../compare/support.js';
-import { add, statuses, taught } from './support.js';
+import { add, obedient, runs, statuses, taught } from './support.js';
 
 const numberIn = (text: string) => Number(/\d+/.exec(text)?.[0]);
 
@@ -53,6 +53,19 @@ describe('a proof on tasks', () => {
     const { tasks } = await lab({ tasks: rows, agent: ({ input }) => `${inputs.push(input)}` });
     const { results } = await prove(store, { tasks, lessons: [id.slice(0, 4)] });
     expect([results[0]?.leftOut, inputs]).toEqual([2, ['Send invoice 2000.', 'Send invoice 2000.']]);
+  });
+
+  it('takes up a lesson that only a replay has proved', async () => {
+    const { store, id } = await taught();
+    await store.traces.add(runs(10, 9, false));
+    await prove(store, { model: scriptedModel(obedient) });
+    const { tasks } = await lab({
+      tasks: [{ input: 'Send invoice 2000.', expected: 'x' }],
+      agent: () => 'x',
+    });
+    expect((await prove(store, { tasks })).results).toMatchObject([
+      { lessons: [{ id, was: 'proven' }], proof: { pairs: 1 } },
+    ]);
   });
 
   it('does not promote "never cancel" where it raises the mean by breaking the tasks that need it', async () => {
