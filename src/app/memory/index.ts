@@ -91,7 +91,9 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
     async recall(input, { conversation: id } = {}) {
       const note = await safely(async () => {
         const conversation = id === undefined ? new Conversation() : await conversations.named(`${id}`);
-        const [note] = (await notesFor(conversation, [input], adviser)).notes;
+        // With no conversation nothing is recorded, so nothing may be withheld or tried out.
+        const own = id === undefined ? { ...adviser, holdout: 0 } : adviser;
+        const [note] = (await notesFor(conversation, [input], own)).notes;
         if (id !== undefined) keep(conversation);
         return note?.shadow || adviser.shadow ? undefined : note;
       });

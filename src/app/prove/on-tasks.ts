@@ -1,7 +1,7 @@
 import type { Models } from '../../benchmarks/benchmark.js';
 import { UnrepeatError } from '../../core/errors.js';
 import type { Job, Store } from '../../core/store.js';
-import type { Reference, Trajectory } from '../../core/trial.js';
+import type { Reference, Task, Trajectory } from '../../core/trial.js';
 import { isWrite } from '../../learning/comparison.js';
 import { findingsIn } from '../../learning/findings-in.js';
 import { ToolSurvey } from '../../learning/tool-guide.js';
@@ -42,7 +42,10 @@ export async function onTasks(workload: Workload, { store, job, models, settings
     way: 'tasks',
     offers: async (subjects) =>
       subjects.map(({ lessons, sources }) => {
-        const fitting = tasks.filter(({ task }) => cuedBy(task.input, lessons).length > 0);
+        // What a simulated user will ask is not known until they speak.
+        const fitting = tasks.filter(
+          ({ task }) => problems.get(task.id)?.opening || cuedBy(task.input, lessons).length > 0,
+        );
         const kept = fitting.filter(({ marks }) => !marks.some((mark) => sources.has(mark)));
         const cases = kept.map(({ task }) => task.id);
         const actions = cases.filter((id) => needsOf(problems.get(id)?.reference) === 'action');
@@ -56,7 +59,7 @@ export async function onTasks(workload: Workload, { store, job, models, settings
       const workshop = {
         ...workload,
         method: { name: arm, solver: single.solver },
-        remember: async () => ({ advice: await advise(task.input), lessons: [], reflections: [] }),
+        remember: async ({ input }: Task) => ({ advice: await advise(input), lessons: [], reflections: [] }),
         settings: { trials: 1, temperature, prices },
         models,
         store: own,

@@ -44,6 +44,13 @@ describe('a holdout', () => {
     ]);
   });
 
+  it('plays no part in a recall that is not recorded', async () => {
+    const { location } = await storeWith('Refund in cents.');
+    expect((await scratchMemory({ store: location, holdout: 0.999 }).recall('A refund')).lessons).toEqual([
+      'l0',
+    ]);
+  });
+
   it('serves candidates, names only what it gave, and never withholds a pinned lesson', async () => {
     const { store, location } = await storeWith('Refund in cents.', 'Refund to the same card.');
     const [first, second] = await store.lessons.list();
