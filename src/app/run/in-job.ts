@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { Emit } from '../../core/events.js';
 import type { Scope } from '../../core/scope.js';
 import type { Job } from '../../core/store.js';
@@ -17,6 +18,7 @@ export async function inJob<Report extends { errors: number }>(
   outer: Scope,
   work: (scope: Scope) => Promise<Report>,
 ): Promise<Spending & Report> {
+  setMaxListeners(0, outer.signal); // Every call in flight listens to it, which is no leak.
   let modelCalls = 0;
   const emit: Emit = (event) => {
     if (event.type === 'model_called' && !event.replayed) modelCalls++;

@@ -52,7 +52,11 @@ function origin({ settings, models, version, total }: CompareReport): Section {
     ...rest
   } = settings;
   const pairs = (record: object): string[] =>
-    Object.entries(record).flatMap(([name, value]) => (value === undefined ? [] : `${name} ${value}`));
+    Object.entries(record).flatMap(([name, value]) =>
+      value === undefined
+        ? []
+        : `${name} ${value instanceof Object ? Object.values(value).join(' ') : value}`,
+    );
   return {
     title: `${methods.join(', ')} on ${counted(total, 'task')} of ${tasks}`,
     notes: [
