@@ -59,7 +59,7 @@ const base = localModel(engineBaseOf(settings), { contextSize: settings.maxLengt
 const trained = modelOf(reflector);
 const namers: Record<string, (prompt: Prompt) => Promise<string | undefined> | string | undefined> = {
   'trained reflector': (prompt) => typeByTrained(trained, { prompt }, scope),
-  'base, given the list of types': (prompt) => typeByBase(base, { prompt }, labels, scope),
+  'base, given the list of types': (prompt) => typeByBase(base, { prompt }, [...new Set(labels)], scope),
   'commonest type': () => usual,
   'bag of words': (prompt) => byWords(prompt.at(-1)?.text ?? ''),
 };

@@ -26,13 +26,11 @@ export function seedAt(path: readonly string[], seed: number): number {
 }
 
 /** The work's result, or the signal's reason as soon as it aborts, whether or not the work heeds it. */
-export function untilAborted<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+export function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
   return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    const stop = (): void => reject(signal.reason);
-    signal.addEventListener('abort', stop);
-    work()
-      .then(resolve, reject)
-      .finally(() => signal.removeEventListener('abort', stop));
+    const abort = (): void => reject(signal.reason);
+    signal.addEventListener('abort', abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+    if (signal.aborted) abort();
   });
 }

@@ -45,7 +45,7 @@ export function watcherOf(
     );
     working.add(stopping);
     try {
-      return await untilAborted(signal, () => work(toScope({ signal })));
+      return await untilAborted(work(toScope({ signal })), signal);
     } catch (error) {
       const isUnusable = error instanceof UnusableReply;
       if (!isUnusable) restsUntil = Date.now() + restMs;

@@ -122,7 +122,11 @@ async function askAbout(call: Call, moment: Moment, guarding: Guarding): Promise
     );
 
   const { lessons } = await lessonsOn(call.name);
-  const answer = await untilAborted(signal, async () => approve?.({ call, lessons, conversation, signal }));
+  signal.throwIfAborted();
+  const answer = await untilAborted(
+    Promise.resolve(approve?.({ call, lessons, conversation, signal })),
+    signal,
+  );
   const about = { step, cause: 'approval', call };
   if (answer === true)
     return [{ ...about, sign: `${shortText(call)} was approved.`, note: '', move: 'go-on' }];

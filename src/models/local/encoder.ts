@@ -1,9 +1,10 @@
 import { messageOf, UnrepeatError, UsageError } from '../../core/errors.js';
+import { untilAborted } from '../../core/scope.js';
 import type { Encoder } from '../embedding/encoder.js';
 import type { EmbeddingContext, LlamaModel } from './binding.js';
 import { defaultEmbedder } from './catalogue.js';
 import { engineSettings } from './index.js';
-import { onDemand, untilAborted } from './on-demand.js';
+import { onDemand } from './on-demand.js';
 import { allowedCores } from './threads.js';
 import { findWeights } from './weights.js';
 

@@ -1,10 +1,10 @@
 import { totalmem } from 'node:os';
 import { UsageError } from '../../core/errors.js';
 import type { Model } from '../../core/model.js';
-import { type Scope, toScope } from '../../core/scope.js';
+import { type Scope, toScope, untilAborted } from '../../core/scope.js';
 import { toPrompt, toReply } from './conversation.js';
 import { type Engine, type EngineSettings, openEngine } from './engine.js';
-import { fetchAll, onDemand, stillToDownload, untilAborted } from './on-demand.js';
+import { fetchAll, onDemand, stillToDownload } from './on-demand.js';
 import { adapterAt, findWeights } from './weights.js';
 
 export interface LocalOptions {

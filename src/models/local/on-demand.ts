@@ -63,12 +63,3 @@ export async function fetchAll(weights: Weights, scope: Scope): Promise<void> {
     throw new Outage('rejected', `${error.message} ${advice}`, { cause: error });
   }
 }
-
-export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    signal.addEventListener('abort', abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-    if (signal.aborted) abort();
-  });
-}
