@@ -69,8 +69,6 @@ export async function runTrainer(
     ];
     const args = [...(settings.gpus > 1 ? launcher : []), ours('train.py'), folder];
     const env = {
-      // Threads that spin while they wait make training many times slower when another program takes a core.
-      OMP_WAIT_POLICY: 'PASSIVE',
       ...variablesLike(/^HF_|^OMP_|_PROXY$/i),
       // Transformers would spread one process over every GPU that it sees, which TRL refuses.
       ...(settings.gpus === 1 && {
