@@ -14,7 +14,6 @@ const watching = (kit: Kit, options: WatchedOptions) =>
 export const foresight: Method = {
   name: 'foresight',
   summary: "In one conversation, predict the user's answer, and reflect when the real one surprises.",
-  unforeseeable: true,
   trained: 'optional',
   solver: (kit) =>
     watching(kit, {
