@@ -44,7 +44,14 @@ export const compare: Definition<Flags> = {
     const settings = { ...modelSettings(options), tasks: `${tasks}`, evaluator, concurrency };
     if (dryRun) return estimated(settings, scope);
     const write = await resultFiles(out, `${tasks}`);
-    if (isPaid(settings)) scope.emit({ type: 'notice', message: (await estimated(settings, scope)).text });
+    if (isPaid(settings)) {
+      const { methodsOf } = await import('../../app/compare/settings.js');
+      const open = methodsOf(settings).find(({ unforeseeable }) => unforeseeable);
+      const message = open
+        ? `The cost of ${open.name} cannot be foreseen. --max-cost sets a cap.`
+        : (await estimated(settings, scope)).text;
+      scope.emit({ type: 'notice', message });
+    }
     const report = await app.compare(await store(), settings, scope);
     const written = await write(report, scope.emit);
     return { json: report, text: compareText(report), status: report.errors > 0 || !written ? 1 : undefined };

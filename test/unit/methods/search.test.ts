@@ -6,6 +6,8 @@ import { toContext } from '../../../src/strategies/repeating.js';
 import { lats } from '../../../src/strategies/search/lats.js';
 import { selfConsistency } from '../../../src/strategies/search/self-consistency.js';
 import { treeOfThoughts } from '../../../src/strategies/search/tree-of-thoughts.js';
+import { unrepeat } from '../../support/cli.js';
+import { scratch } from '../../support/scratch.js';
 
 const task = { input: 'Find the way.' };
 const all = (request) => request.messages.map(({ text }) => text).join('\n');
@@ -155,4 +157,10 @@ describe('lats', () => {
     await expect(lats({ ...kit, actor: () => 'Mine' })(task)).rejects.toThrow('one of our actors');
     expect(made).toEqual([]);
   });
+});
+
+it('starts a paid comparison whose cost cannot be foreseen, and says so', async () => {
+  const line = 'compare house-rules --methods lats --limit 1 --model local --price 1,1 --max-tokens 0 --json';
+  const { stderr, json } = await unrepeat(scratch(), line.split(' '));
+  expect([stderr.includes('cannot be foreseen'), json.total]).toEqual([true, 1]);
 });
