@@ -1,5 +1,5 @@
+import type { Job } from '../core/job.js';
 import type { Embedder } from '../core/model.js';
-import type { Job } from '../core/store.js';
 import { capped } from '../models/capped.js';
 import { embedderOf } from '../models/embedding/embedder.js';
 import { behind, type Encoder } from '../models/embedding/encoder.js';

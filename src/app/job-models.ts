@@ -1,7 +1,7 @@
 import type { Models } from '../benchmarks/benchmark.js';
 import { UsageError } from '../core/errors.js';
+import type { Caps, Job } from '../core/job.js';
 import type { Model } from '../core/model.js';
-import type { Caps, Job } from '../core/store.js';
 import { capped, expectPrice } from '../models/capped.js';
 import { journalled } from '../models/journalled.js';
 import { type ModelOptions, namedModel } from '../models/named.js';

@@ -1,10 +1,10 @@
 import { rethrowUnlessAgentsFault } from '../core/blame.js';
 import { messageOf } from '../core/errors.js';
+import type { Journal } from '../core/job.js';
 import { callText } from '../core/message.js';
 import { type Assumption, atMostOnce, once } from '../core/once.js';
 import type { Actor, Evaluator } from '../core/roles.js';
 import { type Environment, type Tool, withTools } from '../core/scene.js';
-import type { Journal } from '../core/store.js';
 import { journalKey } from '../models/journalled.js';
 
 type Outcome = { value: unknown } | { error: string };

@@ -1,5 +1,5 @@
 import { UnknownOutcome } from './errors.js';
-import type { Journal } from './store.js';
+import type { Journal } from './job.js';
 
 /** Does the work unless the journal has its result. Work that was cut short is done again. */
 export async function once<T>(journal: Journal, key: string, work: () => Promise<T>): Promise<T> {

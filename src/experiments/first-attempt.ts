@@ -1,8 +1,8 @@
 import type { Problem } from '../benchmarks/benchmark.js';
+import type { Journal } from '../core/job.js';
 import { once } from '../core/once.js';
 import type { Actor, Context } from '../core/roles.js';
 import type { Scope } from '../core/scope.js';
-import type { Journal } from '../core/store.js';
 import { journalKey } from '../models/journalled.js';
 
 /**

@@ -1,7 +1,7 @@
 import { BudgetExceeded, UsageError } from '../core/errors.js';
+import type { Caps, Charge, Ledger } from '../core/job.js';
 import type { Usage } from '../core/message.js';
 import type { Model, Reply } from '../core/model.js';
-import type { Caps, Charge, Ledger } from '../core/store.js';
 import { requestTokens } from './fit.js';
 import { costOf, type Price } from './price.js';
 

@@ -1,6 +1,6 @@
+import type { Journal } from '../core/job.js';
 import { fingerprint } from '../core/json.js';
 import type { Model, Reply } from '../core/model.js';
-import type { Journal } from '../core/store.js';
 import { redactedJson } from '../system/redact.js';
 
 /** Answers from the journal what this job has already asked from the same place. */

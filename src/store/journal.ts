@@ -1,4 +1,4 @@
-import type { Journal } from '../core/store.js';
+import type { Journal } from '../core/job.js';
 import { redactedJson } from '../system/redact.js';
 import type { Database } from './database.js';
 

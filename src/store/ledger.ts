@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Caps, Charge, Ledger } from '../core/store.js';
+import type { Caps, Charge, Ledger } from '../core/job.js';
 import { type Database, now, type Sql } from './database.js';
 
 /** Longer than any one call, so only a dead process's reservations expire. */

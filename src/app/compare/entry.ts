@@ -1,7 +1,8 @@
 import type { Models, Problem } from '../../benchmarks/benchmark.js';
+import type { Job } from '../../core/job.js';
 import type { Model } from '../../core/model.js';
 import { type Scope, within } from '../../core/scope.js';
-import type { Job, Store } from '../../core/store.js';
+import type { Store } from '../../core/store.js';
 import { conductOf } from '../../core/trial.js';
 import { errorsIn } from '../../experiments/error-reduction.js';
 import { sharingFirstAttempt } from '../../experiments/first-attempt.js';

@@ -1,7 +1,8 @@
 import { createRequire } from 'node:module';
 import { UsageError } from '../../core/errors.js';
+import type { Job } from '../../core/job.js';
 import type { Scope } from '../../core/scope.js';
-import type { Job, Store } from '../../core/store.js';
+import type { Store } from '../../core/store.js';
 import { breaker } from '../breaker.js';
 import { inProcess } from '../in-process.js';
 import { jobModels } from '../job-models.js';

@@ -1,5 +1,6 @@
+import type { Job } from '../../core/job.js';
 import { once } from '../../core/once.js';
-import type { Job, Store } from '../../core/store.js';
+import type { Store } from '../../core/store.js';
 import { journalKey } from '../../models/journalled.js';
 import { openStore } from '../../store/open-store.js';
 import type { Side } from './plan.js';

@@ -1,6 +1,6 @@
 import type { Problem } from '../../benchmarks/benchmark.js';
+import type { Journal } from '../../core/job.js';
 import { once } from '../../core/once.js';
-import type { Journal } from '../../core/store.js';
 import type { Task } from '../../core/trial.js';
 import { checkSplit, inputKey, type Split, seededSplit, splitBy } from '../../experiments/split.js';
 import type { Method } from '../../methods/method.js';

@@ -1,4 +1,4 @@
-import type { Journal } from '../../core/store.js';
+import type { Journal } from '../../core/job.js';
 
 const mostKept = 10_000;
 

@@ -1,6 +1,6 @@
+import type { Journal } from '../../core/job.js';
 import { once } from '../../core/once.js';
 import type { Scope } from '../../core/scope.js';
-import type { Journal } from '../../core/store.js';
 import { journalKey } from '../../models/journalled.js';
 import type { Breaker } from '../breaker.js';
 import type { Advise, Attempt, Ground } from './ground.js';

@@ -1,6 +1,7 @@
 import type { Models } from '../../benchmarks/benchmark.js';
 import { UnrepeatError } from '../../core/errors.js';
-import type { Job, Store } from '../../core/store.js';
+import type { Job } from '../../core/job.js';
+import type { Store } from '../../core/store.js';
 import type { Reference, Task, Trajectory } from '../../core/trial.js';
 import { isWrite } from '../../learning/comparison.js';
 import { findingsIn } from '../../learning/findings-in.js';

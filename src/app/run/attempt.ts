@@ -1,10 +1,11 @@
 import type { Models, Problem } from '../../benchmarks/benchmark.js';
 import { openedTask } from '../../benchmarks/opening.js';
+import type { Journal } from '../../core/job.js';
 import type { Model } from '../../core/model.js';
 import { once } from '../../core/once.js';
 import { type Actor, type Evaluator, trajectoryOf } from '../../core/roles.js';
 import { type Scope, within } from '../../core/scope.js';
-import type { Journal, Store } from '../../core/store.js';
+import type { Store } from '../../core/store.js';
 import type { Judge, Trajectory, Verdict } from '../../core/trial.js';
 import { toEvaluator } from '../../evaluators/check.js';
 import { type LiveMeasures, liveMeasures } from '../../experiments/live-measures.js';

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Emit } from '../../core/events.js';
+import type { Job } from '../../core/job.js';
 import type { Scope } from '../../core/scope.js';
-import type { Job } from '../../core/store.js';
 import type { Account } from '../account.js';
 
 export interface Spending {

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { Job } from '../../core/job.js';
 import type { Scope } from '../../core/scope.js';
-import type { Job, Store } from '../../core/store.js';
+import type { Store } from '../../core/store.js';
 import { type Agreement, agreementOf } from '../../experiments/agreement.js';
 import { type ConstraintRates, constraintRates } from '../../experiments/constraints.js';
 import { methodNamed } from '../../methods/index.js';

@@ -1,6 +1,7 @@
 import { UsageError } from '../../core/errors.js';
+import type { Job } from '../../core/job.js';
 import type { Model } from '../../core/model.js';
-import type { Job, Store } from '../../core/store.js';
+import type { Store } from '../../core/store.js';
 import type { Task } from '../../core/trial.js';
 import { inputKey } from '../../experiments/split.js';
 import type { Method } from '../../methods/method.js';

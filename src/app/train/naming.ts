@@ -1,5 +1,5 @@
+import type { Job } from '../../core/job.js';
 import { type Scope, within } from '../../core/scope.js';
-import type { Job } from '../../core/store.js';
 import { unique } from '../../learning/words.js';
 import { estimateTokens } from '../../models/fit.js';
 import { localModel } from '../../models/local/index.js';

@@ -1,4 +1,4 @@
-import type { Journal } from '../../core/store.js';
+import type { Journal } from '../../core/job.js';
 import { vectorIn, vectorText } from '../../system/vector-text.js';
 import { journalKey } from '../journalled.js';
 import { type Encoder, unitVectors } from './encoder.js';
