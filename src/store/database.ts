@@ -1,6 +1,7 @@
 import type { Kysely } from 'kysely';
 import type { LessonStatus } from '../core/lesson.js';
 import type { Tables } from './tables.js';
+import type { Searched } from './words.js';
 
 export type Sql = Kysely<Tables>;
 
@@ -9,7 +10,7 @@ export interface Database {
   /** Scopes every row that is read or written. */
   agent: string;
   read: Sql;
-  /** One transaction that excludes other writers. Never call a model, or use `read`, inside it. */
+  /** One transaction that excludes the agent's other writers. It may run again. Never call a model, or use `read`, inside it. */
   write<T>(work: (sql: Sql) => Promise<T>): Promise<T>;
 }
 
@@ -18,7 +19,7 @@ type Found = Promise<{ body: string }[]>;
 /** Full-text search, which each database does in its own way. Rows come best first. */
 export interface TextSearch {
   /** The id of a task is its `task_key`. */
-  put(sql: Sql, agent: string, kind: 'lesson' | 'task', id: string, words: string): Promise<void>;
+  put(sql: Sql, agent: string, kind: Searched, id: string, words: string): Promise<void>;
   lessons(sql: Sql, agent: string, text: string, limit: number, statuses: readonly LessonStatus[]): Found;
   reflections(sql: Sql, agent: string, text: string, limit: number): Found;
 }

@@ -9,18 +9,23 @@ interface Target {
   /** How messages name the store. */
   location: string;
   migrations: readonly Migration[];
+  tables(sql: Sql): Promise<string[]>;
+  /** Called first in the migration's transaction. */
+  prepare?(sql: Sql): Promise<void>;
   /** Called before a store that holds data is changed. */
   backUp(version: number): Promise<void>;
 }
 
 /** Brings the schema up to date in one transaction, so a failure leaves the store as it was. */
-export async function migrate(database: Sql, { location, migrations, backUp }: Target): Promise<void> {
-  const found = await versionOf(database, location);
+export async function migrate(database: Sql, target: Target): Promise<void> {
+  const { location, migrations, prepare, backUp } = target;
+  const found = await versionOf(database, target);
   if (found >= migrations.length) return expectVersion(found, migrations.length, location);
   if (found > 0) await backUp(found);
 
   await database.transaction().execute(async (sql) => {
-    const version = await versionOf(sql, location); // another process may have got here first
+    await prepare?.(sql);
+    const version = await versionOf(sql, target); // another process may have got here first
     if (version >= migrations.length) return expectVersion(version, migrations.length, location);
     if (version === 0) await raw`create table schema_version (version integer not null)`.execute(sql);
     for (const statement of migrations.slice(version).flatMap((migration) => migration.split(';'))) {
@@ -42,11 +47,9 @@ export async function storedVersion(sql: Sql): Promise<number> {
   return (await sql.selectFrom('schema_version').select('version').executeTakeFirstOrThrow()).version;
 }
 
-async function versionOf(sql: Sql, location: string): Promise<number> {
-  const tables = await sql.introspection.getTables();
-  if (tables.length === 0) return 0;
-  if (tables.some(({ name }) => name === 'schema_version') && tables.some(({ name }) => name === 'traces')) {
-    return storedVersion(sql);
-  }
-  throw new UnrepeatError(`${location} is some other program's database. Name another file for the store.`);
+async function versionOf(sql: Sql, { location, tables }: Target): Promise<number> {
+  const names = await tables(sql);
+  if (names.length === 0) return 0;
+  if (names.includes('schema_version') && names.includes('traces')) return storedVersion(sql);
+  throw new UnrepeatError(`${location} is some other program's database. Name another for the store.`);
 }

@@ -1,12 +1,13 @@
 import type { VectorStore } from '../core/store.js';
 import { vectorText } from '../system/vector-text.js';
+import type { VectorSearch } from './backend.js';
 import { batches, type Database } from './database.js';
 
 const pageSize = 256;
 
-export function vectorStore({ agent, read, write }: Database, nearest: VectorStore['nearest']): VectorStore {
+export function vectorStore({ agent, read, write }: Database, search: VectorSearch): VectorStore {
   return {
-    nearest,
+    nearest: search.nearest,
 
     async missing(embedder, statuses, after) {
       const rows = await read
@@ -57,6 +58,11 @@ export function vectorStore({ agent, read, write }: Database, nearest: VectorSto
               })),
             )
             .execute();
+        await search.put(
+          sql,
+          embedder,
+          vectors.map(({ lesson: { id }, vector }) => ({ id, vector })),
+        );
       }),
   };
 }

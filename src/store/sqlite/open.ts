@@ -1,14 +1,16 @@
 import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Kysely, sql as raw } from 'kysely';
+import type { Backend } from '../backend.js';
 import type { Sql } from '../database.js';
-import { type Migration, migrate } from '../migrate.js';
+import { expectVersion, type Migration, migrate, storedVersion } from '../migrate.js';
 import { first } from '../migrations/001-first.js';
 import { sqliteDialect } from './dialect.js';
 import { explained, storeError } from './explained.js';
 import type { Link } from './link.js';
-import { searchTables } from './search.js';
+import { nearestInMemory } from './nearest.js';
+import { fullText, searchTables } from './search.js';
 
 export const sqliteMigrations: readonly Migration[] = [`${first};${searchTables}`];
 
@@ -16,7 +18,7 @@ export async function openSqlite(
   file: string,
   connect: (file: string) => Link,
   migrations = sqliteMigrations,
-): Promise<Sql> {
+): Promise<Backend> {
   let link: Link;
   try {
     if (file !== ':memory:') createPrivately(file);
@@ -26,14 +28,35 @@ export async function openSqlite(
   }
   const sql: Sql = new Kysely({ dialect: sqliteDialect(link) });
   try {
-    await migrate(sql, { location: file, migrations, backUp: (version) => backUp(sql, file, version) });
+    await migrate(sql, {
+      location: file,
+      migrations,
+      tables,
+      backUp: (version) => backUp(sql, file, version),
+    });
     await shareBetweenProcesses(sql);
-    return sql;
   } catch (error) {
     await sql.destroy();
     throw error;
   }
+  return {
+    name: file,
+    folder: resolve(file === ':memory:' ? '.unrepeat' : dirname(file)),
+    read: sql,
+    write: (_, work) =>
+      sql.transaction().execute(async (locked) => {
+        // A newer release may have migrated the store since we opened it.
+        expectVersion(await storedVersion(locked), migrations.length, file);
+        return work(locked);
+      }),
+    text: fullText,
+    vectors: (database) => ({ put: async () => {}, nearest: nearestInMemory(database) }),
+    close: () => sql.destroy(),
+  };
 }
+
+const tables = async (sql: Sql): Promise<string[]> =>
+  (await sql.introspection.getTables()).map(({ name }) => name);
 
 /** Traces hold customers' words, so the store is its owner's alone and our folder stays out of git. */
 function createPrivately(file: string): void {

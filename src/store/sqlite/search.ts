@@ -1,8 +1,7 @@
 import { type RawBuilder, sql as raw } from 'kysely';
 import { fingerprint } from '../../core/json.js';
 import type { Sql, TextSearch } from '../database.js';
-
-type Kind = 'lesson' | 'task';
+import { mostMatches, queryWords, type Searched } from '../words.js';
 
 export const searchTables = ['lesson', 'task']
   .map(
@@ -10,10 +9,6 @@ export const searchTables = ['lesson', 'task']
       `create virtual table ${kind}_words using fts5(id unindexed, words, tokenize = 'porter unicode61')`,
   )
   .join(';');
-
-const mostWords = 200;
-/** Ranking takes time for each row that matches, so past this many the commonest words are left out. */
-const mostMatches = 1000;
 
 export const fullText: TextSearch = {
   async put(sql, agent, kind, id, words) {
@@ -36,7 +31,7 @@ export const fullText: TextSearch = {
     search(sql, agent, 'task', text, limit, raw`reflections on task_key = found.id`),
 };
 
-const tableOf = (kind: Kind): RawBuilder<unknown> => raw.raw(`${kind}_words`);
+const tableOf = (kind: Searched): RawBuilder<unknown> => raw.raw(`${kind}_words`);
 
 /** An agent's rows lie side by side, so a search reads no other's. */
 const rowOf = (agent: string, hex: string): RawBuilder<unknown> =>
@@ -45,15 +40,12 @@ const rowOf = (agent: string, hex: string): RawBuilder<unknown> =>
 async function search(
   sql: Sql,
   agent: string,
-  kind: Kind,
+  kind: Searched,
   text: string,
   limit: number,
   joined: RawBuilder<unknown>,
 ): Promise<{ body: string }[]> {
-  // Raw text would be read as query syntax.
-  const words = [...new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu))]
-    .slice(0, mostWords)
-    .map((word) => `"${word}"`);
+  const words = queryWords(text).map((word) => `"${word}"`);
   if (words.length === 0) return [];
   const [table, first, last] = [tableOf(kind), rowOf(agent, '0'.repeat(11)), rowOf(agent, 'f'.repeat(11))];
   const matching = (query: unknown): RawBuilder<unknown> =>

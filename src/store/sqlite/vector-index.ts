@@ -1,5 +1,5 @@
-import { UnrepeatError } from '../../core/errors.js';
 import { mean } from '../../statistics/paired-interval.js';
+import { expectLength } from '../vector-length.js';
 
 interface Entry {
   id: string;
@@ -20,7 +20,7 @@ export class VectorIndex {
   #bits = new Int32Array(0);
 
   put(id: string, vector: Float32Array): void {
-    this.#expectLength(vector);
+    expectLength(vector, this.#entries[0]?.bytes.length);
     const place = this.#places.get(id) ?? this.#entries.length;
     this.#places.set(id, place);
     this.#entries[place] = { id, ...rounded(vector) };
@@ -36,7 +36,7 @@ export class VectorIndex {
 
   /** The ids with a cosine of at least `floor`, best first. */
   near(query: Float32Array, floor: number): string[] {
-    this.#expectLength(query);
+    expectLength(query, this.#entries[0]?.bytes.length);
     return (this.#centre ? this.#shortlist(signsOf(query, 1, this.#centre)) : this.#entries)
       .map(({ id, bytes, scale }) => ({ id, cosine: scale * dot(bytes, query) }))
       .filter(({ cosine }) => cosine >= floor)
@@ -65,14 +65,6 @@ export class VectorIndex {
     for (let at = 0; at < distances.length; at++)
       if ((distances[at] as number) <= farthest) chosen.push(this.#entries[at] as Entry);
     return chosen;
-  }
-
-  #expectLength({ length }: Float32Array): void {
-    const known = this.#entries[0]?.bytes.length ?? length;
-    if (length === known) return;
-    throw new UnrepeatError(
-      `The embedder gave ${length} numbers, and ${known} before. Give each model a name of its own.`,
-    );
   }
 }
 

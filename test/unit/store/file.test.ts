@@ -16,7 +16,7 @@ test('a store from a newer release is refused, also by a process that already ha
   const old = await scratchStore({ location });
   await (
     await openSqlite(location, directLink, [...sqliteMigrations, 'create table later (x text)'])
-  ).destroy();
+  ).close();
   await expect(old.reflections.add(task, { text: 'x' })).rejects.toThrow(/newer release.*Upgrade/);
   await expect(openStore({ location })).rejects.toThrow(/newer release/);
 });

@@ -1,0 +1,21 @@
+import type { VectorStore } from '../core/store.js';
+import type { Database, Sql, TextSearch } from './database.js';
+
+/** What each database does in its own way: locking and search. The rest of the store is written once. */
+export interface Backend {
+  /** How messages name the store. It never holds a password. */
+  name: string;
+  /** Where the store's files are kept. */
+  folder: string;
+  read: Sql;
+  /** One transaction that excludes the agent's other writers. `work` may run again, so it changes nothing else. */
+  write<T>(agent: string, work: (sql: Sql) => Promise<T>): Promise<T>;
+  text: TextSearch;
+  vectors(database: Database): VectorSearch;
+  close(): Promise<void>;
+}
+
+export interface VectorSearch extends Pick<VectorStore, 'nearest'> {
+  /** Called in the transaction that stores the vectors. */
+  put(sql: Sql, embedder: string, vectors: readonly { id: string; vector: Float32Array }[]): Promise<void>;
+}

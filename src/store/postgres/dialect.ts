@@ -1,0 +1,73 @@
+import {
+  CompiledQuery,
+  type DatabaseConnection,
+  type Dialect,
+  type Driver,
+  PostgresAdapter,
+  PostgresIntrospector,
+  PostgresQueryCompiler,
+  type QueryResult,
+} from 'kysely';
+import type { Pool, PoolClient } from 'pg';
+import { ConnectionLost, storeError } from './explained.js';
+
+export type Retry = <T>(work: () => Promise<T>) => Promise<T>;
+
+interface Connection extends DatabaseConnection {
+  /** Held from a transaction's start to its end. */
+  client?: PoolClient;
+}
+
+/** Kysely's own PostgreSQL dialect would fail a read whose connection broke. This one asks again on another. */
+export function postgresDialect(pool: Pool, name: string, retry: Retry): Dialect {
+  return {
+    createDriver: () => driver(pool, name, retry),
+    createAdapter: () => new PostgresAdapter(),
+    createQueryCompiler: () => new PostgresQueryCompiler(),
+    createIntrospector: (database) => new PostgresIntrospector(database),
+  };
+}
+
+function driver(pool: Pool, name: string, retry: Retry): Driver {
+  const explain = (cause: unknown): never => {
+    throw storeError(name, cause);
+  };
+  async function ask<Row>(to: Pool | PoolClient, query: CompiledQuery): Promise<QueryResult<Row>> {
+    const { rows, rowCount } = await to.query(query.sql, [...query.parameters]).catch(explain);
+    return { rows, numAffectedRows: BigInt(rowCount ?? 0) };
+  }
+  async function end(connection: Connection, statement: string): Promise<void> {
+    const { client } = connection;
+    if (!client) return;
+    connection.client = undefined;
+    const failure = await ask(client, CompiledQuery.raw(statement)).then(
+      () => undefined,
+      (error: Error) => error,
+    );
+    client.release(failure instanceof ConnectionLost);
+    if (failure) throw failure;
+  }
+
+  return {
+    init: async () => {},
+    async acquireConnection() {
+      const connection: Connection = {
+        executeQuery: (query) =>
+          connection.client ? ask(connection.client, query) : retry(() => ask(pool, query)),
+        streamQuery() {
+          throw new Error('The store reads page by page, and does not stream.');
+        },
+      };
+      return connection;
+    },
+    releaseConnection: (connection) => end(connection, 'rollback').catch(() => {}),
+    async beginTransaction(connection: Connection, { accessMode }) {
+      connection.client = await pool.connect().catch(explain);
+      const level = accessMode === 'read only' ? 'repeatable read read only' : 'read committed';
+      await ask(connection.client, CompiledQuery.raw(`begin isolation level ${level}`));
+    },
+    commitTransaction: (connection) => end(connection, 'commit'),
+    rollbackTransaction: (connection) => end(connection, 'rollback').catch(() => {}),
+    destroy: () => pool.end(),
+  };
+}

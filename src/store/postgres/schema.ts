@@ -1,0 +1,54 @@
+import { sql as raw } from 'kysely';
+import { messageOf, UnrepeatError } from '../../core/errors.js';
+import type { Sql } from '../database.js';
+import type { Address } from './address.js';
+import { lockKey } from './writer.js';
+
+export async function tablesIn(sql: Sql, schema: string): Promise<string[]> {
+  const query = raw<{ name: string }>`select tablename as name from pg_tables where schemaname = ${schema}`;
+  return (await query.execute(sql)).rows.map(({ name }) => name);
+}
+
+/** Begins a migration: shuts out every writer, and makes the schema and the extension where they are missing. */
+export async function prepare(sql: Sql, { name, schema }: Address): Promise<void> {
+  await raw`set local lock_timeout = '1min'`.execute(sql);
+  await raw`select pg_advisory_xact_lock(${lockKey()}), pg_advisory_xact_lock(${lockKey(schema)})`.execute(
+    sql,
+  );
+  const { rows } = await raw<{ encoding: string; known: boolean }>`select
+    current_setting('server_encoding') as encoding,
+    exists (select from pg_namespace where nspname = ${schema}) as known`.execute(sql);
+  if (rows[0]?.encoding !== 'UTF8') {
+    throw new UnrepeatError(
+      `The store ${name} is encoded as ${rows[0]?.encoding}, which cannot hold every text. Use a database made with \`createdb --encoding UTF8 --template template0\`.`,
+    );
+  }
+  const needs = (what: string) => (cause: UnrepeatError) => {
+    throw new UnrepeatError(`The store ${name} needs ${what} (${messageOf(cause.cause)}).`, { cause });
+  };
+  if (!rows[0].known) {
+    await raw`create schema ${raw.id(schema)}`
+      .execute(sql)
+      .catch(needs(`a schema. Have an administrator run: create schema ${schema} authorization USER`));
+  }
+  await raw`create extension if not exists vector schema public`
+    .execute(sql)
+    .then(() => raw`select '[1]'::halfvec`.execute(sql))
+    .catch(
+      needs('pgvector 0.8 or later. Install it, and have an administrator run: create extension vector'),
+    );
+}
+
+/** Copies the rows to a schema beside the store's. */
+export async function backUp(database: Sql, schema: string, version: number): Promise<void> {
+  const copy = `${schema}_format_${version}`;
+  await database.transaction().execute(async (sql) => {
+    await raw`select pg_advisory_xact_lock(${lockKey(schema)})`.execute(sql);
+    const stored = await sql.selectFrom('schema_version').select('version').executeTakeFirst();
+    if (stored?.version !== version) return; // Another process has copied and migrated it.
+    await raw`drop schema if exists ${raw.id(copy)} cascade`.execute(sql);
+    await raw`create schema ${raw.id(copy)}`.execute(sql);
+    for (const table of await tablesIn(sql, schema))
+      await raw`create table ${raw.id(copy, table)} as table ${raw.id(schema, table)}`.execute(sql);
+  });
+}
