@@ -38,6 +38,13 @@ const examples = [
     note: 'I chose a day that the user had not named. I will ask which day they want.',
     move: 'ask-user',
   },
+  {
+    steps:
+      '[1] user: Reserve a shelf 2 metres long.\n[2] assistant: calls reserve_shelf({"length":2})\n[3] result of reserve_shelf: Reserved.\n[4] user: No, that is tiny. Lengths are in centimetres. I have freed it, so try again.',
+    sign: 'The user objected: "No, that is tiny. Lengths are in centimetres. I have freed it, so try again."',
+    note: 'I passed 2, but the user says that lengths are in centimetres. I will call reserve_shelf({"length":200}).',
+    move: 'change-plan',
+  },
 ];
 
 const question = (steps: string, sign: string): string =>
@@ -48,7 +55,9 @@ export function noteIn(reply: string): Reflection {
   const [line = '', named = ''] =
     /(?:^|\s)\W{0,3}(?:next )?move\W{0,3}:\W*([a-z]+(?:[ _-][a-z]+)?)[^\n]*$/i.exec(reply) ?? [];
   const move = moves.find((one) => named.toLowerCase().replace(/[ _]/, '-').startsWith(one));
-  return { text: (move ? reply.slice(0, -line.length) : reply).trim(), move };
+  // A line of its own is meant as a move even when it names none, and is no part of the note.
+  const isMove = move !== undefined || line.startsWith('\n');
+  return { text: (isMove ? reply.slice(0, -line.length) : reply).trim(), move };
 }
 
 /** Reflects on a conversation that is still going on, and names the next move. The feedback is the trigger's sign. */

@@ -120,6 +120,7 @@ describe('a reflection', () => {
   it.each([
     ['I erred.\n**Move:** Ask user', 'I erred.', 'ask-user'],
     ['I erred. Next move: `stop` now.', 'I erred.', 'stop'],
+    ['I erred.\nMove: send_mail', 'I erred.', undefined],
     ['I will move: the meeting.', 'I will move: the meeting.', undefined],
   ])('reads its move from %j', (reply, text, move) => expect(noteIn(reply)).toEqual({ text, move }));
 
