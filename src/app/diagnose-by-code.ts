@@ -24,7 +24,7 @@ export async function diagnosing(
   const { guide, outcomes } = survey;
   checkEffects(effects, guide);
 
-  const batches = survey.batches.map((ids) => ({ ids, guide }));
+  const batches = survey.stretches.map((stretch) => ({ stretch, guide }));
   const signals = mergeSignals((await executor.map('weigh', batches)).flat());
   const weights = weightsOf(signals, outcomes);
   const tally = mergeTallies(

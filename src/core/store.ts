@@ -41,7 +41,17 @@ export interface TraceHead extends Pick<StoredTrace, 'id' | 'taskKey' | 'source'
   verdicts: readonly Verdict[];
 }
 
+/** Where a trace stands in the order in which the store reads. */
+export type Place = Pick<StoredTrace, 'taskKey' | 'id'>;
+
+/** Both ends are included. */
+export interface Stretch {
+  first: Place;
+  last: Place;
+}
+
 export interface TraceFilter {
+  stretch?: Stretch;
   ids?: readonly string[];
   idPrefix?: string;
   taskKey?: string;

@@ -1,8 +1,9 @@
 import { withoutAdvice } from '../core/advice.js';
-import type { StoredTrace } from '../core/store.js';
+import type { StoredTrace, Stretch } from '../core/store.js';
 import { byTask, outcomeOf } from './examine.js';
 import type { Solved } from './lessons/material.js';
 import { acceptedCalls, requestOf } from './run.js';
+import { Stretches } from './stretches.js';
 import { type Effects, type ToolGuide, ToolSurvey } from './tool-guide.js';
 import { noOutcomes, type Outcomes } from './weighing.js';
 import { unique } from './words.js';
@@ -12,18 +13,22 @@ export interface Survey {
   outcomes: Outcomes;
   tasks: number;
   guide: ToolGuide;
-  /** Ids of all the traces, in batches that keep a task's trials together. */
-  batches: string[][];
+  /** Between them they hold all the traces. */
+  stretches: Stretch[];
   /** Ids of one trace for each task in a sample that covers every tool. */
   background: string[];
 }
 
-const batchSize = 200;
 const sample = { anyTask: 200, forEachTool: 40, atMost: 1000 };
 
 export async function survey(traces: AsyncIterable<StoredTrace>, effects?: Effects): Promise<Survey> {
   const tools = new ToolSurvey();
-  const found: Omit<Survey, 'guide'> = { outcomes: { ...noOutcomes }, tasks: 0, batches: [], background: [] };
+  const found: Omit<Survey, 'guide' | 'stretches'> = {
+    outcomes: { ...noOutcomes },
+    tasks: 0,
+    background: [],
+  };
+  const stretches = new Stretches();
   const sampled = new Map<string, number>();
   let lastTask: string | undefined;
   for await (const trials of byTask(traces)) {
@@ -31,10 +36,7 @@ export async function survey(traces: AsyncIterable<StoredTrace>, effects?: Effec
       tools.see(trace);
       found.outcomes[outcomeOf(trace)]++;
     }
-    const open = found.batches.at(-1);
-    const ids = trials.map(({ id }) => id);
-    if (open && open.length + ids.length <= batchSize) open.push(...ids);
-    else found.batches.push(ids);
+    stretches.add(trials);
 
     const witness = trials.find(({ reference, verdict }) => reference?.calls || verdict?.passed) ?? trials[0];
     if (!witness || witness.taskKey === lastTask) continue;
@@ -47,7 +49,7 @@ export async function survey(traces: AsyncIterable<StoredTrace>, effects?: Effec
     found.background.push(witness.id);
     for (const name of names) sampled.set(name, (sampled.get(name) ?? 0) + 1);
   }
-  return { ...found, guide: tools.guide(effects) };
+  return { ...found, stretches: stretches.all, guide: tools.guide(effects) };
 }
 
 export function solvedOf({ taskKey, trajectory, reference, verdict }: StoredTrace): Solved {

@@ -1,5 +1,5 @@
 import type { LessonDraft } from '../core/lesson.js';
-import type { Store } from '../core/store.js';
+import type { Store, Stretch, TraceFilter } from '../core/store.js';
 import { type Action, accepted, type Call } from './actions.js';
 import type { Detector, Finding, FindingType } from './detector.js';
 import { byTask, type Examined, examine } from './examine.js';
@@ -11,11 +11,11 @@ import { solvedOf, survey } from './survey.js';
 import { diagnoseTask, mergeTallies, type TypeTally } from './tally.js';
 import { upheld } from './taxonomy/accounts.js';
 import type { Effects, ToolGuide } from './tool-guide.js';
-import { mergeSignals, signalsOf, type Weights } from './weighing.js';
+import { mergeSignals, type Signal, signalsOf, type Weights } from './weighing.js';
 import { uniqueBy } from './words.js';
 
 interface Batch {
-  ids: readonly string[];
+  stretch: Stretch;
   guide: ToolGuide;
 }
 
@@ -26,30 +26,47 @@ interface Topic {
   background: readonly string[];
 }
 
+const pageSize = 200;
+
 export type LearningUnits = ReturnType<typeof learningUnits>;
 
 /** The pieces of `learn` that touch the store. Each may run twice, or in another process. */
 export function learningUnits(store: Store, detectors: readonly Detector[]) {
-  async function eachTask<T>({ ids, guide }: Batch, reduce: (trials: Examined[]) => T): Promise<T[]> {
-    const results: T[] = [];
-    for await (const trials of byTask(store.traces.read({ ids })))
-      results.push(reduce(examine(trials, guide, detectors)));
-    return results;
+  /** The examined trials of each task, a page of tasks at a time. */
+  async function* pages({
+    guide,
+    ...filter
+  }: TraceFilter & Pick<Batch, 'guide'>): AsyncIterable<Examined[][]> {
+    let [page, size]: [Examined[][], number] = [[], 0];
+    for await (const trials of byTask(store.traces.read(filter))) {
+      page.push(examine(trials, guide, detectors));
+      size += trials.length;
+      if (size < pageSize) continue;
+      yield page;
+      [page, size] = [[], 0];
+    }
+    if (size > 0) yield page;
   }
   const backgroundOf = lastBackground(store);
 
   return {
     survey: ({ effects }: { effects?: Effects }) => survey(store.traces.read(), effects),
 
-    weigh: async (batch: Batch) => mergeSignals((await eachTask(batch, signalsOf)).flat()),
+    async weigh(batch: Batch) {
+      let signals: Signal[] = [];
+      for await (const page of pages(batch)) signals = mergeSignals([...signals, ...page.flatMap(signalsOf)]);
+      return signals;
+    },
 
     async diagnose({ weights, ...batch }: Batch & { weights: Weights }) {
-      const tasks = await eachTask(batch, (trials) => diagnoseTask(trials, weights));
-      const diagnoses = tasks.flatMap((task) => task.diagnoses);
-      const tally = mergeTallies(tasks);
-      const blamed = tally.types.filter(({ tasks }) => tasks > 0);
-      await store.taxonomy.saveTypes(blamed.map(({ type }) => stored(type)));
-      await store.taxonomy.saveDiagnoses(diagnoses);
+      let tally = mergeTallies([]);
+      for await (const page of pages(batch)) {
+        const tasks = page.map((trials) => diagnoseTask(trials, weights));
+        tally = mergeTallies([tally, ...tasks]);
+        const blamed = tally.types.filter(({ tasks }) => tasks > 0);
+        await store.taxonomy.saveTypes(blamed.map(({ type }) => stored(type)));
+        await store.taxonomy.saveDiagnoses(tasks.flatMap((task) => task.diagnoses));
+      }
       return tally;
     },
 
@@ -58,7 +75,8 @@ export function learningUnits(store: Store, detectors: readonly Detector[]) {
       const ids = sightings.flatMap(({ trajectory, beside }) =>
         beside ? [trajectory, beside.trajectory] : trajectory,
       );
-      const found = (await eachTask({ ids, guide }, (trials) => trials)).flat();
+      const found: Examined[] = [];
+      for await (const page of pages({ ids, guide })) found.push(...page.flat());
       const cases = uniqueBy(
         sightings.flatMap((sighting) => caseOf(sighting, type, found)),
         ({ task }) => task,

@@ -1,5 +1,6 @@
+import { type RawBuilder, sql as raw } from 'kysely';
 import { UsageError } from '../core/errors.js';
-import type { TraceFilter, TraceHead, TraceStore } from '../core/store.js';
+import type { Place, TraceFilter, TraceHead, TraceStore } from '../core/store.js';
 import { addTraces } from './add-trace.js';
 import { batches, type Database } from './database.js';
 import { appendVerdict, verdictsOf } from './verdicts.js';
@@ -47,30 +48,34 @@ export function traceStore(database: Database): TraceStore {
   };
 }
 
-type Place = { task_key: string; id: string };
 type Row = Omit<TraceHead, 'source'> & { json: string };
+
+const stands = (
+  order: '>' | '>=' | '<=',
+  { taskKey, id }: Place = { taskKey: '', id: '' },
+): RawBuilder<boolean> => raw`(task_key, id) ${raw.raw(order)} (${taskKey}, ${id})`;
 
 async function* rows(
   { agent, read }: Database,
   column: keyof typeof pageSizes,
   filter: TraceFilter,
 ): AsyncIterable<Row> {
-  const { ids, idPrefix, taskKey, passed } = filter;
+  const { ids, idPrefix, taskKey, passed, stretch } = filter;
   let all = read
     .selectFrom('traces')
-    .select(['id', 'task_key', 'created_at', `${column} as json`])
+    .select(['id', 'task_key as taskKey', 'created_at as at', `${column} as json`])
     .where('agent', '=', agent);
   // Ids are hexadecimal, so a `z` sorts after every one with the prefix.
   if (idPrefix !== undefined) all = all.where('id', '>=', idPrefix).where('id', '<', `${idPrefix}z`);
   if (taskKey !== undefined) all = all.where('task_key', '=', taskKey);
+  if (stretch) all = all.where(stands('<=', stretch.last));
   if (passed === null) all = all.where('passed', 'is', null);
   if (typeof passed === 'boolean') all = all.where('passed', '=', Number(passed));
 
   for (const query of ids ? batches(ids, 10_000).map((some) => all.where('id', 'in', some)) : [all]) {
-    for (let after: Place | undefined = { task_key: '', id: '' }; after; ) {
-      const { task_key, id }: Place = after;
-      const page = await query
-        .where(({ eb, refTuple, tuple }) => eb(refTuple('task_key', 'id'), '>', tuple(task_key, id)))
+    for (let from: RawBuilder<boolean> | undefined = stands('>=', stretch?.first); from; ) {
+      const page: Omit<Row, 'verdicts'>[] = await query
+        .where(from)
         .orderBy('task_key')
         .orderBy('id')
         .limit(pageSizes[column])
@@ -82,9 +87,10 @@ async function* rows(
       );
       for (const row of page) {
         const { verdict, verdicts = [] } = judged.get(row.id) ?? {};
-        yield { id: row.id, taskKey: row.task_key, at: row.created_at, json: row.json, verdict, verdicts };
+        yield { ...row, verdict, verdicts };
       }
-      after = page[pageSizes[column] - 1];
+      const last = page[pageSizes[column] - 1];
+      from = last && stands('>', last);
     }
   }
 }

@@ -63,6 +63,8 @@ export function storeSuite(place: () => string, blocking = true) {
     const stored = await collect(traces.read());
     expect(new Set(stored.map(({ id }) => id)).size).toBe(230);
     expect(stored.filter(({ taskKey }, at) => taskKey !== stored[at - 1]?.taskKey)).toHaveLength(7);
+    const stretch = { first: stored[20], last: stored[150] };
+    expect(await collect(traces.read({ stretch }))).toEqual(stored.slice(20, 151));
   });
 
   test('gives back any text unchanged', async () => {
