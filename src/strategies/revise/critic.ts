@@ -37,7 +37,13 @@ export function critic(options: CriticOptions): Solver {
     const { steps, output } = await staged(options.environment)((_task, context: Context) => {
       const own = context.scene.tools.filter(({ effect }) => effect === 'read' || effect === 'write');
       const scene = withTools({ tools: [] }, [...own, ...(options.tools ?? [])]);
-      return investigate({ id: draft.task.id, input: caseText(draft, model) }, { ...context, scene });
+      return investigate(
+        {
+          id: draft.task.id,
+          input: `${caseText(draft, model)}\nTest the draft with a tool, and then give your verdict.`,
+        },
+        { ...context, scene },
+      );
     })(draft.task, toContext({ path: scope.path, signal: scope.signal, emit: scope.emit }));
 
     const evidence = actionsOf(steps).flatMap((action) =>

@@ -47,16 +47,18 @@ export function draftText({ steps }: Trajectory, tokens: number): string {
 export const reviewText = ({ trajectory, verdict }: Trial, tokens: number): string =>
   `${quoted('draft', draftText(trajectory, tokens * 0.6))}\n${quoted('feedback', clip(verdict.feedback ?? '', tokens * 0.4))}`;
 
-/** The latest drafts, each with its feedback. */
+/** The latest drafts, each with its feedback. Given them in tags, a small actor copies the tags and revises nothing. */
 export function carryDrafts(most: number): Carry {
   return (trials) => {
     const shown = trials.slice(-most);
-    const reviews = shown.map((trial) => reviewText(trial, 4000 / shown.length)).join('\n');
-    return shown.length > 0
-      ? {
-          advice: `Your work so far:\n${reviews}\nDo the task again in full, and mend what the feedback shows.`,
-        }
-      : {};
+    const tokens = 4000 / shown.length;
+    const reviews = shown.map(
+      ({ trajectory, verdict }) =>
+        `You tried this task, and gave: ${draftText(trajectory, tokens * 0.6)}\nThe feedback was: ${clip(verdict.feedback ?? '', tokens * 0.4)}`,
+    );
+    const request =
+      'Now do the task below again in full, in the form that it asks for, and mend what was wrong.';
+    return shown.length > 0 ? { advice: [...reviews, request].join('\n') } : {};
   };
 }
 
@@ -76,6 +78,21 @@ export function verdictIn(critique: string): Verdict {
   return { passed: found?.[1]?.toLowerCase() === 'good', judge: 'model', feedback };
 }
 
+/** Made-up cases that show the form. */
+const examples = [
+  [
+    'Name two rivers of Asia.',
+    'The Mekong and the Nile.',
+    'The Nile is in Africa, so replace it.\nVerdict: revise',
+  ],
+  ['Give the plural of "mouse".', 'mice', 'That is the plural, and nothing else was asked.\nVerdict: good'],
+] as const;
+
+const feedbackOn = (question: string): Message => ({
+  role: 'user',
+  text: `${question}\nWrite your feedback, and then your verdict.`,
+});
+
 export async function critiqueBy(
   model: Model,
   instructions: string,
@@ -84,7 +101,11 @@ export async function critiqueBy(
 ): Promise<Verdict> {
   const messages: Message[] = [
     { role: 'system', text: `${instructions}\n${stopSignal}` },
-    { role: 'user', text: `${question}\nWrite your feedback, and then your verdict.` },
+    ...examples.flatMap(([task, draft, text]): Message[] => [
+      feedbackOn(`${quoted('task', task)}\n${quoted('draft', draft)}`),
+      { role: 'assistant', text },
+    ]),
+    feedbackOn(question),
   ];
   const critique = await orDropped('a critique', scope, () =>
     askText(model, { messages, maxTokens: 250 }, scope),
