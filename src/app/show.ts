@@ -1,5 +1,5 @@
 import { UsageError } from '../core/errors.js';
-import { type Lesson, lessonText } from '../core/lesson.js';
+import { type Evidence, type Lesson, lessonText } from '../core/lesson.js';
 import type { Store } from '../core/store.js';
 import type { FailureType } from '../core/taxonomy.js';
 import { census, noRuns, type TypeCount } from '../learning/taxonomy/census.js';
@@ -19,7 +19,7 @@ export interface ShownLesson extends Lesson {
   text: string;
   typeName?: string;
   /** Its evidence, with the source's names for each run. */
-  cited: { trajectory: string; step: number; task?: string; trial?: number }[];
+  cited: (Evidence & { task?: string; trial?: number })[];
   /** Oldest first. */
   versions: Lesson[];
   proofs: ShownProof[];

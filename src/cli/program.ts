@@ -18,6 +18,7 @@ import { run } from './commands/run.js';
 import { score } from './commands/score.js';
 import { serve } from './commands/serve.js';
 import { show } from './commands/show.js';
+import { store } from './commands/store.js';
 import { taxonomy } from './commands/taxonomy.js';
 import { train } from './commands/train.js';
 import { register } from './register.js';
@@ -42,6 +43,7 @@ const commands = [
   taxonomy,
   methods,
   models,
+  store,
   doctor,
   demo,
 ];

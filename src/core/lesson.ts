@@ -8,6 +8,8 @@ export const approved: readonly LessonStatus[] = ['active', 'proven'];
 export interface Evidence {
   trajectory: string;
   step: number;
+  /** The trajectory has since been deleted. */
+  pruned?: boolean;
 }
 
 /** Lasting advice for other tasks. */
@@ -46,6 +48,8 @@ export interface Lesson extends LessonDraft {
   version: number;
   /** The earlier version that this one brought back. */
   restores?: number;
+  /** Fingerprints of the tasks that it came from and whose trajectories are deleted. No proof uses them. */
+  prunedTasks?: readonly string[];
 }
 
 /** The record that a lesson's version was shown or withheld. */

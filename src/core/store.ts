@@ -4,6 +4,7 @@ import type { Exposure, Lesson, LessonDraft, LessonStatus } from './lesson.js';
 import type { ProofStore } from './proof.js';
 import type { Diagnosis, FailureType, Revision, TaxonomyVersion } from './taxonomy.js';
 import type { Reflection, Task, Trace, Verdict } from './trial.js';
+import type { Upkeep } from './upkeep.js';
 
 /** Everything that one agent keeps. Many processes may share it. Secrets are redacted on the way in. */
 export interface Store {
@@ -16,6 +17,7 @@ export interface Store {
   conversations: ConversationStore;
   spans: SpanStore;
   jobs: JobStore;
+  upkeep: Upkeep;
   /** Where the agent's files are kept, beside the store. It may not exist yet. */
   folder: string;
   /** What another agent keeps in the same place. It shares this connection, so close only one of them. */

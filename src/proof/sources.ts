@@ -1,8 +1,8 @@
 import { withoutAdvice } from '../core/advice.js';
 import { fingerprint } from '../core/json.js';
 import { type Lesson, lessonText } from '../core/lesson.js';
-import type { Store, StoredTrace, TraceFilter } from '../core/store.js';
-import type { Task } from '../core/trial.js';
+import type { Store, TraceFilter } from '../core/store.js';
+import type { Task, Trace } from '../core/trial.js';
 import { inputKey } from '../experiments/split.js';
 import { requestOf } from '../learning/run.js';
 import { redacted } from '../system/redact.js';
@@ -14,7 +14,7 @@ export function marksOf({ id, input }: Task, collection?: string): string[] {
 }
 
 /** A conversation with no task of its own is known by all that its user said, since many open with the same words. */
-export const marksOfTrace = ({ trajectory, source }: StoredTrace): string[] =>
+export const marksOfTrace = ({ trajectory, source }: Trace): string[] =>
   marksOf(
     trajectory.task.id === undefined ? { input: requestOf(trajectory) } : trajectory.task,
     source.collection,
@@ -38,7 +38,8 @@ export async function sourcesOf(
     const written = (await store.lessons.versions(lesson.id)).find(
       (one) => lessonText(one) === lessonText(lesson),
     );
-    const { evidence, sources = [], rewrittenFrom = [] } = written ?? lesson;
+    const { evidence, sources = [], rewrittenFrom = [], prunedTasks = [] } = written ?? lesson;
+    for (const mark of prunedTasks) marks.add(mark);
     await add({ ids: evidence.map(({ trajectory }) => trajectory) });
     for (const taskKey of sources) await add({ taskKey });
     for (const proof of rewrittenFrom.length > 0 ? await store.proofs.list() : []) {

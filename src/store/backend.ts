@@ -12,10 +12,17 @@ export interface Backend {
   write<T>(agent: string, work: (sql: Sql) => Promise<T>): Promise<T>;
   text: TextSearch;
   vectors(database: Database): VectorSearch;
+  /** After a prune: clears what was deleted out of the files, as far as the database allows. */
+  scrub(): Promise<void>;
   close(): Promise<void>;
 }
 
 export interface VectorSearch extends Pick<VectorStore, 'nearest'> {
   /** Called in the transaction that stores the vectors. */
   put(sql: Sql, embedder: string, vectors: readonly { id: string; vector: Float32Array }[]): Promise<void>;
+  clear(sql: Sql): Promise<void>;
+}
+
+export function databaseOf({ read, write }: Backend, agent: string): Database {
+  return { agent, read, write: (work) => write(agent, work) };
 }

@@ -20,6 +20,7 @@ type Found = Promise<{ body: string }[]>;
 export interface TextSearch {
   /** The id of a task is its `task_key`. */
   put(sql: Sql, agent: string, kind: Searched, id: string, words: string): Promise<void>;
+  forget(sql: Sql, agent: string, kind: Searched, id: string): Promise<void>;
   lessons(sql: Sql, agent: string, text: string, limit: number, statuses: readonly LessonStatus[]): Found;
   reflections(sql: Sql, agent: string, text: string, limit: number): Found;
 }

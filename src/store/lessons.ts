@@ -72,10 +72,12 @@ async function save(sql: Sql, agent: string, index: TextSearch, given: Lesson): 
     .values({ agent, id, version, status, body })
     .onConflict((on) => on.columns(['agent', 'id']).doUpdateSet({ version, status, body }))
     .execute();
-  const words = [lessonText(lesson), ...(lesson.cues ?? []), ...(lesson.tools ?? [])].join(' ');
-  await index.put(sql, agent, 'lesson', id, words);
+  await index.put(sql, agent, 'lesson', id, searchedWords(lesson));
   return lesson;
 }
+
+export const searchedWords = (lesson: Lesson): string =>
+  [lessonText(lesson), ...(lesson.cues ?? []), ...(lesson.tools ?? [])].join(' ');
 
 export async function addExposures(sql: Sql, list: readonly (Exposure & { trace: string })[]): Promise<void> {
   for (const batch of batches(list)) {

@@ -13,9 +13,13 @@ export interface BackendOptions {
   lockWaitMs?: number;
 }
 
+export const defaultLocation = '.unrepeat/store.db';
+
+export const isPostgres = (location: string): boolean => /^\s*postgres(?:ql)?:\/\//i.test(location);
+
 export async function openBackend(options: BackendOptions): Promise<Backend> {
-  const { location = '.unrepeat/store.db', blocking = false, lockWaitMs } = options;
-  if (/^\s*postgres(?:ql)?:\/\//i.test(location)) {
+  const { location = defaultLocation, blocking = false, lockWaitMs } = options;
+  if (isPostgres(location)) {
     const { openPostgres } = await import('./postgres/open.js');
     return openPostgres(location, lockWaitMs);
   }

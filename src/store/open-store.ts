@@ -2,9 +2,8 @@ import { join } from 'node:path';
 import { UsageError } from '../core/errors.js';
 import { fingerprint } from '../core/json.js';
 import type { Store } from '../core/store.js';
-import type { Backend } from './backend.js';
+import { type Backend, databaseOf } from './backend.js';
 import { conversationStore } from './conversations.js';
-import type { Database } from './database.js';
 import { jobStore } from './jobs.js';
 import { lessonStore } from './lessons.js';
 import { type BackendOptions, openBackend } from './open-backend.js';
@@ -13,6 +12,7 @@ import { reflectionStore } from './reflections.js';
 import { spanStore } from './spans.js';
 import { taxonomyStore } from './taxonomy.js';
 import { traceStore } from './traces.js';
+import { upkeep } from './upkeep/index.js';
 import { vectorStore } from './vectors.js';
 
 export interface StoreOptions extends BackendOptions {
@@ -28,7 +28,7 @@ export async function openStore({ agent = 'default', ...options }: StoreOptions 
 }
 
 function storeOf(backend: Backend, agent: string): Store {
-  const database: Database = { agent, read: backend.read, write: (work) => backend.write(agent, work) };
+  const database = databaseOf(backend, agent);
   return {
     traces: traceStore(database),
     reflections: reflectionStore(database, backend.text),
@@ -39,6 +39,7 @@ function storeOf(backend: Backend, agent: string): Store {
     conversations: conversationStore(database),
     spans: spanStore(database),
     jobs: jobStore(database),
+    upkeep: upkeep(backend, agent),
     folder: folderOf(agent, backend.folder),
     forAgent: (other) => storeOf(backend, other),
     close: backend.close,

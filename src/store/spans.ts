@@ -3,9 +3,11 @@ import { fingerprint } from '../core/json.js';
 import { redactedJson } from '../system/redact.js';
 import { batches, type Database, now } from './database.js';
 
+export const spanKey = (agent: string, text: string): string => fingerprint([agent, text]);
+
 export function spanStore({ agent, read, write }: Database): SpanStore {
   const spans = read.selectFrom('spans').where('agent', '=', agent);
-  const keyOf = (text: string): string => fingerprint([agent, text]);
+  const keyOf = (text: string): string => spanKey(agent, text);
 
   return {
     add: (given) =>

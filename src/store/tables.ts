@@ -20,7 +20,7 @@ export interface Tables {
     created_at: string;
   };
   verdicts: { trace: string; position: number; kind: 'check' | 'grade'; body: string; created_at: string };
-  reflections: { agent: string; task_key: string; position: number; body: string };
+  reflections: { agent: string; task_key: string; position: number; body: string; created_at: string };
   failure_types: { agent: string; id: string; body: string };
   taxonomy_versions: { agent: string; version: number; body: string; created_at: string };
   diagnoses: { agent: string; trace: string; author: string; body: string };

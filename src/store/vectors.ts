@@ -43,7 +43,7 @@ export function vectorStore({ agent, read, write }: Database, search: VectorSear
           embedder,
           id,
           version,
-          serial: Number(last) + at + 1,
+          serial: Math.max(Number(last), Date.now()) + at + 1, // It must rise after a prune too.
           vector: vectorText(vector),
         }));
         for (const batch of batches(rows))

@@ -1,4 +1,8 @@
+import { join } from 'node:path';
+import { scratch } from '../support/scratch.js';
 import { scratchPostgres } from '../support/services.js';
 import { storeSuite } from '../support/store-suite.js';
+import { upkeepSuite } from '../support/upkeep-suite.js';
 
 storeSuite(scratchPostgres);
+upkeepSuite(scratchPostgres, () => join(scratch(), 'store.db'));

@@ -10,12 +10,14 @@ import { creditOf, runName, shortId, showCommand } from './runs.js';
 const mostCited = 8;
 
 /** What a lesson tells people and not the agent. */
-export function lessonNotes({ quote, toolFix, rule, reason, status }: Lesson): string[] {
+export function lessonNotes({ quote, toolFix, rule, reason, status, evidence }: Lesson): string[] {
+  const pruned = evidence.filter((one) => one.pruned).length;
   const isRepeated = quote?.stance === 'enforces' && rule.includes(quote.line.slice(0, 40));
   return [
     ...(reason ? [`It is ${status}. ${reason}`] : []),
     ...(quote && !isRepeated ? [`It ${quote.stance} this line of your prompt: "${quote.line}"`] : []),
     ...(toolFix ? [`Better fixed in the tool: ${toolFix}`] : []),
+    ...(pruned > 0 ? [`Evidence that has been pruned: ${pruned} of ${evidence.length}.`] : []),
   ];
 }
 
@@ -36,7 +38,8 @@ export function lessonEntry(lesson: Lesson & { proof?: ShownProof }, indent = ''
 }
 
 export function lessonView(lesson: ShownLesson, { width, flags }: Page): string {
-  const { id, version, status, type, typeName, cited, versions, tools = [], cues = [] } = lesson;
+  const { id, version, status, type, typeName, versions, tools = [], cues = [] } = lesson;
+  const cited = lesson.cited.filter(({ pruned }) => !pruned);
   const evidence = cited
     .slice(0, mostCited)
     .map((run) => `  ${shortId(run.trajectory)}  ${runName(run)} step ${run.step}`);

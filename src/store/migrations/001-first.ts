@@ -14,7 +14,7 @@ create table verdicts (
 
 create table reflections (
   agent text not null, task_key text not null, position integer not null, body text not null,
-  primary key (agent, task_key, position)
+  created_at text not null, primary key (agent, task_key, position)
 );
 
 create table failure_types (agent text not null, id text not null, body text not null, primary key (agent, id));
@@ -50,6 +50,7 @@ create table conversations (
 );
 create index conversations_by_tip on conversations (tip);
 create index conversations_by_reply on conversations (reply);
+create index conversations_by_trace on conversations (trace);
 
 create table spans (
   agent text not null, trace text not null, id text not null, conversation text, is_root integer not null,

@@ -30,6 +30,10 @@ export function nearestByIndex({ agent, read }: Database): VectorSearch {
       if (length <= longestIndexed) await indexIfLarge(sql, space, length);
     },
 
+    async clear(sql) {
+      await raw`delete from lesson_points where agent = ${agent}`.execute(sql);
+    },
+
     async nearest(embedder, vector, { limit, floor, statuses }) {
       const space = spaceOf(embedder);
       const length = await lengthIn(read, space);

@@ -54,6 +54,7 @@ export async function openPostgres(
     write: writer(read, schema, { retry, expect: (found) => expectVersion(found, migrations.length, name) }),
     text: fullText,
     vectors: nearestByIndex,
+    scrub: async () => {}, // Autovacuum does it.
     close() {
       isOpen = false;
       return read.destroy();

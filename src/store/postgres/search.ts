@@ -19,6 +19,10 @@ export const fullText: TextSearch = {
       on conflict (agent, id) do update set words = excluded.words`.execute(sql);
   },
 
+  async forget(sql, agent, kind, id) {
+    await raw`delete from ${tableOf(kind)} where agent = ${agent} and id = ${id}`.execute(sql);
+  },
+
   lessons: (sql, agent, text, limit, statuses) =>
     search(
       sql,

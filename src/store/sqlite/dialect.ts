@@ -43,7 +43,7 @@ function driver(link: Link): Driver {
       taken = waiting.length > 0;
       waiting.shift()?.();
     },
-    beginTransaction: () => run('begin immediate'),
+    beginTransaction: (_, { accessMode }) => run(accessMode === 'read only' ? 'begin' : 'begin immediate'),
     commitTransaction: () => run('commit'),
     // After some errors, such as a full disk, SQLite has rolled back by itself; the first error is the one to show.
     rollbackTransaction: () => run('rollback').catch(() => {}),

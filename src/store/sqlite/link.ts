@@ -22,7 +22,7 @@ export function directLink(file: string, lockWaitMs = 30_000): Link {
   return {
     query(sql, parameters) {
       // A prepared `begin` that met a lock would stay in progress, and no later transaction could commit.
-      if (/^(?:begin immediate|commit|rollback)$/.test(sql)) {
+      if (/^(?:begin|begin immediate|commit|rollback)$/.test(sql)) {
         database.exec(sql);
         return { rows: [], changes: 0 };
       }

@@ -10,7 +10,7 @@ import { sqliteDialect } from './dialect.js';
 import { explained, storeError } from './explained.js';
 import type { Link } from './link.js';
 import { nearestInMemory } from './nearest.js';
-import { fullText, searchTables } from './search.js';
+import { fullText, mergeIndexes, searchTables } from './search.js';
 
 export const sqliteMigrations: readonly Migration[] = [`${first};${searchTables}`];
 
@@ -35,6 +35,7 @@ export async function openSqlite(
       backUp: (version) => backUp(sql, file, version),
     });
     await shareBetweenProcesses(sql);
+    await raw`pragma secure_delete = on`.execute(sql);
   } catch (error) {
     await sql.destroy();
     throw error;
@@ -50,7 +51,15 @@ export async function openSqlite(
         return work(locked);
       }),
     text: fullText,
-    vectors: (database) => ({ put: async () => {}, nearest: nearestInMemory(database) }),
+    vectors: (database) => ({
+      put: async () => {},
+      clear: async () => {},
+      nearest: nearestInMemory(database),
+    }),
+    async scrub() {
+      await mergeIndexes(sql);
+      await raw`pragma wal_checkpoint(truncate)`.execute(sql);
+    },
     close: () => sql.destroy(),
   };
 }

@@ -17,6 +17,10 @@ export const fullText: TextSearch = {
       values (${row}, ${id}, ${words.replace(/\p{C}/gu, ' ')})`.execute(sql);
   },
 
+  async forget(sql, agent, kind, id) {
+    await raw`delete from ${tableOf(kind)} where rowid = ${rowOf(agent, fingerprint(id, 11))}`.execute(sql);
+  },
+
   lessons: (sql, agent, text, limit, statuses) =>
     search(
       sql,
@@ -30,6 +34,12 @@ export const fullText: TextSearch = {
   reflections: (sql, agent, text, limit) =>
     search(sql, agent, 'task', text, limit, raw`reflections on task_key = found.id`),
 };
+
+/** A deleted row's words stay in the index until its parts are merged. */
+export async function mergeIndexes(sql: Sql): Promise<void> {
+  for (const table of [tableOf('lesson'), tableOf('task')])
+    await raw`insert into ${table} (${table}) values ('optimize')`.execute(sql);
+}
 
 const tableOf = (kind: Searched): RawBuilder<unknown> => raw.raw(`${kind}_words`);
 

@@ -1,0 +1,109 @@
+import { Option } from 'commander';
+import { UsageError } from '../../core/errors.js';
+import type { Store } from '../../core/store.js';
+import type { Doomed } from '../../core/upkeep.js';
+import type { Definition, Group } from '../command.js';
+import { moment } from '../trend-input.js';
+
+const agents: Definition = {
+  usage: 'agents',
+  summary: 'List the agents in the store, and how much each has',
+  examples: ['store agents'],
+
+  async action({ store }) {
+    const agents = await (await store()).upkeep.agents();
+    return { json: { agents }, text: (await import('../views/store.js')).agentsView(agents) };
+  },
+};
+
+const copy: Definition<{ store?: string }> = {
+  usage: 'copy <to>',
+  summary: "Copy every agent's data to a new store, between SQLite and PostgreSQL in either direction",
+  examples: [
+    'store copy postgres://db.example.com/app',
+    'store copy backup.db --store postgres://db.example.com/app',
+  ],
+
+  async action({ args: [to], options, scope }) {
+    const [app, { copiedView }] = await Promise.all([
+      import('../../app/upkeep.js'),
+      import('../views/store.js'),
+    ]);
+    const copied = await app.copyStore({ from: options.store, to: `${to}` }, scope);
+    return { json: copied, text: copiedView(copied) };
+  },
+};
+
+interface PruneFlags {
+  agent?: string;
+  olderThan?: string;
+  trajectory?: string;
+  everything?: boolean;
+  allAgents?: boolean;
+  unfinished?: boolean;
+  dryRun?: boolean;
+}
+
+const prune: Definition<PruneFlags> = {
+  usage: 'prune',
+  summary: "Delete what is old, one run, or all of one agent's data",
+  examples: [
+    'store prune --older-than 90d --all-agents --dry-run',
+    'store prune --trajectory ticket-4412 --agent support',
+    'store prune --everything --agent old-bot',
+  ],
+  options: () => [
+    new Option('--older-than <when>', 'what was stored before a date, or an age such as 90d')
+      .argParser((text) => moment(text))
+      .conflicts(['trajectory', 'everything']),
+    new Option('--trajectory <id>', "one run, by our id or its conversation's").conflicts('everything'),
+    new Option('--everything', 'all that the agent has, lessons included'),
+    new Option('--all-agents', 'apply --older-than to every agent').conflicts(['trajectory', 'everything']),
+    new Option('--unfinished', 'also the journals of unfinished jobs, which would then start over'),
+    new Option('--dry-run', 'count, and delete nothing'),
+  ],
+
+  async action({ options, scope: { signal }, store: open }) {
+    const [app, { prunedView }] = await Promise.all([
+      import('../../app/upkeep.js'),
+      import('../views/store.js'),
+    ]);
+    const { agent = 'default', allAgents, dryRun = false, unfinished } = options;
+    const store = await open();
+    const doomed = await doomedBy(options, store);
+    const pruned = [];
+    for (const name of await chosen(store, allAgents ? undefined : agent))
+      pruned.push({
+        agent: name,
+        ...(await app.prune(store.forAgent(name), doomed, { dryRun, unfinished, signal })),
+      });
+    const folder = doomed === 'everything' ? store.folder : undefined;
+    return { json: { dryRun, agents: pruned }, text: prunedView(pruned, { dryRun, folder }) };
+  },
+};
+
+async function doomedBy(
+  { olderThan, trajectory, everything, agent }: PruneFlags,
+  store: Store,
+): Promise<Doomed> {
+  if (olderThan) return { before: olderThan };
+  if (trajectory !== undefined)
+    return { trajectories: await (await import('../../app/upkeep.js')).withSubAgents(store, trajectory) };
+  if (everything && agent) return 'everything';
+  throw new UsageError(
+    'Say what to delete: --older-than 90d, --trajectory ID, or --everything --agent NAME.',
+  );
+}
+
+async function chosen(store: Store, agent?: string): Promise<string[]> {
+  const names = (await store.upkeep.agents()).map((one) => one.agent);
+  if (agent === undefined) return names;
+  if (names.includes(agent)) return [agent];
+  throw new UsageError(`The store holds nothing of the agent "${agent}". See \`unrepeat store agents\`.`);
+}
+
+export const store: Group = {
+  usage: 'store',
+  summary: 'List the agents in the store, copy it, or prune it',
+  commands: [agents, copy, prune],
+};

@@ -1,0 +1,36 @@
+import type { Tables } from '../tables.js';
+
+export type Table = Exclude<keyof Tables, 'schema_version'>;
+
+interface Entry<Row> {
+  key: readonly (keyof Row & string)[];
+  /** The column that says whose a row is: an agent's name, or the id of a trace or a job. */
+  owner: keyof Row & ('agent' | 'trace' | 'job');
+}
+
+/** Copying and pruning go by this, so a new table does not compile until they know it. */
+const catalogue: { [Name in Table]: Entry<Tables[Name]> } = {
+  traces: { key: ['id'], owner: 'agent' },
+  verdicts: { key: ['trace', 'position'], owner: 'trace' },
+  diagnoses: { key: ['trace', 'author'], owner: 'trace' },
+  exposures: { key: ['trace', 'lesson', 'version'], owner: 'trace' },
+  reflections: { key: ['agent', 'task_key', 'position'], owner: 'agent' },
+  failure_types: { key: ['agent', 'id'], owner: 'agent' },
+  taxonomy_versions: { key: ['agent', 'version'], owner: 'agent' },
+  lessons: { key: ['agent', 'id'], owner: 'agent' },
+  lesson_versions: { key: ['agent', 'id', 'version'], owner: 'agent' },
+  lesson_vectors: { key: ['agent', 'embedder', 'id'], owner: 'agent' },
+  conversations: { key: ['agent', 'name'], owner: 'agent' },
+  spans: { key: ['agent', 'trace', 'id'], owner: 'agent' },
+  proofs: { key: ['agent', 'id'], owner: 'agent' },
+  jobs: { key: ['id'], owner: 'agent' },
+  journal: { key: ['job', 'key'], owner: 'job' },
+  charges: { key: ['id'], owner: 'job' },
+};
+
+export const allTables = Object.keys(catalogue) as Table[];
+
+export const keyOf = (table: Table): readonly string[] => catalogue[table].key;
+
+export const ownedBy = (owner: 'agent' | 'trace' | 'job'): Table[] =>
+  allTables.filter((table) => catalogue[table].owner === owner);

@@ -1,0 +1,168 @@
+import { expect, test, vi } from 'vitest';
+import { importTraces } from '../../src/app/import.js';
+import { learn } from '../../src/app/learn.js';
+import { copyStore, prune, withSubAgents } from '../../src/app/upkeep.js';
+import { toScope } from '../../src/core/scope.js';
+import type { Store } from '../../src/core/store.js';
+import { numbered } from '../../src/core/trial.js';
+import { marksOfTrace, sourcesOf } from '../../src/proof/sources.js';
+import { openBackend } from '../../src/store/open-backend.js';
+import { allTables } from '../../src/store/upkeep/catalogue.js';
+import { readTraces } from '../../src/traces/read-traces.js';
+import { collect, scratchStore } from './scratch.js';
+
+/** Every row of every table, as text. */
+export async function dump(location: string) {
+  const { read, close } = await openBackend({ location, blocking: true });
+  const tables: Record<string, string[]> = {};
+  for (const table of allTables)
+    tables[table] = (await read.selectFrom(table).selectAll().execute())
+      .map((row) => JSON.stringify(row))
+      .sort();
+  await close();
+  return tables;
+}
+
+/** Puts `word` everywhere that a conversation's text can reach, and returns its trajectory. */
+export async function converse(store: Store, word: string) {
+  const task = { input: `Refund ${word}\0 please` };
+  const trace = (source: object) => ({
+    source: { format: 'test', ...source },
+    trajectory: { task, steps: numbered([{ role: 'user', text: task.input }]), output: '' },
+  });
+  await store.conversations.save([{ id: `c-${word}`, trace: trace({ id: `c-${word}` }) }]);
+  await store.traces.add([trace({ id: 'helper', parent: `c-${word}` })]);
+  const id = (await store.conversations.report(`c-${word}`, {
+    passed: false,
+    judge: 'person',
+    feedback: word,
+  }))!;
+  await store.reflections.add(task, { text: word });
+  await store.spans.add([
+    { trace: `t-${word}`, id: 's', conversation: `c-${word}`, isRoot: true, value: word },
+  ]);
+  await store.taxonomy.saveTypes([{ id: 'type', name: 'Type', definition: '' }]);
+  await store.taxonomy.saveDiagnoses([
+    { trajectory: id, author: 'model', faults: [{ step: 0, reason: word }] },
+  ]);
+  const draft = {
+    rule: 'Use cents.',
+    evidence: [{ trajectory: id, step: 0 }],
+    author: 'code',
+    status: 'active',
+  } as const;
+  const lesson = await store.lessons.add(`l${word.length}`, draft);
+  await store.vectors.put('flat', [{ lesson, vector: Float32Array.of(0.6, 0.8) }]);
+  await store.lessons.expose(id, [{ lesson: lesson.id, version: 1, shown: true, probability: 0.8 }]);
+  const proof = {
+    id: lesson.id,
+    way: 'tasks',
+    at: new Date().toISOString(),
+    lessons: [lesson],
+    tried: marksOfTrace(trace({})),
+  };
+  await store.proofs.put({ ...proof, breakages: [{ input: task.input, with: word, without: '' }] } as never);
+  const job = await store.jobs.open('run', { n: word.length });
+  await job.journal.write('key', word);
+  await job.ledger.reserve({ role: 'actor', inputTokens: 3, outputTokens: 2, cost: 0.1 }, {});
+  await job.close('finished');
+  return id;
+}
+
+const holding = async (location: string, word: string) =>
+  Object.entries(await dump(location)).flatMap(([table, rows]) => (rows.join().includes(word) ? table : []));
+
+/** Pruning, and copying from `place` to `other` and back. Each gives the location of a new, empty store. */
+export function upkeepSuite(place: () => string, other: () => string) {
+  test('a copy, and a copy of that, hold every row and answer every search', async () => {
+    const [first, second, third] = [place(), other(), place()];
+    const store = await scratchStore({ location: first });
+    await importTraces(store, readTraces('examples/house-rules/runs.jsonl'));
+    await learn(store);
+    for (let n = 0; n < 210; n++) await store.reflections.add({ input: 'Again' }, { text: `${n}` });
+    await converse(store.forAgent('other'), 'zebra');
+    const { rows } = await copyStore({ from: first, to: second }, toScope());
+    expect(rows).toMatchObject({ traces: 82, reflections: 211 });
+    await copyStore({ from: second, to: third }, toScope());
+    expect(await dump(third)).toEqual(await dump(first));
+
+    const copy = await scratchStore({ location: second, agent: 'other' });
+    expect(await copy.lessons.search('cent', 5)).toMatchObject([{ id: 'l5' }]);
+    expect(await copy.reflections.search('zebra', 5)).toMatchObject([{ text: 'zebra' }]);
+    const nearness = { limit: 1, floor: 0.5, statuses: ['active'] } as const;
+    expect(await copy.vectors.nearest('flat', Float32Array.of(0, 1), nearness)).toMatchObject([{ id: 'l5' }]);
+    expect((await learn(copy.forAgent('default'))).lessons.every(({ change }) => change === 'none')).toBe(
+      true,
+    );
+    for (const to of [first, second])
+      await expect(copyStore({ from: first, to }, toScope())).rejects.toThrow('is not empty');
+  });
+
+  test('a copy that is stopped leaves its target empty', async () => {
+    const [from, to] = [place(), other()];
+    await converse(await scratchStore({ location: from }), 'zebra');
+    const stop = new AbortController();
+    await expect(
+      copyStore({ from, to }, toScope({ signal: stop.signal, emit: () => stop.abort() })),
+    ).rejects.toThrow();
+    expect(Object.values(await dump(to)).flat()).toEqual([]);
+  });
+
+  test('pruning one run leaves none of its words, and its lesson says so and still shuns its task', async () => {
+    const location = place();
+    const store = await scratchStore({ location });
+    const [id] = [await converse(store, 'zebra'), await converse(store, 'gnu')];
+    const before = {
+      rows: await dump(location),
+      sources: await sourcesOf(store, await store.lessons.list()),
+    };
+    const doomed = { trajectories: await withSubAgents(store, 'c-zebra') };
+    const counts = { trajectories: 2, reflections: 1, journals: 2, unfinishedJobs: 0, lessons: ['l5'] };
+    expect(await prune(store, doomed, { dryRun: true })).toEqual(counts);
+    expect(await dump(location)).toEqual(before.rows);
+
+    expect(await prune(store, doomed)).toEqual(counts);
+    expect(await holding(location, 'zebra')).toEqual([]);
+    expect(await holding(location, 'gnu')).toEqual(
+      expect.arrayContaining(['traces', 'reflections', 'spans', 'proofs']),
+    );
+    const [kept, bereft] = await store.lessons.list();
+    expect(bereft).toMatchObject({ version: 1, evidence: [{ trajectory: id, pruned: true }] });
+    expect(kept.evidence[0].pruned).toBeUndefined();
+    expect(await sourcesOf(store, [kept, bereft])).toEqual(before.sources);
+  });
+
+  test('a retention period takes what is older, and spares an unfinished job unless asked', async () => {
+    const location = place();
+    const store = await scratchStore({ location });
+    vi.useFakeTimers({ toFake: ['Date'], now: new Date('2020-01-01') });
+    await converse(store, 'zebra');
+    const job = await store.jobs.open('run', {});
+    await job.journal.write('key', 'zebra');
+    await job.close('unfinished');
+    vi.useRealTimers();
+    await converse(store, 'gnu');
+    const doomed = { before: '2021-01-01T00:00:00.000Z' };
+    expect(await prune(store, doomed)).toMatchObject({ trajectories: 2, journals: 1, unfinishedJobs: 1 });
+    expect(await holding(location, 'zebra')).toEqual(['journal']);
+    await prune(store, doomed, { unfinished: true });
+    expect(await holding(location, 'zebra')).toEqual([]);
+    expect(await holding(location, 'gnu')).toContain('journal');
+    expect(await collect(store.traces.read())).toHaveLength(2);
+  });
+
+  test('pruning an agent leaves the store as if it had never been', async () => {
+    const location = place();
+    const store = await scratchStore({ location });
+    await converse(store.forAgent('stays'), 'gnu');
+    const before = await dump(location);
+    await converse(store, 'zebra');
+    const trajectory = { task: { input: 'Hello' }, steps: [], output: '' };
+    await store.traces.add(
+      Array.from({ length: 520 }, (_, n) => ({ source: { format: 'test', id: `${n}` }, trajectory })),
+    );
+    expect(await prune(store, 'everything')).toMatchObject({ trajectories: 522, lessons: ['l5'] });
+    expect(await dump(location)).toEqual(before);
+    expect(await store.upkeep.agents()).toEqual([{ agent: 'stays', trajectories: 2, lessons: 1, jobs: 1 }]);
+  });
+}
