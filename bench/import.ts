@@ -1,48 +1,24 @@
 // Times `unrepeat import` against only reading and parsing the same lines.
 // Usage: npm run build && npx tsx bench/import.ts [megabytes = 1000] [data folder = ../shared/data]
-import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { writeTraces } from './import-traces.js';
-
-interface Cost {
-  seconds: number;
-  cpuSeconds: number;
-  peakMegabytes: number;
-}
+import { type Cost, costOf } from './processes.js';
 
 const [megabytes = '1000', data = '../shared/data'] = process.argv.slice(2);
 const folder = mkdtempSync(join(tmpdir(), 'unrepeat-bench-'));
 
-const reportUsage = `process.on('exit', () => console.error(JSON.stringify(process.resourceUsage())))`;
 const onlyParse = `
   const lines = require('node:readline').createInterface({ input: require('node:fs').createReadStream(process.argv[1]) });
   lines.on('line', (line) => JSON.parse(line));`;
-
-/** Each measure is a process of its own, start-up included. */
-function cost(args: string[]): Cost {
-  const started = performance.now();
-  const { status, stderr } = spawnSync(
-    process.execPath,
-    ['--import', `data:text/javascript,${reportUsage}`, ...args],
-    { encoding: 'utf8' },
-  );
-  if (status !== 0) throw new Error(stderr);
-  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr.trim().split('\n').at(-1) ?? '');
-  return {
-    seconds: (performance.now() - started) / 1e3,
-    cpuSeconds: (userCPUTime + systemCPUTime) / 1e6,
-    peakMegabytes: (maxRSS * 1024) / 1e6,
-  };
-}
 
 async function measure(size: number, shape: 'lines' | 'array'): Promise<{ imported: Cost; parsed?: Cost }> {
   const run = mkdtempSync(join(folder, 'run-'));
   const file = join(run, 'traces.json');
   await writeTraces(file, data, size * 1e6, shape);
-  const parsed = shape === 'lines' ? cost(['--eval', onlyParse, file]) : undefined;
-  const imported = cost(['dist/cli/main.js', 'import', file, '--store', join(run, 'store.db')]);
+  const parsed = shape === 'lines' ? costOf('--eval', onlyParse, file).cost : undefined;
+  const imported = costOf('dist/cli/main.js', 'import', file, '--store', join(run, 'store.db')).cost;
   rmSync(run, { recursive: true });
   return { imported, parsed };
 }

@@ -1,10 +1,10 @@
 // Times `unrepeat learn` with no model against importing the same failed runs.
 // Usage: npm run build && npx tsx bench/learn.ts [runs = 10000] [data folder = ../shared/data]
-import { spawnSync } from 'node:child_process';
 import { appendFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { type Cost, costOf } from './processes.js';
 
 interface Run {
   reward: number;
@@ -31,24 +31,16 @@ function writeFailures(): void {
   }
 }
 
-/** Runs one command in a process of its own, start-up included. */
-function measured(...command: string[]) {
-  const onExit = `data:text/javascript,process.on('exit', () => console.error('\\n' + JSON.stringify(process.resourceUsage())))`;
-  const flags = ['--json', '--store', join(folder, 'store.db')];
-  const before = Date.now();
-  const child = spawnSync(process.execPath, ['--import', onExit, 'dist/cli/main.js', ...command, ...flags], {
-    encoding: 'utf8',
-    maxBuffer: 1e8,
-  });
-  if (child.status !== 0) throw new Error(child.stderr);
-  const usage: NodeJS.ResourceUsage = JSON.parse(child.stderr.trimEnd().split('\n').pop() ?? '');
-  const { added, failures } = JSON.parse(child.stdout);
-  return {
-    runs: failures ?? added,
-    seconds: (Date.now() - before) / 1000,
-    cpuSeconds: Math.round((usage.userCPUTime + usage.systemCPUTime) / 1e4) / 100,
-    peakMegabytes: Math.round(usage.maxRSS * 0.001024),
-  };
+function measured(...command: string[]): Cost & { runs: number } {
+  const { cost, output } = costOf(
+    'dist/cli/main.js',
+    ...command,
+    '--json',
+    '--store',
+    join(folder, 'store.db'),
+  );
+  const { added, failures } = JSON.parse(output);
+  return { runs: failures ?? added, ...cost };
 }
 
 try {

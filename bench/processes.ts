@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 
 export interface Started {
@@ -15,4 +15,29 @@ export async function started(...args: string[]): Promise<Started> {
 export async function stopped({ child }: Started): Promise<void> {
   child.kill();
   await once(child, 'exit');
+}
+
+export interface Cost {
+  seconds: number;
+  cpuSeconds: number;
+  peakMegabytes: number;
+}
+
+const reportUsage = `data:text/javascript,process.on('exit', () => console.error('\\n' + JSON.stringify(process.resourceUsage())))`;
+
+/** Runs Node to its end, and measures it with its start-up. */
+export function costOf(...args: string[]): { cost: Cost; output: string } {
+  const before = Date.now();
+  const child = spawnSync(process.execPath, ['--import', reportUsage, ...args], {
+    encoding: 'utf8',
+    maxBuffer: 1e8,
+  });
+  if (child.status !== 0) throw new Error(child.stderr);
+  const usage: NodeJS.ResourceUsage = JSON.parse(child.stderr.trimEnd().split('\n').pop() ?? '');
+  const cost = {
+    seconds: (Date.now() - before) / 1000,
+    cpuSeconds: Math.round((usage.userCPUTime + usage.systemCPUTime) / 1e4) / 100,
+    peakMegabytes: Math.round(usage.maxRSS * 0.001024),
+  };
+  return { cost, output: child.stdout };
 }

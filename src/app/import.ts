@@ -20,53 +20,81 @@ interface Counts {
   updated: number;
 }
 
-export interface ImportSummary extends Counts {
+export interface ImportCounts extends Counts {
   /** A sub-agent whose caller is not among the traces counts as a top-level trajectory instead. */
   subAgents: number;
   skipped: Skipped[];
+}
+
+export interface ImportSummary extends ImportCounts {
   /** The store's id of each trace, sub-agents included, in the order read. */
   ids: string[];
 }
 
+type Items = Iterable<Trace | Skipped> | AsyncIterable<Trace | Skipped>;
+
 /** Characters to a transaction: enough to spread its cost, and few enough to hold and to let other writers in. */
 const batchSize = 2_000_000;
+
+/** A sub-agent and its caller are matched within this many traces of each other, at least. */
+const reach = 20_000;
 
 /** Stores the traces batch by batch, so an import that is stopped keeps what it has stored. */
 export async function importTraces(
   store: Pick<Store, 'traces'>,
-  items: Iterable<Trace | Skipped> | AsyncIterable<Trace | Skipped>,
+  items: Items,
   scope: Partial<Scope> = {},
 ): Promise<ImportSummary> {
+  const ids: string[] = [];
+  return { ...(await importCounting(store, items, scope, ids)), ids };
+}
+
+/** The same in constant memory, unless it is given `ids` to add to. */
+export async function importCounting(
+  store: Pick<Store, 'traces'>,
+  items: Items,
+  scope: Partial<Scope>,
+  ids?: string[],
+): Promise<ImportCounts> {
   const { signal } = toScope(scope);
-  const summary: ImportSummary = { ...countsOf(), subAgents: 0, skipped: [], ids: [] };
-  const sourceIds = new Set<string | undefined>();
-  const called: { parent: string; counts: Counts }[] = [];
+  const summary: ImportCounts = { ...countsOf(), subAgents: 0, skipped: [] };
   const add = (counts: Counts): void => {
     for (const key of Object.keys(counts) as (keyof Counts)[]) summary[key] += counts[key];
+  };
+  let windows = [newWindow(), newWindow(), newWindow()] as const;
+  const slide = (): void => {
+    for (const { parent, counts } of windows[1].called) {
+      if (windows.some(({ names }) => names.has(parent || undefined))) summary.subAgents++;
+      else add(counts);
+    }
+    windows = [newWindow(), windows[0], windows[1]];
   };
 
   for await (const batch of batches(items, summary.skipped)) {
     signal.throwIfAborted();
     for (const [at, { id, change }] of (await store.traces.add(batch)).entries()) {
       const trace = batch[at] as Trace;
-      const { parent } = trace.source;
-      summary.ids.push(id);
-      sourceIds.add(trace.source.id);
-      if (parent === undefined) add(countsOf(trace, change));
-      else called.push({ parent, counts: countsOf(trace, change) });
+      const [{ parent }, counts, { names, called }] = [trace.source, countsOf(trace, change), windows[0]];
+      ids?.push(id);
+      names.add(trace.source.id);
+      if (parent === undefined) add(counts);
+      else called.push({ parent, counts });
+      if (names.size + called.length >= 2 * reach) slide();
     }
   }
-  for (const { parent, counts } of called) {
-    if (sourceIds.has(parent || undefined)) summary.subAgents++;
-    else add(counts);
-  }
+  slide();
+  slide();
   return summary;
 }
 
-async function* batches(
-  items: Iterable<Trace | Skipped> | AsyncIterable<Trace | Skipped>,
-  skipped: Skipped[],
-): AsyncIterable<Trace[]> {
+interface Window {
+  names: Set<string | undefined>;
+  called: { parent: string; counts: Counts }[];
+}
+
+const newWindow = (): Window => ({ names: new Set(), called: [] });
+
+async function* batches(items: Items, skipped: Skipped[]): AsyncIterable<Trace[]> {
   let batch: Trace[] = [];
   let size = 0;
   for await (const item of items) {

@@ -54,7 +54,7 @@ const sized = (length: number): RawBuilder<unknown> => raw`(point::halfvec(${raw
 
 async function lengthIn(sql: Sql, space: string): Promise<number | undefined> {
   const query = raw<{ length: number }>`
-    select vector_dims(point) as length from lesson_points where space = ${space} limit 1`;
+    select vector_dims(point) as length from lesson_points where space = ${space} order by id limit 1`;
   return (await query.execute(sql)).rows[0]?.length;
 }
 
