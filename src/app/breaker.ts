@@ -6,6 +6,8 @@ const failuresInARow = 3;
 export interface Breaker {
   /** Why no more work is started. */
   readonly stopped: string | undefined;
+  /** For a reason that another process found. */
+  stop(reason: string): void;
   /** Gives the work's result, or the reason why there is none. Only wrong usage throws. */
   attempt<T>(work: () => Promise<T>): Promise<T | { error: string }>;
 }
@@ -18,6 +20,9 @@ export function breaker(signal: AbortSignal): Breaker {
   return {
     get stopped() {
       return stopped();
+    },
+    stop(given) {
+      reason ??= given;
     },
     async attempt(work) {
       if (stopped()) return { error: 'Not attempted.' };

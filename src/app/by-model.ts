@@ -2,16 +2,15 @@ import { UsageError } from '../core/errors.js';
 import type { Executor } from '../core/executor.js';
 import { toScope } from '../core/scope.js';
 import type { Store } from '../core/store.js';
-import { detectors as builtIn } from '../learning/detectors/index.js';
 import type { ToolGuide } from '../learning/tool-guide.js';
-import { type EmbedderSettings, embedderIdentity, jobEmbedder } from './job-embedder.js';
-import { checkModel, jobModels, modelIdentity } from './job-models.js';
+import { type EmbedderSettings, embedderIdentity } from './job-embedder.js';
+import { checkModel, modelIdentity } from './job-models.js';
 import type { ModelWork } from './learn-report.js';
 import type { DiagnoseOptions } from './learning-executor.js';
-import { inJob } from './run/in-job.js';
-import { asAllowed } from './store-views.js';
+import { carryOut, siteOf } from './operation.js';
+import { claimOf, inJob } from './run/in-job.js';
 import { estimate } from './study/estimate.js';
-import { study } from './study/index.js';
+import { studyBy, workshopOf } from './study/in-job.js';
 import type { StudyUnits } from './study/operation.js';
 import type { StudySettings } from './study/workshop.js';
 
@@ -41,30 +40,19 @@ export async function byModel<Result extends object>(
   if (model === 'none' && !options.reflectorModel) return undefined;
   const { actorModel: _, ...identity } = modelIdentity(options);
   const settings = { ...identity, embedder: embedderIdentity(options), reference, exhaustive, dryRun };
-  const job = await store.jobs.open('learn', settings, options);
+  const job = await store.jobs.open('learn', settings, claimOf(options));
 
   const {
     job: _id,
     errors: _errors,
     ...done
   } = await inJob(job, toScope(options), async (scope) => {
-    const models = jobModels(job, { ...options, model });
-    const detectors = [...builtIn, ...(options.detectors ?? [])];
-    const embedder = jobEmbedder(job, options);
-    const workshop = {
-      ...options,
-      store: asAllowed(store, options),
-      guide,
-      models,
-      embedder,
-      detectors,
-      scope,
-    };
-    const { name } = models('reflector');
-    const work = dryRun
-      ? { estimate: await estimate(workshop, options.prices), errors: 0 }
-      : await study(operation, workshop);
-    return { model: name, ...work };
+    const [site, guided, study] = [siteOf(store, job, scope), { ...options, guide }, studyBy(operation)];
+    const workshop = workshopOf(site, guided);
+    const { name } = workshop.models('reflector');
+    if (dryRun) return { model: name, estimate: await estimate(workshop, options.prices), errors: 0 };
+    const work = await carryOut(study, await study.outfit(site, guided), site, guided);
+    return { model: name, ...work, stopped: site.breaker.stopped ?? work.stopped };
   });
   return done as Partial<Result> & typeof done;
 }

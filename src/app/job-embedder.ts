@@ -17,7 +17,8 @@ export interface EmbedderSettings extends ModelSettings {
 
 /** The job's embedder, if it has one. No text is embedded twice, and any but a local one is held to the caps. */
 export function jobEmbedder(job: Job, settings: EmbedderSettings): Embedder | undefined {
-  const encoder = encoderIn(settings);
+  const pace = job.pace(`embedder ${embedderIdentity(settings)}`, settings.rateLimit);
+  const encoder = encoderIn({ ...settings, patience: { ...settings.patience, pace } });
   if (!encoder) return undefined;
   const { maxTokens, maxCost, prices } = settings;
   const price = priceOf(encoder.name, prices);

@@ -5,6 +5,7 @@ import type { Model } from '../core/model.js';
 import { capped, expectPrice } from '../models/capped.js';
 import { journalled } from '../models/journalled.js';
 import { type ModelOptions, namedModel } from '../models/named.js';
+import { paced } from '../models/pace.js';
 import { type Price, priceOf } from '../models/price.js';
 import { reported } from '../models/reported.js';
 import { seeded } from '../models/seeded.js';
@@ -20,6 +21,8 @@ export interface ModelSettings extends ModelOptions, Caps {
   userModel?: ModelLike;
   prices?: Readonly<Record<string, Price>>;
   seed?: number;
+  /** Calls a minute to each model, over all the job's processes. */
+  rateLimit?: number;
 }
 
 export const defaultSeed = 1;
@@ -28,15 +31,23 @@ export const defaultSeed = 1;
 export function jobModels(job: Job, settings: ModelSettings): Models {
   const { seed = defaultSeed, maxTokens, maxCost } = settings;
   const cap = capped(job.ledger, { maxTokens, maxCost });
-  const shared = new Map<ModelLike, Model>(); // roles with one model share its rate limit
+  const shared = new Map<ModelLike, Model>(); // roles with one model share what is learned about it
 
   return (role, named) => {
     const like = named ?? namedFor(role, settings);
-    const model = shared.get(like) ?? modelOf(like, settings);
+    const model = shared.get(like) ?? atPace(job, like, settings);
     shared.set(like, model);
     const price = priceOf(model.name, settings.prices);
     return reported(seeded(journalled(cap(model, role, price), job.journal), seed), role, price);
   };
+}
+
+function atPace(job: Job, like: ModelLike, settings: ModelSettings): Model {
+  const model = modelOf(like, settings);
+  const pace = job.pace(model.name, settings.rateLimit);
+  if (typeof like === 'string')
+    return namedModel(like, { ...settings, patience: { ...settings.patience, pace } });
+  return settings.rateLimit === undefined ? model : paced(model, pace);
 }
 
 export function namedFor(role: Parameters<Models>[0], settings: ModelSettings): ModelLike {

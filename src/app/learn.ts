@@ -6,17 +6,17 @@ import type { Store } from '../core/store.js';
 import { detectors } from '../learning/detectors/index.js';
 import type { Slicing } from '../learning/taxonomy/slices.js';
 import { type ByModelOptions, byModel, checkModelWork } from './by-model.js';
-import { learning } from './learn-by-code.js';
+import { byDetectors } from './learn-by-detectors.js';
 import { withCensus } from './learn-census.js';
 import type { LearnReport } from './learn-report.js';
-import { learningExecutor } from './learning-executor.js';
 import type { Memory } from './memory/index.js';
+import type { Placement } from './operation.js';
 import { asAllowed } from './store-views.js';
 import { study } from './study/index.js';
 import { studying } from './study/operation.js';
 import type { StudySettings } from './study/workshop.js';
 
-export interface LearnOptions extends Omit<ByModelOptions, 'only'> {
+export interface LearnOptions extends Omit<ByModelOptions, 'only'>, Placement {
   /** Asks which types are new, rising or gone. */
   trends?: Slicing;
 }
@@ -28,7 +28,7 @@ export interface LearnOptions extends Omit<ByModelOptions, 'only'> {
 export async function learn(from: Store | Memory, options: LearnOptions = {}): Promise<LearnReport> {
   checkModelWork(options);
   const store = 'store' in from ? await from.store() : from;
-  const byCode = await learning(learningExecutor(store, options), options.effects);
+  const byCode = await byDetectors(store, options);
   const { kept = [], ...work } = (await byModel(studying, store, byCode.tools, options)) ?? {};
   const lessons = kept.map(({ lesson, change }) => ({ ...lesson, text: lessonText(lesson), change }));
   return withCensus(store, { ...byCode, ...work, lessons: [...byCode.lessons, ...lessons] }, options.trends);
@@ -40,7 +40,7 @@ export async function learnWith(
   settings: StudySettings & { models: Models },
   scope: Scope,
 ): Promise<void> {
-  const { tools: guide } = await learning(learningExecutor(store, { ...settings, signal: scope.signal }));
+  const { tools: guide } = await byDetectors(store, { ...settings, signal: scope.signal });
   const { stopped } = await study(studying, {
     ...settings,
     store: asAllowed(store, settings),

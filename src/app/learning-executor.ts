@@ -28,15 +28,17 @@ const labels: Record<keyof LearningUnits, string> = {
   withdraw: 'Saving',
 };
 
+export function detectorUnits(store: Store, { detectors = [], reference }: DiagnoseOptions): LearningUnits {
+  return learningUnits(forDetectors(asAllowed(store, { reference })), [...builtIn, ...detectors]);
+}
+
 /** Runs in this process, shows progress, and stops between units when asked. A blocking store never yields, so this does. */
 export function learningExecutor(
   store: Store,
-  { detectors = [], reference, ...scope }: Omit<DiagnoseOptions, 'effects'> = {},
+  options: Omit<DiagnoseOptions, 'effects'> = {},
 ): Executor<LearningUnits> {
-  const executor = inProcess(
-    learningUnits(forDetectors(asAllowed(store, { reference })), [...builtIn, ...detectors]),
-  );
-  const { signal, emit } = toScope(scope);
+  const executor = inProcess(detectorUnits(store, options));
+  const { signal, emit } = toScope(options);
   return {
     async map(unit, inputs) {
       const results = [];

@@ -1,20 +1,32 @@
 import type { Command } from 'commander';
 import { messageOf, UnrepeatError, UsageError } from '../core/errors.js';
+import type { Event } from '../core/events.js';
 import type { Store } from '../core/store.js';
 import type { Definition } from './command.js';
 import { openDisplay } from './display.js';
 import { harmless } from './harmless.js';
+import { logDisplay, logOf } from './logging.js';
 import { settle } from './settings.js';
+
+const waiting = 'Waiting for work in flight. Press Ctrl-C again to leave now.';
 
 /** Runs a command, prints what it gives, and sets the exit status. */
 export async function execute(definition: Definition, command: Command): Promise<void> {
   const { json, verbose } = command.opts();
-  const display = openDisplay(process.stderr, { verbose });
-  const signal = interruption();
+  const events: Event[] = [];
+  let display = openDisplay(process.stderr, { verbose });
+  let complain = (message: string): unknown => process.stderr.write(`${harmless(message)}\n`);
+  const signal = interruption(() => display.emit({ type: 'notice', message: waiting }));
   let opening: Promise<Store> | undefined;
 
   try {
-    const options = settle(command, display.emit);
+    const options = settle(command, (event) => events.push(event));
+    if (options.logFormat === 'json') {
+      const log = logOf(options);
+      display = logDisplay(log);
+      complain = (message) => log('error', message);
+    }
+    for (const event of events) display.emit(event);
     const store = (): Promise<Store> =>
       (opening ??= import('../store/open-store.js').then(({ openStore }) =>
         openStore({ location: options.store, agent: options.agent, blocking: true }),
@@ -33,7 +45,7 @@ export async function execute(definition: Definition, command: Command): Promise
   } catch (error) {
     display.close();
     const message = signal.aborted ? 'Interrupted. Run the same command to go on from here.' : explain(error);
-    process.stderr.write(`${harmless(message)}\n`);
+    complain(message);
     if (json) process.stdout.write(`${JSON.stringify({ error: message })}\n`);
     process.exitCode = error instanceof UsageError ? 2 : 1;
   } finally {
@@ -49,7 +61,7 @@ function explain(error: unknown): string {
 }
 
 /** Work is journalled as it ends, so leaving at once loses nothing either. Waiting lets a side effect report back. */
-function interruption(): AbortSignal {
+function interruption(onWaiting: () => void): AbortSignal {
   const controller = new AbortController();
   let firstAt = 0;
   const stop = (): void => {
@@ -58,10 +70,7 @@ function interruption(): AbortSignal {
     if (controller.signal.aborted) return;
     firstAt = Date.now();
     controller.abort(new UnrepeatError('Interrupted.'));
-    setTimeout(
-      () => process.stderr.write('\nWaiting for work in flight. Press Ctrl-C again to leave now.\n'),
-      1500,
-    ).unref();
+    setTimeout(onWaiting, 1500).unref();
   };
   process.on('SIGINT', stop).on('SIGTERM', stop);
   return controller.signal;

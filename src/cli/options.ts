@@ -79,6 +79,7 @@ export const modelOptions = (): Option[] =>
     new Option('--retries <n>', 'of a call that met an outage').argParser(wholeNumber(0)),
     new Option('--seed <n>', 'from which every call gets its own (default: 1)').argParser(wholeNumber(0)),
     new Option('--concurrency <n>', 'how much is done at once').argParser(wholeNumber(1)),
+    new Option('--rate-limit <n>', 'calls a minute to each hosted model').argParser(wholeNumber(1)),
     new Option('--max-tokens <n>', 'stop before the job uses more').argParser(wholeNumber(0)),
     new Option('--max-cost <dollars>', 'stop before the job costs more').argParser(amount),
     new Option('--price <[model=]in,out>', 'dollars for a million tokens; may be repeated').argParser(prices),

@@ -21,6 +21,7 @@ import { show } from './commands/show.js';
 import { store } from './commands/store.js';
 import { taxonomy } from './commands/taxonomy.js';
 import { train } from './commands/train.js';
+import { worker } from './commands/worker.js';
 import { register } from './register.js';
 
 /** A command's file imports its work only when it runs, which keeps `--help` quick. */
@@ -39,6 +40,7 @@ const commands = [
   reflect,
   serve,
   mcp,
+  worker,
   lessons,
   taxonomy,
   methods,

@@ -4,10 +4,15 @@ import { messageOf, UsageError } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
 import { isObject, type JsonObject } from '../core/json.js';
 
-/** What may be set outside the command line. None of these runs code, so a cloned config cannot either. */
+/** What may be set outside the command line. A cloned config can run no code with these. */
 const settable =
   `store agent model actorModel evaluatorModel reflectorModel userModel embedder baseUrl contextSize timeout retries seed
-  concurrency maxTokens maxCost price data trials method recall temperature memory holdout`.split(/\s+/);
+  concurrency rateLimit maxTokens maxCost price data trials method recall temperature memory holdout
+  temporal taskQueue workerTimeout slots logFormat`.split(/\s+/);
+
+/** A cluster is sent Temporal's key, and tells a worker what code to run. */
+const strayCluster =
+  'The "temporal" in unrepeat.config.json is used only when you name that file. Add --config unrepeat.config.json.';
 
 /** A setting comes from its flag, then UNREPEAT_*, then the config file, then its default. */
 export function settle(command: Command, emit: Emit): OptionValues {
@@ -27,9 +32,12 @@ export function settle(command: Command, emit: Emit): OptionValues {
       const origin = process.env[variable] ? variable : `"${name}" in the config file`;
       throw new UsageError(`${origin} is ${JSON.stringify(value)}. ${messageOf(error)}`);
     }
-    if (name === 'baseUrl' && !process.env[variable] && file === undefined) withholdKey(emit);
+    if (process.env[variable] || file !== undefined) continue;
+    if (name === 'baseUrl') withholdKey(emit);
+    if (name === 'temporal') throw new UsageError(strayCluster);
   }
-  if (command.getOptionValueSource('baseUrl') === 'cli') expectOwnServer(options);
+  if (command.getOptionValueSource('baseUrl') === 'cli' && command.name() !== 'worker')
+    expectOwnServer(options);
   return options;
 }
 

@@ -1,11 +1,22 @@
 import type { Usage } from './message.js';
 
+export interface Claim {
+  /** Abandons an unfinished job with these settings, rather than resume it. */
+  fresh?: boolean;
+  /** Workers that are on the job stay on it. */
+  shared?: boolean;
+}
+
 export interface JobStore {
+  /** Takes over the unfinished job with these settings, or starts one. Throws if a live process on any machine has it. */
+  open(kind: string, settings: unknown, claim?: Claim): Promise<Job>;
   /**
-   * Takes over the unfinished job with these settings, or starts one. `fresh` abandons the former.
-   * Throws if a live process has it.
+   * Works on an unfinished job beside its owner. After `leaseMs` of silence this process is taken for dead.
+   * Closing such a job only leaves it.
    */
-  open(kind: string, settings: unknown, options?: { fresh?: boolean }): Promise<Job>;
+  join(id: string, leaseMs: number): Promise<Job | undefined>;
+  /** Looks among every agent's unfinished jobs. */
+  agentOf(id: string): Promise<string | undefined>;
 }
 
 export interface Job {
@@ -13,6 +24,11 @@ export interface Job {
   resumed: boolean;
   journal: Journal;
   ledger: Ledger;
+  handover: Handover;
+  /** The same in every process of the job. */
+  pace(model: string, callsPerMinute?: number): Pace;
+  /** Aborts when this process has been taken for dead, or sent off the job. */
+  lost: AbortSignal;
   /** A finished job is never resumed. */
   close(status: 'finished' | 'unfinished'): Promise<void>;
 }
@@ -42,7 +58,30 @@ export interface Caps {
 export interface Ledger {
   /** Sets the charge aside and returns its id, or nothing if that would pass a cap. */
   reserve(charge: Charge, caps: Caps): Promise<string | undefined>;
+  /** Whether the charge would fit if every reservation were given back. */
+  hasRoom(charge: Charge, caps: Caps): Promise<boolean>;
   /** Replaces a reservation with what was really used, or with nothing. */
   settle(reservation: string, charge?: Charge): Promise<void>;
   spent(): Promise<(Charge & { calls: number })[]>;
+}
+
+/** When a model may be called. Times are in milliseconds from now. */
+export interface Pace {
+  /** Books a call, and gives the wait until its turn. */
+  turn(): Promise<number>;
+  /** Lets no call be made for this long. */
+  hold(ms: number): Promise<void>;
+  /** What is left of a hold. */
+  held(): Promise<number>;
+}
+
+/** Numbered values by topic, which the processes of a job pass to each other. */
+export interface Handover {
+  /** Numbers them from `first`. A number keeps its first value. Throws once the job is lost. */
+  put(topic: string, values: readonly unknown[], first?: number): Promise<void>;
+  get<T>(topic: string, position?: number): Promise<T | undefined>;
+  all<T>(topic: string): Promise<T[]>;
+  count(topic: string): Promise<number>;
+  /** Also sends every worker off the job. */
+  clear(): Promise<void>;
 }

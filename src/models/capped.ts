@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { BudgetExceeded, UsageError } from '../core/errors.js';
 import type { Caps, Charge, Ledger } from '../core/job.js';
 import type { Usage } from '../core/message.js';
@@ -7,6 +8,8 @@ import { costOf, type Price } from './price.js';
 
 /** Any model may turn out to reason first. Near the cap it gets less room to, and at last none. */
 const thinkingRooms = [16_384, 4096, 1024, 0];
+/** Nothing tells this process when a call ends in another. */
+const lookAgainMs = 250;
 
 /** Returns a wrapper for each model that shares the budget. The most that a call can use is reserved before it. */
 export function capped(ledger: Ledger, caps: Caps): (model: Model, role: string, price?: Price) => Model {
@@ -20,7 +23,7 @@ export function capped(ledger: Ledger, caps: Caps): (model: Model, role: string,
         const most = { inputTokens: requestTokens(request), outputTokens: request.maxTokens };
         for (const maxThinkingTokens of thinkingRooms) {
           const reserved = chargeFor({ ...most, outputTokens: most.outputTokens + maxThinkingTokens });
-          const reply = await spend(reserved, async () => {
+          const reply = await spend(reserved, scope.signal, async () => {
             const { usage = most, ...rest } = await model.generate({ ...request, maxThinkingTokens }, scope);
             return { reply: { ...rest, usage }, charge: chargeFor(usage) };
           });
@@ -40,9 +43,10 @@ export function expectPrice({ name }: Model, { maxCost }: Caps, price?: Price): 
 }
 
 type Call = () => Promise<{ reply: Reply; charge: Charge }>;
+type Spend = (reserved: Charge, signal: AbortSignal, call: Call) => Promise<Reply | undefined>;
 
 /** Makes the call if its reservation fits, now or once the calls in flight have given back what they did not use. */
-function spender(ledger: Ledger, caps: Caps): (reserved: Charge, call: Call) => Promise<Reply | undefined> {
+function spender(ledger: Ledger, caps: Caps): Spend {
   const inFlight = new Set<Promise<unknown>>();
 
   async function settling(reservation: string, call: Call): Promise<Reply> {
@@ -55,9 +59,8 @@ function spender(ledger: Ledger, caps: Caps): (reserved: Charge, call: Call) => 
     }
   }
 
-  return async (reserved, call) => {
+  return async (reserved, signal, call) => {
     for (;;) {
-      const earlier = [...inFlight];
       const reservation = await ledger.reserve(reserved, caps);
       if (reservation) {
         const reply = settling(reservation, call);
@@ -65,8 +68,9 @@ function spender(ledger: Ledger, caps: Caps): (reserved: Charge, call: Call) => 
         inFlight.add(ended);
         return reply;
       }
-      if (earlier.length + inFlight.size === 0) return undefined;
-      await Promise.race([...earlier, ...inFlight]);
+      if (!(await ledger.hasRoom(reserved, caps))) return undefined;
+      await Promise.race([...inFlight, sleep(lookAgainMs)]);
+      signal.throwIfAborted();
     }
   };
 }

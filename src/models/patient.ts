@@ -1,12 +1,15 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Outage } from '../core/errors.js';
+import type { Pace } from '../core/job.js';
 import type { Model } from '../core/model.js';
+import { awaitTurn, ownPace, pause } from './pace.js';
 
 export interface Patience {
   /** The default of 6 outlasts a limit that is counted by the minute. */
   retries?: number;
   /** Doubles with each retry, up to a minute. A server's own Retry-After comes first. */
   firstWaitMs?: number;
+  /** Shared with whoever else calls this model. Every try takes a turn. */
+  pace?: Pace;
 }
 
 const longestBackoffMs = 60_000;
@@ -15,17 +18,15 @@ const longestWaitMs = 3_600_000;
 const retriesWithoutContact = 2;
 
 /** Waits out passing outages. While one call is throttled, the others are held back too. */
-export function patient(model: Model, { retries = 6, firstWaitMs = 1000 }: Patience = {}): Model {
-  let heldUntil = 0;
+export function patient(model: Model, patience: Patience = {}): Model {
+  const { retries = 6, firstWaitMs = 1000, pace = ownPace() } = patience;
   let contacted = false;
   return {
     name: model.name,
     contextSize: model.contextSize,
     async generate(request, scope) {
       for (let failures = 0; ; failures++) {
-        while (performance.now() < heldUntil) {
-          await pause(heldUntil - performance.now() + (Math.random() * firstWaitMs) / 4, scope.signal);
-        }
+        await awaitTurn(pace, scope.signal, firstWaitMs / 4);
         try {
           const reply = await model.generate(request, scope);
           contacted = true;
@@ -35,7 +36,7 @@ export function patient(model: Model, { retries = 6, firstWaitMs = 1000 }: Patie
           contacted ||= error.kind !== 'unreachable' && error.kind !== 'timeout';
           if (failures >= (contacted ? retries : Math.min(retries, retriesWithoutContact))) throw error;
           const ms = waitFor(error, Math.min(firstWaitMs * 2 ** failures, longestBackoffMs));
-          if (error.kind === 'throttled') heldUntil = Math.max(heldUntil, performance.now() + ms);
+          if (error.kind === 'throttled') await pace.hold(ms);
           const message = `${error.message} Trying again in ${Number((ms / 1000).toFixed(1))} s.`;
           scope.emit({ type: 'warning', message });
           await pause(ms, scope.signal);
@@ -51,9 +52,4 @@ function waitFor(outage: Outage, backoffMs: number): number {
   if (asked <= longestWaitMs) return asked;
   const advice = `It asks for a wait of ${Math.ceil(asked / 60_000)} minutes. Run this again after that.`;
   throw new Outage('quota', `${outage.message} ${advice}`, { retryAfterMs: asked });
-}
-
-async function pause(ms: number, signal: AbortSignal): Promise<void> {
-  // A signal of its own, since Node warns when many calls listen to one.
-  await sleep(ms, undefined, { signal: AbortSignal.any([signal]) }).catch(() => signal.throwIfAborted());
 }

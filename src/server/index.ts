@@ -9,12 +9,14 @@ import type { MemoryOptions } from '../app/memory/options.js';
 import { messageOf, UnrepeatError, UsageError } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
 import { namedModel } from '../models/named.js';
+import type { Log } from '../system/log.js';
 import { admission } from './access.js';
 import { approvals } from './approvals.js';
 import { bodyOf, Refusal, refuse } from './http.js';
 import { learner } from './learner.js';
 import { lessonRoutes } from './lesson-routes.js';
 import { upstreamOf } from './local-upstream.js';
+import { monitoring } from './monitoring.js';
 import { type Handler, proxy } from './proxy.js';
 import { receiver } from './receiver.js';
 import { application, openApi, type Route } from './route.js';
@@ -35,6 +37,8 @@ export interface ServerOptions {
   memory: MemoryOptions;
   learning: LearnOptions;
   emit: Emit;
+  /** Gets an entry for each request. */
+  log?: Log;
 }
 
 /** For replies that are still streaming when the server is told to stop. */
@@ -51,6 +55,7 @@ export async function startServer(options: ServerOptions): Promise<{ url: string
     watch,
     onWarning: (message) => emit({ type: 'warning', message }),
   });
+  const monitor = monitoring(memory.records && !options.upstream ? memory.store : undefined, options.log);
   const forward = proxyOf(memory, options);
   const before = (): Promise<unknown> => otlp.build('rooted').then(memory.store);
   const everyMs = memory.records ? options.learnEveryMs : undefined;
@@ -62,7 +67,10 @@ export async function startServer(options: ServerOptions): Promise<{ url: string
   const api = apiOf([...runRoutes(memory, learning.learn, redact), ...lessonRoutes(memory), ...held.routes]);
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    monitor.observe(request, response);
+    if (await monitor.health(request, response)) return;
     admit(request.headers);
+    if (await monitor.metrics(request, response)) return;
     const url = new URL(`http://localhost${request.url?.startsWith('/') ? request.url : '/'}`);
     const isOtlp = /^\/v1\/(?:traces|logs|metrics)$/.test(url.pathname);
     const handler = isOtlp ? otlp.handle : url.pathname.startsWith('/v1/') ? forward : api;
@@ -75,6 +83,7 @@ export async function startServer(options: ServerOptions): Promise<{ url: string
   );
 
   async function close(): Promise<void> {
+    monitor.stop();
     held.close();
     learning.stop();
     otlp.stop();

@@ -1,78 +1,79 @@
 import { randomUUID } from 'node:crypto';
 import type { Caps, Charge, Ledger } from '../core/job.js';
-import { type Database, now, type Sql } from './database.js';
+import type { Database, Sql } from './database.js';
+import type { Lease } from './lease.js';
 
-/** Longer than any one call, so only a dead process's reservations expire. */
-const reservationMs = 60 * 60_000;
+export function ledger({ read, write }: Database, lease: Lease): Ledger {
+  const { job } = lease;
+  const settled = (sql: Sql) =>
+    sql.selectFrom('charges').selectAll().where('job', '=', job).where('lease', 'is', null);
 
-export function ledger({ read, write }: Database, job: string): Ledger {
-  const row = (id: string, { role, inputTokens, outputTokens, cost }: Charge) => ({
-    id,
-    job,
-    role,
-    cost,
-    input_tokens: inputTokens,
-    output_tokens: outputTokens,
-  });
+  function reserved(sql: Sql) {
+    const standing = sql.selectFrom('leases').select('id').where('job', '=', job);
+    return sql.selectFrom('charges').selectAll().where('job', '=', job).where('lease', 'in', standing);
+  }
 
   return {
     reserve: (charge, caps) =>
       write(async (sql) => {
-        if (!(await fits(sql, job, charge, caps))) return undefined;
+        if (caps.maxTokens !== undefined || caps.maxCost !== undefined) {
+          await lease.expect(sql);
+          const held = await settled(sql).unionAll(reserved(sql)).execute();
+          if (!fits([...held, columnsOf(charge)], caps)) return undefined;
+        }
         const id = randomUUID();
-        const expires_at = new Date(Date.now() + reservationMs).toISOString();
         await sql
           .insertInto('charges')
-          .values({ ...row(id, charge), expires_at })
+          .values({ id, job, lease: lease.id, ...columnsOf(charge) })
           .execute();
         return id;
       }),
 
+    hasRoom: async (charge, caps) => fits([...(await settled(read).execute()), columnsOf(charge)], caps),
+
     settle: (id, charge) =>
       write(async (sql) => {
         await sql.deleteFrom('charges').where('id', '=', id).execute();
-        if (charge)
-          await sql
-            .insertInto('charges')
-            .values({ ...row(id, charge), expires_at: null })
-            .execute();
+        if (charge) await addUp(sql, job, charge);
       }),
 
     async spent() {
-      const rows = await totals(read, job)
-        .select('role')
-        .where('expires_at', 'is', null)
-        .groupBy('role')
-        .orderBy('role')
-        .execute();
-      return rows.map(({ role, calls, input, output, cost }) => ({
+      const rows = await settled(read).orderBy('role').execute();
+      return rows.map(({ role, calls, input_tokens, output_tokens, cost }) => ({
         role,
-        calls: Number(calls),
-        inputTokens: Number(input),
-        outputTokens: Number(output),
-        cost: cost === null ? null : Number(cost),
+        calls,
+        inputTokens: Number(input_tokens),
+        outputTokens: Number(output_tokens),
+        cost,
       }));
     },
   };
 }
 
-async function fits(sql: Sql, job: string, charge: Charge, { maxTokens, maxCost }: Caps): Promise<boolean> {
-  if (maxTokens === undefined && maxCost === undefined) return true;
-  const held = await totals(sql, job)
-    .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', now()))
-    .executeTakeFirstOrThrow();
-  const tokens = Number(held.input) + Number(held.output) + charge.inputTokens + charge.outputTokens;
-  return tokens <= (maxTokens ?? Infinity) && Number(held.cost) + (charge.cost ?? 0) <= (maxCost ?? Infinity);
+function columnsOf({ role, inputTokens, outputTokens, cost }: Charge) {
+  return { role, calls: 1, input_tokens: inputTokens, output_tokens: outputTokens, cost };
 }
 
-function totals(sql: Sql, job: string) {
-  return sql
-    .selectFrom('charges')
-    .where('job', '=', job)
-    .select(({ fn }) => [
-      fn.countAll().as('calls'),
-      fn.sum('input_tokens').as('input'),
-      fn.sum('output_tokens').as('output'),
-      fn.sum<number | null>('cost').as('cost'),
-    ]);
+function fits(
+  rows: ReturnType<typeof columnsOf>[],
+  { maxTokens = Infinity, maxCost = Infinity }: Caps,
+): boolean {
+  const tokens = rows.reduce((sum, row) => sum + Number(row.input_tokens) + Number(row.output_tokens), 0);
+  return tokens <= maxTokens && rows.reduce((sum, { cost }) => sum + (cost ?? 0), 0) <= maxCost;
+}
+
+/** One row for each role, so that a reservation costs the same however long the job has run. */
+async function addUp(sql: Sql, job: string, charge: Charge): Promise<void> {
+  await sql
+    .insertInto('charges')
+    .values({ id: `${job} ${charge.role}`, job, lease: null, ...columnsOf(charge) })
+    .onConflict((on) =>
+      on.column('id').doUpdateSet((eb) => ({
+        calls: eb('charges.calls', '+', 1),
+        input_tokens: eb('charges.input_tokens', '+', charge.inputTokens),
+        output_tokens: eb('charges.output_tokens', '+', charge.outputTokens),
+        cost: eb.fn.coalesce(eb('charges.cost', '+', charge.cost), 'charges.cost', 'excluded.cost'),
+      })),
+    )
+    .execute();
 }

@@ -72,16 +72,22 @@ export interface Tables {
     body: string;
     created_at: string;
   };
+  /** One for each process at work on a job. */
+  leases: { id: string; job: string; role: 'owner' | 'worker'; expires_at: string };
+  handovers: { job: string; topic: string; position: number; body: string };
+  /** `model` is a fingerprint, and the times are milliseconds since 1970. */
+  paces: { job: string; model: string; next_at: number; held_until: number };
   /** A null body is an intent with no result yet. */
   journal: { job: string; key: string; body: string | null };
   charges: {
     id: string;
     job: string;
     role: string;
+    calls: number;
     input_tokens: number;
     output_tokens: number;
     cost: number | null;
-    /** Null once the reservation is settled. */
-    expires_at: string | null;
+    /** A reservation counts while its lease is there. The row with none is the sum of a role's settled calls. */
+    lease: string | null;
   };
 }

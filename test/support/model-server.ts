@@ -6,8 +6,8 @@ import { json } from 'node:stream/consumers';
 export type Body = Record<string, any>;
 
 /**
- * - A string is the reply's text, but for three: `hang` never answers, `stall` stops in the middle of
- *   the body, and `drop` closes the connection.
+ * - A string is the reply's text, but for four: `hang` never answers, `stall` stops in the middle of
+ *   the body, `cut` closes the connection there, and `drop` closes it at once.
  * - With `status`, the body goes out as it is, so it can be an error or another provider's reply.
  */
 export type ServerReply =
@@ -65,6 +65,7 @@ function send(response: ServerResponse, reply: ServerReply, request: Body): void
   if (reply === 'hang') return;
   if (reply === 'drop') response.destroy();
   else if (reply === 'stall') response.writeHead(200, type).write('{"choices":[');
+  else if (reply === 'cut') response.writeHead(200, type).write('{"choices":[', () => response.destroy());
   else if (typeof reply === 'string') send(response, { text: reply }, request);
   else if ('status' in reply) {
     const { status, headers, body = { error: { message: `Status ${status}` } } } = reply;

@@ -2,14 +2,14 @@ import { UnrepeatError } from '../../core/errors.js';
 import type { Scope } from '../../core/scope.js';
 import { unique, uniqueBy } from '../../learning/words.js';
 import type { Moment } from '../../proof/replay/moments.js';
-import { breaker } from '../breaker.js';
-import { inProcess } from '../in-process.js';
+import type { Outfit, Site } from '../operation.js';
 import { loadWorkload } from '../run/workload.js';
-import { attemptsOn } from './attempts.js';
+import { type Attempts, attemptsOn } from './attempts.js';
 import { byReplay } from './by-replay.js';
 import type { Advise, Attempt, Ground } from './ground.js';
-import { onTasks, type Surroundings } from './on-tasks.js';
+import { onTasks, type Surroundings, surroundingsOf } from './on-tasks.js';
 import type { Recordings } from './recordings.js';
+import type { ProveSettings } from './settings.js';
 
 export interface GatedType {
   type: string;
@@ -30,18 +30,46 @@ export interface Regression {
   marks: string[];
 }
 
+export interface RegressionSet {
+  all: readonly Regression[];
+  recordings: Recordings;
+  advise: Advise;
+  /** How many the agent could recall. */
+  lessons: number;
+  /** Of the lessons and the failures. */
+  fingerprint: string;
+  close(): Promise<void>;
+}
+
+export type GateUnits = {
+  list(input: null): Promise<string[]>;
+  attempt(id: string): ReturnType<Attempts['make']>;
+};
+
+export interface Tried {
+  cases: string[];
+  results: Awaited<ReturnType<Attempts['make']>>[];
+}
+
+interface GateOutfit extends Outfit<GateUnits> {
+  ground: Ground;
+  placed: readonly Regression[];
+}
+
 const arm = '(in use)';
 
-/** Tries every regression once. Throws for a type of which none can be tried, since it could never fail. */
-export async function check(
-  all: readonly Regression[],
-  recordings: Recordings,
-  advise: Advise,
-  allow: number,
-  { scope, ...surroundings }: Surroundings & { scope: Scope },
-) {
-  const { ground, placed, concurrency } = await placedOn(all, recordings, surroundings, scope);
-  const types = recordings.taxonomy.current;
+/** Each regression is tried once. Throws for a type of which none can be tried, since it could never fail. */
+export async function gateOutfit(
+  set: RegressionSet,
+  site: Site,
+  settings: ProveSettings,
+): Promise<GateOutfit> {
+  const { ground, placed, opaque, material } = await placedOn(
+    set,
+    surroundingsOf(site, settings),
+    site.scope,
+  );
+  const types = set.recordings.taxonomy.current;
   const untried = types.find(({ id }) => !placed.some((one) => one.type === id && one.case));
   if (untried) {
     const why =
@@ -50,14 +78,22 @@ export async function check(
         : 'code cannot judge any of its steps. Add --evaluator-model, or name tasks';
     throw new UnrepeatError(`"${untried.name}" cannot be checked: ${why}.`);
   }
-  const guard = breaker(scope.signal);
-  const attempts = attemptsOn(ground, surroundings.job.journal, guard, scope);
+  const attempts = attemptsOn(ground, site.job.journal, site.breaker, site.scope);
   const cases = unique(placed.flatMap((one) => one.case ?? []));
-  const units = { attempt: (id: string) => attempts.make({ arm, case: id }, advise) };
-  const results = await inProcess(units, surroundings.settings.concurrency ?? concurrency).map(
-    'attempt',
-    cases,
-  );
+  const units: GateUnits = {
+    list: async () => cases,
+    attempt: (id) => attempts.make({ arm, case: id }, set.advise),
+  };
+  return { units, opaque, material: [set.fingerprint, cases, material], ground, placed };
+}
+
+export function check(
+  set: RegressionSet,
+  { ground, placed }: GateOutfit,
+  { cases, results }: Tried,
+  allow: number,
+) {
+  const types = set.recordings.taxonomy.current;
   const made = new Map(
     results.flatMap((result, at) => ('error' in result ? [] : [[cases[at], result] as const])),
   );
@@ -73,31 +109,18 @@ export async function check(
     const reason = `It went wrong again in ${wrong} of ${tried}.`;
     return wrong > allow * planned(type) + 1e-9 ? { type, name, reason } : [];
   });
-  return {
-    way: ground.way,
-    allow,
-    types: gated,
-    back,
-    errors: errors.length,
-    firstError: errors[0],
-    stopped: guard.stopped,
-  };
+  return { way: ground.way, allow, types: gated, back, errors: errors.length, firstError: errors[0] };
 }
 
-async function placedOn(
-  all: readonly Regression[],
-  recordings: Recordings,
-  surroundings: Surroundings,
-  scope: Scope,
-) {
+async function placedOn({ all, recordings }: RegressionSet, surroundings: Surroundings, scope: Scope) {
   const { settings, models, job } = surroundings;
   const { tasks } = settings;
-  if (tasks === undefined) return { ground: byReplay(recordings, surroundings), placed: all, concurrency: 4 };
+  if (tasks === undefined) return { ground: byReplay(recordings, surroundings), placed: all, opaque: false };
   const workload = await loadWorkload({ ...settings, tasks }, models, job.journal, scope);
   const ground = await onTasks(workload, surroundings);
   const ids = new Map(ground.tasks.flatMap(({ task, marks }) => marks.map((mark) => [mark, task.id])));
   const placed = all.map((one) => ({ ...one, case: one.marks.map((mark) => ids.get(mark)).find(Boolean) }));
-  return { ground, placed, concurrency: workload.opaque ? 1 : 4 };
+  return { ground, placed, opaque: workload.opaque, material: workload.material };
 }
 
 function tally(

@@ -8,16 +8,24 @@ import { isJudgeable } from '../../proof/replay/judge-step.js';
 import { momentOfFault } from '../../proof/replay/moments.js';
 import { marksOfTrace } from '../../proof/sources.js';
 import { openStore } from '../../store/open-store.js';
-import { findLesson } from '../find.js';
+import { carryOut, type Operation } from '../operation.js';
 import type { Spending } from '../run/in-job.js';
-import { check, type GatedType, type Regression } from './gate-check.js';
+import {
+  check,
+  type GatedType,
+  type GateUnits,
+  gateOutfit,
+  type Regression,
+  type RegressionSet,
+  type Tried,
+} from './gate-check.js';
 import type { Advise, Ground } from './ground.js';
 import { inProof } from './in-proof.js';
 import { type Recordings, recordingsIn } from './recordings.js';
 import { loadRegressions } from './regression-set.js';
 import { momentName } from './replay-offers.js';
 import type { Relapse } from './report.js';
-import type { ProveSettings } from './settings.js';
+import { namedLessons, type ProveSettings } from './settings.js';
 
 export interface GateSettings extends ProveSettings {
   /** Files from `export --type`. */
@@ -38,31 +46,52 @@ export interface GateReport extends Spending {
   stopped?: string;
 }
 
+export const gating: Operation<GateSettings, GateUnits, Tried> = {
+  name: 'prove/gate',
+  async outfit(site, settings) {
+    const set = await openSet(site.store, settings, site.scope);
+    return { ...(await orClosing(set, () => gateOutfit(set, site, settings))), close: set.close };
+  },
+  async phases(executor) {
+    const [cases = []] = await executor.map('list', [null]);
+    return { cases, results: await executor.map('attempt', cases) };
+  },
+};
+
 /** Tries each failure of a regression set again, with the lessons that an attached agent would get. It changes nothing. */
 export async function gate(
   store: Store,
   settings: GateSettings,
   given: Partial<Scope> = {},
 ): Promise<GateReport> {
-  const outer = toScope(given);
-  const named = await Promise.all((settings.lessons ?? []).map((text) => findLesson(store, text)));
+  const scope = toScope(given);
+  const set = await openSet(store, settings, scope);
+  return inProof(store, settings, scope, { gated: set.fingerprint }, async (site) => {
+    const outfit = await gateOutfit(set, site, settings);
+    const tried = await carryOut(gating, outfit, site, settings);
+    const checked = check(set, outfit, tried, settings.allow ?? 0.2);
+    return { lessons: set.lessons, ...checked, stopped: site.breaker.stopped };
+  }).finally(set.close);
+}
+
+async function openSet(store: Store, settings: GateSettings, scope: Scope): Promise<RegressionSet> {
+  const named = await namedLessons(store, settings);
   const lessons = named.length > 0 ? named : await store.lessons.list(approved);
   const advise: Advise = async (input) =>
     (named.length > 0 ? fitted(defaultTokens, cuedBy(input, named)) : await recallLessons(store, input))
       .advice;
   const set = await openStore({ location: ':memory:', blocking: true });
-  try {
-    await loadRegressions(set, settings.regressions, outer);
+  return orClosing(set, async () => {
+    await loadRegressions(set, settings.regressions, scope);
     const recordings = await recordingsIn(set, settings.effects);
     const all = await regressionsIn(recordings, settings.evaluatorModel !== undefined);
     const gated = fingerprint([lessons, all.map((one) => one.case)]);
-    return await inProof(store, settings, outer, { gated }, async (surroundings, scope) => ({
-      lessons: lessons.length,
-      ...(await check(all, recordings, advise, settings.allow ?? 0.2, { ...surroundings, scope })),
-    }));
-  } finally {
-    await set.close();
-  }
+    return { all, recordings, advise, lessons: lessons.length, fingerprint: gated, close: set.close };
+  });
+}
+
+function orClosing<T>({ close }: Pick<Store, 'close'>, work: () => Promise<T>): Promise<T> {
+  return work().catch((error) => close().then(() => Promise.reject(error)));
 }
 
 async function regressionsIn({ tasks, taxonomy }: Recordings, hasJudge: boolean): Promise<Regression[]> {

@@ -4,21 +4,25 @@ import type { Store } from '../../core/store.js';
 import { uniqueBy } from '../../learning/words.js';
 import { inUse } from '../../memory/recall.js';
 import { isSameModel } from '../../proof/set-up.js';
-import { breaker } from '../breaker.js';
 import { diagnose } from '../diagnose.js';
-import { findLesson } from '../find.js';
-import { inProcess } from '../in-process.js';
+import { carryOut, type Operation, type Site } from '../operation.js';
 import { loadWorkload } from '../run/workload.js';
 import { attemptsOn } from './attempts.js';
 import { byReplay } from './by-replay.js';
 import { inProof } from './in-proof.js';
-import { onTasks, type Surroundings } from './on-tasks.js';
-import { proveOperation } from './operation.js';
+import { onTasks, type Surroundings, surroundingsOf } from './on-tasks.js';
+import { type Findings, type ProveUnits, proveOperation } from './operation.js';
 import { withProofs } from './proofs.js';
 import { recordingsIn } from './recordings.js';
 import { type ProveReport, reportOf } from './report.js';
-import type { ProveSettings } from './settings.js';
+import { namedLessons, type ProveSettings } from './settings.js';
 import { armsOf, proveUnits } from './units.js';
+
+export const proving: Operation<ProveSettings, ProveUnits, Findings> = {
+  name: 'prove',
+  outfit: outfitFor,
+  phases: (executor) => proveOperation(executor),
+};
 
 /** Tests lessons against going without: on `tasks`, or else by replay of the store's runs. */
 export async function prove(
@@ -26,33 +30,45 @@ export async function prove(
   settings: ProveSettings,
   given: Partial<Scope> = {},
 ): Promise<ProveReport> {
-  const named = await Promise.all((settings.lessons ?? []).map((text) => findLesson(store, text)));
-  return inProof(store, settings, toScope(given), {}, async (surroundings, scope) => {
-    const { ground, concurrency } = await groundOf(surroundings, scope);
-    const chosen = named.length > 0 ? uniqueBy(named, ({ id }) => id) : await due(surroundings);
-    const arms = await armsOf(ground, surroundings, chosen);
-    const guard = breaker(scope.signal);
-    const attempts = attemptsOn(ground, surroundings.job.journal, guard, scope);
-    const units = proveUnits(arms, ground.way, attempts, surroundings);
-    const findings = await proveOperation(inProcess(units, settings.concurrency ?? concurrency));
+  await namedLessons(store, settings); // A wrong id opens no job.
+  return inProof(store, settings, toScope(given), {}, async (site) => {
+    if (settings.tasks === undefined) await readForReplay(site, settings);
+    const outfit = await outfitFor(site, settings);
+    const { way, arms, attempts, surroundings } = outfit;
+    const findings = await carryOut(proving, outfit, site, settings);
     return {
-      way: ground.way,
+      way,
       ...(await reportOf(arms, findings, attempts, surroundings)),
-      stopped: guard.stopped,
+      stopped: site.breaker.stopped,
     };
   });
+}
+
+async function outfitFor(site: Site, settings: ProveSettings) {
+  const surroundings = surroundingsOf(site, settings);
+  const { ground, ...rest } = await groundOf(surroundings, site.scope);
+  const arms = await armsOf(ground, surroundings, async () => {
+    const named = await namedLessons(site.store, settings);
+    return named.length > 0 ? uniqueBy(named, ({ id }) => id) : due(surroundings);
+  });
+  const attempts = attemptsOn(ground, site.job.journal, site.breaker, site.scope);
+  const units = proveUnits(arms, ground.way, attempts, surroundings);
+  return { ...rest, units, way: ground.way, arms, attempts, surroundings };
 }
 
 async function groundOf(surroundings: Surroundings, scope: Scope) {
   const { store, job, models, settings } = surroundings;
   const { tasks, effects } = settings;
-  if (tasks !== undefined) {
-    const workload = await loadWorkload({ ...settings, tasks }, models, job.journal, scope);
-    return { ground: await onTasks(workload, surroundings), concurrency: workload.opaque ? 1 : 4 };
-  }
-  models('actor'); // With no model, better to say so now than after reading every run.
-  if (await hasUnread(store)) await diagnose(store, { effects, signal: scope.signal, emit: scope.emit });
-  return { ground: byReplay(await recordingsIn(store, effects), surroundings), concurrency: 4 };
+  if (tasks === undefined) return { ground: byReplay(await recordingsIn(store, effects), surroundings) };
+  const workload = await loadWorkload({ ...settings, tasks }, models, job.journal, scope);
+  const ground = await onTasks(workload, surroundings);
+  return { ground, opaque: workload.opaque, material: [ground.tasks, workload.material] };
+}
+
+async function readForReplay(site: Site, settings: ProveSettings): Promise<void> {
+  const { signal, emit } = site.scope;
+  surroundingsOf(site, settings).models('actor'); // With no model, better to say so now than after reading every run.
+  if (await hasUnread(site.store)) await diagnose(site.store, { effects: settings.effects, signal, emit });
 }
 
 /** Failures that were imported since the last `learn`. */

@@ -14,7 +14,8 @@ import { conductText } from '../../proof/replay/request.js';
 import { makeupOf } from '../../proof/set-up.js';
 import { marksOf } from '../../proof/sources.js';
 import { tokensOf } from '../account.js';
-import { defaultSeed } from '../job-models.js';
+import { defaultSeed, jobModels } from '../job-models.js';
+import type { Site } from '../operation.js';
 import { attempt } from '../run/attempt.js';
 import type { Workload } from '../run/workload.js';
 import { type Ground, lot } from './ground.js';
@@ -25,6 +26,10 @@ export interface Surroundings {
   job: Job;
   models: Models;
   settings: ProveSettings;
+}
+
+export function surroundingsOf({ store, job }: Site, settings: ProveSettings): Surroundings {
+  return { store, job, settings, models: jobModels(job, settings) };
 }
 
 /** One attempt for each side, with the same seeds. The runs are kept apart, so that `learn` never reads them. */

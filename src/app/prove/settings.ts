@@ -1,10 +1,14 @@
+import type { Lesson } from '../../core/lesson.js';
 import type { ToolSchema } from '../../core/message.js';
+import type { Store } from '../../core/store.js';
 import type { Effects } from '../../learning/tool-guide.js';
+import { findLesson } from '../find.js';
 import { type ModelSettings, modelIdentity } from '../job-models.js';
+import type { Placement } from '../operation.js';
 import { taskIdentity } from '../run/index.js';
 import type { TaskSettings } from '../run/settings.js';
 
-export interface ProveSettings extends Partial<TaskSettings>, ModelSettings {
+export interface ProveSettings extends Partial<TaskSettings>, ModelSettings, Placement {
   /** Ids, or their starts. The default is every candidate and active lesson, and those whose proof is stale. */
   lessons?: readonly string[];
   /** Tests them as one set. */
@@ -20,10 +24,13 @@ export interface ProveSettings extends Partial<TaskSettings>, ModelSettings {
   tools?: readonly ToolSchema[];
   effects?: Effects;
   temperature?: number;
-  concurrency?: number;
 }
 
 export const defaultPairs = 250;
+
+export function namedLessons(store: Store, { lessons = [] }: ProveSettings): Promise<Lesson[]> {
+  return Promise.all(lessons.map((text) => findLesson(store, text)));
+}
 
 /** What makes two jobs the same. Caps and concurrency are left out, so that changing one resumes. */
 export function identityOf(settings: ProveSettings) {

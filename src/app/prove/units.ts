@@ -32,10 +32,11 @@ export const proofKey = (arm: string): string => journalKey('proof', arm);
 export function armsOf(
   ground: Ground,
   { store, job, settings }: Surroundings,
-  chosen: readonly Lesson[],
+  choose: () => Promise<Lesson[]>,
 ): Promise<Arm[]> {
   return once(job.journal, journalKey('arms'), async () => {
-    const groups = settings.together ? [[...chosen]] : chosen.map((lesson) => [lesson]);
+    const chosen = await choose();
+    const groups = settings.together ? [chosen] : chosen.map((lesson) => [lesson]);
     const subjects = [];
     for (const lessons of groups) subjects.push({ lessons, sources: await sourcesOf(store, lessons) });
     return (await ground.offers(subjects)).map((offer, at) => {

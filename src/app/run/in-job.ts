@@ -1,15 +1,19 @@
 import { setMaxListeners } from 'node:events';
-import type { Emit } from '../../core/events.js';
-import type { Job } from '../../core/job.js';
+import type { Claim, Job } from '../../core/job.js';
 import type { Scope } from '../../core/scope.js';
 import type { Account } from '../account.js';
+import type { Placement } from '../operation.js';
 
 export interface Spending {
   job: string;
-  /** Made by this process. Those answered from the journal are left out. */
+  /** Made since this command took the job. Those answered from the journal are left out. */
   modelCalls: number;
   /** What the job has paid for, over all its processes. */
   spent: Account;
+}
+
+export function claimOf({ fresh, cluster }: Placement & Claim): Claim {
+  return { fresh, shared: cluster !== undefined };
 }
 
 /** Does the work and closes the job. It stays unfinished while anything lacks a verdict, so that the same settings resume it. */
@@ -18,21 +22,29 @@ export async function inJob<Report extends { errors: number }>(
   outer: Scope,
   work: (scope: Scope) => Promise<Report>,
 ): Promise<Spending & Report> {
-  setMaxListeners(0, outer.signal); // Every call in flight listens to it, which is no leak.
-  let modelCalls = 0;
-  const emit: Emit = (event) => {
-    if (event.type === 'model_called' && !event.replayed) modelCalls++;
-    outer.emit(event);
-  };
   let finished = false;
   try {
-    const report = await work({ ...outer, emit });
-    const spent = Object.fromEntries(
-      (await job.ledger.spent()).map(({ role, ...account }) => [role, account]),
-    );
+    const before = await spentOn(job);
+    const report = await work({ ...outer, signal: signalOn(job, outer.signal) });
+    job.lost.throwIfAborted();
+    const spent = await spentOn(job);
     finished = report.errors === 0;
-    return { job: job.id, modelCalls, spent, ...report };
+    return { job: job.id, modelCalls: callsIn(spent) - callsIn(before), spent, ...report };
   } finally {
     await job.close(finished ? 'finished' : 'unfinished');
   }
 }
+
+/** Also aborts when the job is lost. */
+export function signalOn(job: Job, outer: AbortSignal): AbortSignal {
+  const signal = AbortSignal.any([outer, job.lost]);
+  setMaxListeners(0, signal); // Every call in flight listens to it, which is no leak.
+  return signal;
+}
+
+async function spentOn({ ledger }: Job): Promise<Account> {
+  return Object.fromEntries((await ledger.spent()).map(({ role, ...account }) => [role, account]));
+}
+
+const callsIn = (account: Account): number =>
+  Object.values(account).reduce((sum, { calls }) => sum + calls, 0);

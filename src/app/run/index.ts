@@ -1,18 +1,16 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Job } from '../../core/job.js';
 import type { Scope } from '../../core/scope.js';
 import type { Store } from '../../core/store.js';
 import { type Agreement, agreementOf } from '../../experiments/agreement.js';
 import { type ConstraintRates, constraintRates } from '../../experiments/constraints.js';
 import { methodNamed } from '../../methods/index.js';
 import { type Account, sumAccounts } from '../account.js';
-import { breaker } from '../breaker.js';
-import { inProcess } from '../in-process.js';
 import { jobModels, modelIdentity } from '../job-models.js';
+import { carryOut, type Operation, type Outfit, type Site, siteOf } from '../operation.js';
 import type { TaskResult } from './attempt.js';
-import { inJob, type Spending } from './in-job.js';
-import { runOperation, runUnits } from './operation.js';
+import { claimOf, inJob, type Spending } from './in-job.js';
+import { type RunUnits, runOperation, runUnits } from './operation.js';
 import { remembering } from './remember.js';
 import type { RunSettings, TaskSettings } from './settings.js';
 import {
@@ -42,38 +40,56 @@ export interface RunReport extends Spending {
 
 const noLearning =
   'A run has no learning phase, and recalls what the store already holds. `compare` has one.';
+const resuming = 'Resuming an unfinished run with these settings. To start over, add --fresh.';
+
+export const running: Operation<RunSettings, RunUnits, TaskResult[]> = {
+  name: 'run',
+  outfit: outfitFor,
+  phases: (executor) => runOperation(executor),
+};
 
 /** The job stays open while any task lacks a verdict, and the same settings then resume it. */
-export async function run(store: Store, settings: RunSettings, scope: Scope): Promise<RunReport> {
+export async function run(store: Store, settings: RunSettings, outer: Scope): Promise<RunReport> {
   const reflectors = reflectorsFor([methodNamed(settings.method)], settings, store);
-  const job = await store.jobs.open('run', identityOf(settings, reflectors), settings);
-  return inJob(job, scope, (inner) => work(job, store, settings, reflectors, inner));
+  const identity = identityOf(settings, reflectors);
+  const job = await store.jobs.open('run', identity, claimOf(settings));
+  return inJob(job, outer, async (scope) => {
+    const site = siteOf(store, job, scope);
+    const outfit = await outfitFor(site, settings);
+    if (job.resumed) scope.emit({ type: 'notice', message: resuming });
+    const results = await carryOut(running, outfit, site, settings);
+    return {
+      settings: identity,
+      total: results.length,
+      passed: results.filter(({ passed }) => passed).length,
+      errors: results.filter(({ error }) => error !== undefined).length,
+      usage: sumAccounts(results.map(({ usage }) => usage)),
+      agreement: agreementOf(results),
+      constraints: constraintRates(results),
+      stopped: site.breaker.stopped,
+      results,
+    };
+  });
 }
 
-async function work(job: Job, store: Store, settings: RunSettings, reflectors: Reflectors, scope: Scope) {
-  const { emit } = scope;
+async function outfitFor(
+  { store, job, scope, breaker }: Site,
+  settings: RunSettings,
+): Promise<Outfit<RunUnits>> {
+  const method = methodNamed(settings.method);
+  const reflectors = reflectorsFor([method], settings, store);
   const models = jobModels(job, settings);
   const workload = await loadWorkload(settings, models, job.journal, scope);
   const problems = (await workload.problems(workload.split)).slice(0, settings.limit);
-  const method = methodNamed(settings.method);
-  if (method.learning) emit({ type: 'notice', message: noLearning });
-  const seen = seenInTraining(
-    reflectors,
-    problems.map(({ task }) => task),
-  );
-  if (seen && method.trained === 'needed') emit({ type: 'warning', message: seen });
-  if (job.resumed)
-    emit({
-      type: 'notice',
-      message: 'Resuming an unfinished run with these settings. To start over, add --fresh.',
-    });
+  const tasks = problems.map(({ task }) => task);
+  if (method.learning) scope.emit({ type: 'notice', message: noLearning });
+  const seen = seenInTraining(reflectors, tasks);
+  if (seen && method.trained === 'needed') scope.emit({ type: 'warning', message: seen });
 
-  const guard = breaker(scope.signal);
-  const remember = remembering({ store, models }, method, settings);
   const workshop = {
     ...workload,
     method,
-    remember,
+    remember: remembering({ store, models }, method, settings),
     settings,
     models,
     trained: trainedModels(job, reflectors, settings).get(method.name),
@@ -81,18 +97,15 @@ async function work(job: Job, store: Store, settings: RunSettings, reflectors: R
     knowledge: store,
     journal: job.journal,
   };
-  const units = runUnits(problems, workshop, guard, scope);
-  const results = await runOperation(inProcess(units, settings.concurrency ?? (workload.opaque ? 1 : 4)));
   return {
-    settings: identityOf(settings, reflectors),
-    total: results.length,
-    passed: results.filter(({ passed }) => passed).length,
-    errors: results.filter(({ error }) => error !== undefined).length,
-    usage: sumAccounts(results.map(({ usage }) => usage)),
-    agreement: agreementOf(results),
-    constraints: constraintRates(results),
-    stopped: guard.stopped,
-    results,
+    units: runUnits(problems, workshop, breaker, scope),
+    opaque: workload.opaque,
+    material: [
+      tasks,
+      problems.map(({ reference }) => reference),
+      workload.material,
+      reflectorIdentity(reflectors),
+    ],
   };
 }
 

@@ -1,6 +1,7 @@
 import type { Assumption } from '../../core/once.js';
 import type { Evaluator } from '../../core/roles.js';
 import type { ModelSettings } from '../job-models.js';
+import type { Placement } from '../operation.js';
 
 /** Which tasks, who attempts them, and who judges. */
 export interface TaskSettings extends Pick<ModelSettings, 'seed' | 'timeoutMs'> {
@@ -32,7 +33,7 @@ export interface TaskSettings extends Pick<ModelSettings, 'seed' | 'timeoutMs'> 
 
 export const recallChoices = ['lessons', 'reflections', 'all', 'similar', 'none'] as const;
 
-export interface RunSettings extends TaskSettings, ModelSettings {
+export interface RunSettings extends TaskSettings, ModelSettings, Placement {
   method: string;
   /** Trained reflectors by method. `*` is for every method that takes one and is not named. */
   reflector?: Readonly<Record<string, string>>;
@@ -41,5 +42,4 @@ export interface RunSettings extends TaskSettings, ModelSettings {
   temperature?: number;
   /** What the store adds to the first attempt. */
   recall: (typeof recallChoices)[number];
-  concurrency?: number;
 }

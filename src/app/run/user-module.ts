@@ -1,9 +1,10 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Agent } from '../../actors/agent.js';
 import type { Benchmark } from '../../benchmarks/benchmark.js';
 import { messageOf, UnrepeatError, UsageError } from '../../core/errors.js';
+import { fingerprint } from '../../core/json.js';
 import type { Environment } from '../../core/scene.js';
 import type { Check } from '../../evaluators/check.js';
 
@@ -24,10 +25,21 @@ export function isModule(path: string): boolean {
   return /\.[cm]?[jt]s$/i.test(path);
 }
 
+export const editionOf = (path: string): string => fingerprint(readFileSync(path, 'utf8'), 12);
+
+const firstEditions = new Map<string, string>();
+
+/** Node loads a URL once, and a worker outlives many edits. What the module imports is still loaded once. */
+function urlOf(path: string): string {
+  const [url, edition] = [pathToFileURL(resolve(path)).href, editionOf(path)];
+  if (!firstEditions.has(url)) firstEditions.set(url, edition);
+  return firstEditions.get(url) === edition ? url : `${url}?${edition}`;
+}
+
 export async function importModule(path: string): Promise<UserModule> {
   if (!existsSync(path)) throw new UsageError(`There is no module ${path}.`);
   try {
-    const { default: main, ...named } = await import(pathToFileURL(resolve(path)).href);
+    const { default: main, ...named } = await import(urlOf(path));
     const all = typeof main === 'function' ? { agent: main, ...named } : { ...main, ...named };
     return { agent: all.actor, ...all };
   } catch (cause) {

@@ -11,7 +11,7 @@ import { actorNamed, evaluatorNamed } from './named-roles.js';
 import { outsideAgent } from './outside-agent.js';
 import { ownTasks } from './own-tasks.js';
 import type { TaskSettings } from './settings.js';
-import { importModule, isModule, type UserModule } from './user-module.js';
+import { editionOf, importModule, isModule, type UserModule } from './user-module.js';
 
 /** Tasks and their actor, with everything that must not happen twice behind the journal. */
 export interface Workload {
@@ -31,6 +31,8 @@ export interface Workload {
   equipment: Equipment;
   /** The user's own code may share a folder or a terminal, so by default it runs one task at a time. */
   opaque: boolean;
+  /** What was read from files, the tasks aside. */
+  material: unknown;
 }
 
 const oneAttempt =
@@ -56,6 +58,7 @@ export async function loadWorkload(
   const agent = own && journalledAgent(own, journal, { sideEffects, assume });
   const ownAgent = !named && Boolean(agent);
   if (ownAgent && sideEffects && !settings.repeatEffects) scope.emit({ type: 'notice', message: oneAttempt });
+  const equipment = await equipmentOf(settings);
   const opaqueJudge =
     Boolean(module.evaluator) || typeof evaluator === 'function' || /^command:/.test(`${evaluator}`);
   return {
@@ -66,7 +69,8 @@ export async function loadWorkload(
     usual: benchmark.usual,
     ownAgent,
     sideEffects: ownAgent && Boolean(sideEffects),
-    equipment: await equipmentOf(settings),
+    equipment,
+    material: [equipment, [tasks, actor ?? ''].filter(isModule).map(editionOf)],
     opaque: Boolean(agent) || opaqueJudge,
     async problems(name) {
       const problems = await benchmark.problems(name, { models, data, scope });
@@ -74,15 +78,21 @@ export async function loadWorkload(
         const where = benchmark.splits.length > 1 ? `The ${name} split of ${tasks}` : tasks;
         throw new UnrepeatError(`${where} has no tasks. Each needs an \`input\`.`);
       }
-      return problems.map((given) => {
-        const { environment, check, ...rest } = published ? rechecked(given, settings, models) : given;
-        return {
-          ...rest,
-          environment: environment && journalledTools(environment, journal, assume),
-          check: opaqueJudge ? journalledEvaluator(check, journal) : check,
-        };
-      });
+      const checked = published ? problems.map((given) => rechecked(given, settings, models)) : problems;
+      return checked.map((problem) => behindJournal(problem, journal, { opaqueJudge, assume }));
     },
+  };
+}
+
+function behindJournal(
+  { environment, check, ...rest }: Problem,
+  journal: Journal,
+  { opaqueJudge, assume }: Pick<TaskSettings, 'assume'> & { opaqueJudge: boolean },
+): Problem {
+  return {
+    ...rest,
+    environment: environment && journalledTools(environment, journal, assume),
+    check: opaqueJudge ? journalledEvaluator(check, journal) : check,
   };
 }
 

@@ -7,9 +7,15 @@ import { judgeRun, readTask, record } from './reading.js';
 import { agendaOf, conclude, keep, teach } from './teaching.js';
 import type { Workshop } from './workshop.js';
 
+export type Progress = { label: string; done: number; total: number };
+
 /** `left` is told of each piece of work that is left for the next job. */
-export function studyUnits(workshop: Workshop, breaker: Breaker, left: (reason: string) => void): StudyUnits {
-  const progress = { label: '', done: 0, total: 0 };
+export function studyUnits(
+  workshop: Workshop,
+  breaker: Breaker,
+  progress: Progress,
+  left: (reason: string) => void,
+): StudyUnits {
   const begin = (label: string, total: number): void => {
     Object.assign(progress, { label, done: 0, total });
     if (total > 0) workshop.scope.emit({ type: 'progress', ...progress });

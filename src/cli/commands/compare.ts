@@ -2,14 +2,15 @@ import { Option } from 'commander';
 import type { CompareSettings } from '../../app/compare/settings.js';
 import { benchmarks } from '../../benchmarks/index.js';
 import type { Scope } from '../../core/scope.js';
-import type { Definition, Result } from '../command.js';
+import { distributable } from '../cluster-options.js';
+import type { Result } from '../command.js';
 import { type ModelFlags, modelOptions, modelSettings, taskOptions, wholeNumber } from '../options.js';
 import { studyOptions } from '../study-options.js';
 
 type Flags = Omit<CompareSettings, 'tasks'> &
   ModelFlags & { out?: string[]; verbose?: boolean; dryRun?: boolean };
 
-export const compare: Definition<Flags> = {
+export const compare = distributable<Flags>({
   usage: 'compare <tasks>',
   summary: 'Find out which method helps on your tasks, and at what cost',
   examples: [
@@ -56,7 +57,7 @@ export const compare: Definition<Flags> = {
     const written = await write(report, scope.emit);
     return { json: report, text: compareText(report), status: report.errors > 0 || !written ? 1 : undefined };
   },
-};
+});
 
 async function estimated(settings: CompareSettings, scope: Scope): Promise<Result> {
   const [{ estimateComparison }, { estimateText }] = await Promise.all([

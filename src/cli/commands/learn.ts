@@ -1,5 +1,6 @@
+import type { Placement } from '../../app/operation.js';
 import { UnrepeatError } from '../../core/errors.js';
-import type { Definition } from '../command.js';
+import { distributable } from '../cluster-options.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
 import { modelSettings } from '../options.js';
 import { type ReadingFlags, readingOptions } from '../study-options.js';
@@ -7,9 +8,9 @@ import { importPaths, nothingRead, type TraceFlags, traceOptions } from '../trac
 import { slicingOf, type TrendFlags, trendOptions } from '../trend-input.js';
 import { type PageFlags, pageOf } from '../views/page.js';
 
-type Flags = TraceFlags & EffectFlags & TrendFlags & PageFlags & ReadingFlags;
+type Flags = TraceFlags & EffectFlags & TrendFlags & PageFlags & ReadingFlags & Placement;
 
-export const learn: Definition<Flags> = {
+export const learn = distributable<Flags>({
   usage: 'learn [paths...]',
   summary: 'Import traces, find what keeps going wrong, and write lessons',
   examples: [
@@ -46,4 +47,4 @@ export const learn: Definition<Flags> = {
       status: report.stopped ? 1 : undefined,
     };
   },
-};
+});

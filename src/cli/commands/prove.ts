@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import type { ProveSettings } from '../../app/prove/settings.js';
 import { UsageError } from '../../core/errors.js';
-import type { Definition } from '../command.js';
+import { distributable } from '../cluster-options.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
 import { type ModelFlags, modelOptions, modelSettings, share, taskOptions, wholeNumber } from '../options.js';
 import { type PageFlags, pageOf } from '../views/page.js';
@@ -15,7 +15,7 @@ interface Flags extends Omit<ProveSettings, 'tasks' | 'tools'>, ModelFlags, Effe
 
 const notForOneAttempt = ['trials', 'memory', 'reflector'];
 
-export const prove: Definition<Flags> = {
+export const prove = distributable<Flags>({
   usage: 'prove [tasks]',
   summary: 'Test lessons against going without: by replay of recorded runs, or on tasks',
   examples: [
@@ -82,4 +82,4 @@ export const prove: Definition<Flags> = {
       status: report.back.length > 0 ? 3 : report.errors > 0 ? 1 : undefined,
     };
   },
-};
+});

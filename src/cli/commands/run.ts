@@ -1,11 +1,11 @@
 import { Option } from 'commander';
 import { type RunSettings, recallChoices } from '../../app/run/settings.js';
-import type { Definition } from '../command.js';
+import { distributable } from '../cluster-options.js';
 import { type ModelFlags, modelOptions, modelSettings, taskOptions } from '../options.js';
 
-export const run: Definition<
-  Omit<RunSettings, 'tasks' | 'method'> & ModelFlags & { method?: string; verbose?: boolean }
-> = {
+type Flags = Omit<RunSettings, 'tasks' | 'method'> & ModelFlags & { method?: string; verbose?: boolean };
+
+export const run = distributable<Flags>({
   usage: 'run <tasks>',
   summary: 'Attempt the tasks of a benchmark, a JSONL or CSV file, or a module with your agent',
   examples: [
@@ -38,4 +38,4 @@ export const run: Definition<
     );
     return { json: report, text: runView(report), status: report.errors > 0 ? 1 : undefined };
   },
-};
+});

@@ -3,11 +3,18 @@ import { Option } from 'commander';
 import type { LearnOptions } from '../../app/learn.js';
 import type { Definition } from '../command.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
+import { type LogFlags, logOf, logOption } from '../logging.js';
 import { type MemoryFlags, memoryIn, memoryOptions } from '../memory-options.js';
 import { type ModelFlags, modelOptions, modelSettings, period, wholeNumber } from '../options.js';
 import { type WatchFlags, watchIn, watchOptions } from '../watch-options.js';
 
-interface Flags extends MemoryFlags, WatchFlags, ModelFlags, EffectFlags, Pick<LearnOptions, 'baseUrl'> {
+interface Flags
+  extends LogFlags,
+    MemoryFlags,
+    WatchFlags,
+    ModelFlags,
+    EffectFlags,
+    Pick<LearnOptions, 'baseUrl'> {
   host: string;
   port: number;
   token?: string;
@@ -36,6 +43,7 @@ export const serve: Definition<Flags> = {
       '--learn-every <time>',
       'such as 6h; --max-cost and --max-tokens hold for each round',
     ).argParser(period),
+    logOption(),
     ...effectOptions(),
     ...memoryOptions(),
     ...watchOptions(),
@@ -65,6 +73,7 @@ export const serve: Definition<Flags> = {
       token,
       upstream,
       emit,
+      log: options.logFormat === 'json' ? logOf(options) : undefined,
       maxBody: Math.min(maxBody, 400) * 2 ** 20,
       learnEveryMs: learnEvery,
       approvalWaitMs: options.approvalWait * 1000,

@@ -75,11 +75,23 @@ create table jobs (
 );
 create index jobs_by_settings on jobs (agent, fingerprint);
 
+create table leases (id text primary key, job text not null, role text not null, expires_at text not null);
+
+create table handovers (
+  job text not null, topic text not null, position integer not null, body text not null,
+  primary key (job, topic, position)
+);
+
+create table paces (
+  job text not null, model text not null, next_at double precision not null,
+  held_until double precision not null, primary key (job, model)
+);
+
 create table journal (job text not null, key text not null, body text, primary key (job, key));
 
 create table charges (
-  id text primary key, job text not null, role text not null, input_tokens integer not null,
-  output_tokens integer not null, cost double precision, expires_at text
+  id text primary key, job text not null, role text not null, calls integer not null,
+  input_tokens bigint not null, output_tokens bigint not null, cost double precision, lease text
 );
 create index charges_by_job on charges (job)
 `;

@@ -1,0 +1,54 @@
+import { Option } from 'commander';
+import { UsageError } from '../../core/errors.js';
+import { expectSharedStore, type TemporalFlags, temporalOptions } from '../cluster-options.js';
+import type { Definition } from '../command.js';
+import { type LogFlags, logOf, logOption } from '../logging.js';
+import { period, wholeNumber } from '../options.js';
+
+interface Flags extends TemporalFlags, LogFlags {
+  slots: number;
+  grace: number;
+  baseUrl?: string;
+  port?: number;
+  host: string;
+  json?: boolean;
+}
+
+export const worker: Definition<Flags> = {
+  usage: 'worker',
+  summary: 'Do the work of learn, run, compare and prove for commands that name --temporal',
+  examples: [
+    'worker --temporal localhost:7233',
+    'worker --temporal temporal:7233 --store postgres://db/unrepeat --slots 16 --port 9464 --log-format json',
+  ],
+  runsUntilStopped: true,
+  options: () => [
+    ...temporalOptions(),
+    new Option('--slots <n>', 'units that it takes at once').argParser(wholeNumber(1)).default(4),
+    new Option('--grace <time>', 'that its units get to end after SIGTERM')
+      .argParser(period)
+      .default(20_000, '20s'),
+    new Option('--base-url <url>', 'the one server that is sent UNREPEAT_API_KEY'),
+    new Option('--port <n>', 'for /healthz, /readyz and /metrics; 0 takes any that is free').argParser(
+      wholeNumber(0),
+    ),
+    new Option('--host <address>', 'of those routes').default('127.0.0.1'),
+    logOption(),
+  ],
+
+  async action({ options, scope }) {
+    const { temporal: address, grace: graceMs, baseUrl, json } = options;
+    if (!address) throw new UsageError('A worker needs --temporal ADDRESS, or UNREPEAT_TEMPORAL.');
+    expectSharedStore(options);
+    // A job names its own server, and must not be able to send this key there.
+    const apiKey = process.env.UNREPEAT_API_KEY;
+    delete process.env.UNREPEAT_API_KEY;
+    const server = apiKey ? { baseUrl, apiKey } : undefined;
+    const onReady = (url?: string): void =>
+      void (json && process.stdout.write(`${JSON.stringify({ url: url ?? null })}\n`));
+
+    const { work } = await import('../../cluster/worker.js');
+    await work({ ...options, address, graceMs, server, onReady, log: logOf(options) }, scope.signal);
+    return { json: undefined, text: '' };
+  },
+};
