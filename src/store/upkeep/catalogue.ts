@@ -24,6 +24,9 @@ const catalogue: { [Name in Table]: Entry<Tables[Name]> } = {
   spans: { key: ['agent', 'trace', 'id'], owner: 'agent' },
   proofs: { key: ['agent', 'id'], owner: 'agent' },
   jobs: { key: ['id'], owner: 'agent' },
+  leases: { key: ['id'], owner: 'job' },
+  handovers: { key: ['job', 'topic', 'position'], owner: 'job' },
+  paces: { key: ['job', 'model'], owner: 'job' },
   journal: { key: ['job', 'key'], owner: 'job' },
   charges: { key: ['id'], owner: 'job' },
 };
