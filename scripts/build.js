@@ -1,9 +1,18 @@
-// Compiles src/ to dist/. Types are checked by `npm run typecheck`, which keeps this quick.
+// Compiles src/ and web/ to dist/. Types are checked by `npm run typecheck`, which keeps this quick.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, rmSync } from 'node:fs';
+import { appendFileSync, chmodSync, readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { build } from 'vite';
 
-const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+const { resolve } = createRequire(import.meta.url);
 rmSync('dist', { recursive: true, force: true });
-execFileSync(process.execPath, [tsc, '--noCheck'], { stdio: 'inherit' });
+
+// React's plugin would otherwise follow a test runner's setting, and build for development.
+process.env.NODE_ENV = 'production';
+await build({ configFile: 'web/vite.config.ts' });
+const fontLicence = readFileSync(resolve('@fontsource-variable/inter/LICENSE'), 'utf8');
+appendFileSync('dist/web/LICENSES.md', `\n## Inter (OFL-1.1)\n\n${fontLicence}`);
+
+// This comes last, because `ready.js` takes its output as the sign of a whole build.
+execFileSync(process.execPath, [resolve('typescript/bin/tsc'), '--noCheck'], { stdio: 'inherit' });
 chmodSync('dist/cli/main.js', 0o755);

@@ -9,5 +9,8 @@ const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?
 if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
   execSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund', { stdio: 'inherit' });
 }
-const sources = readdirSync('src', { recursive: true, encoding: 'utf8' }).map((file) => join('src', file));
-if (changedAt('dist/cli/main.js') < Math.max(...sources.map(changedAt))) await import('./build.js');
+const sources = ['src', 'web'].flatMap((folder) =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file)),
+);
+if (!changedAt('dist/web/app.js') || changedAt('dist/cli/main.js') < Math.max(...sources.map(changedAt)))
+  await import('./build.js');

@@ -1,4 +1,8 @@
+import { mkdir } from 'node:fs/promises';
 import { createRequire } from 'node:module';
+import { dirname } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { writeReport } from '../app/browse/report.js';
 import { importTraces } from '../app/import.js';
 import { learn } from '../app/learn.js';
 import { type RunReport, run } from '../app/run/index.js';
@@ -26,9 +30,10 @@ interface Settings {
 type Say = (text: string) => void;
 
 const recordedRuns = '#package/examples/house-rules/runs.jsonl';
+const reportFile = '.unrepeat/demo.html';
 const title = (text: string): string => `\n━━ ${text}\n`;
 
-/** The main job on `house-rules`, told as it happens. It keeps nothing, so it starts the same way every time. */
+/** The main job on `house-rules`, told as it happens. It keeps only its report, so it starts the same way every time. */
 export async function demonstrate(settings: Settings, say: Say, scope: Scope): Promise<object> {
   const store = await openStore({ location: ':memory:', blocking: true });
   say(title('1. Learning from recorded runs'));
@@ -36,11 +41,19 @@ export async function demonstrate(settings: Settings, say: Say, scope: Scope): P
   await importTraces(store, readTraces(createRequire(import.meta.url).resolve(recordedRuns), scope), scope);
   const learned = await learn(store, scope);
   say(learnView(learned, { brief: true }));
-  if (settings.model === 'none') return { learned };
+  const live = settings.model === 'none' ? {} : await tryLive(store, settings, say, scope);
 
+  await mkdir(dirname(reportFile), { recursive: true, mode: 0o700 });
+  const { file } = await writeReport(store, { out: reportFile, agent: benchmark.name }, scope);
+  say('\nOn your own agent: unrepeat learn ./traces, then unrepeat serve');
+  say(`These failures and lessons, to open in a browser: ${pathToFileURL(file)}`);
+  return { learned, ...live, report: file };
+}
+
+async function tryLive(store: Store, settings: Settings, say: Say, scope: Scope): Promise<object> {
   const model = namedModel(settings.model, settings);
   say(title(`2. New tasks, without the lessons and with them, live on ${model.name}`));
-  if (!(await fetched(settings.model, say, scope))) return { learned };
+  if (!(await fetched(settings.model, say, scope))) return {};
   const without = await attempts(store, { ...settings, model }, 'none', scope);
   const taught = await attempts(store, { ...settings, model }, 'lessons', scope);
   say(await sideBySide(store, without, taught));
@@ -50,8 +63,7 @@ export async function demonstrate(settings: Settings, say: Say, scope: Scope): P
   say(
     `\n${settings.limit} tasks show how it works, not how well. The measured results are in docs/results.md.`,
   );
-  say('On your own agent: unrepeat learn ./traces');
-  return { learned, without, taught, retried };
+  return { without, taught, retried };
 }
 
 async function fetched(spec: string, say: Say, scope: Scope): Promise<boolean> {

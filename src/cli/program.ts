@@ -14,6 +14,7 @@ import { methods } from './commands/methods.js';
 import { models } from './commands/models.js';
 import { prove } from './commands/prove.js';
 import { reflect } from './commands/reflect.js';
+import { report } from './commands/report.js';
 import { run } from './commands/run.js';
 import { score } from './commands/score.js';
 import { serve } from './commands/serve.js';
@@ -39,6 +40,7 @@ const commands = [
   train,
   reflect,
   serve,
+  report,
   mcp,
   worker,
   lessons,

@@ -9,6 +9,7 @@ export type Event =
   | { type: 'reflection_written'; task: Task; reflection: Reflection }
   | { type: 'intervened'; task: Task; intervention: Intervention }
   | { type: 'model_called'; role: string; usage: Usage; cost: number | null; replayed: boolean }
+  | { type: 'loss_measured'; step: number; steps: number; loss: number }
   | { type: 'progress'; label: string; done: number; total?: number; unit?: 'bytes'; note?: string }
   | { type: 'progress_ended' }
   /** Work that was given up while the rest went on. Summaries count and name these. */

@@ -1,4 +1,6 @@
+import type { CatalogueStore } from './catalogue.js';
 import type { ConversationStore, SpanStore } from './conversation.js';
+import type { ExperimentStore } from './experiment.js';
 import type { JobStore } from './job.js';
 import type { Exposure, Lesson, LessonDraft, LessonStatus } from './lesson.js';
 import type { ProofStore } from './proof.js';
@@ -18,6 +20,8 @@ export interface Store {
   spans: SpanStore;
   jobs: JobStore;
   upkeep: Upkeep;
+  catalogue: CatalogueStore;
+  experiments: ExperimentStore;
   /** Where the agent's files are kept, beside the store. It may not exist yet. */
   folder: string;
   /** What another agent keeps in the same place. It shares this connection, so close only one of them. */

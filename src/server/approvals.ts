@@ -4,7 +4,7 @@ import type { Emit } from '../core/events.js';
 import { lessonText } from '../core/lesson.js';
 import type { Approve, HeldCall } from '../live/watch/guards.js';
 import { Refusal } from './http.js';
-import { type Route, route } from './route.js';
+import { route } from './route.js';
 
 interface Waiting extends HeldCall {
   since: string;
@@ -12,10 +12,7 @@ interface Waiting extends HeldCall {
 }
 
 /** Calls that wait for a person, who answers through the API. No answer in time is a no. */
-export function approvals(
-  timeoutMs: number,
-  emit: Emit,
-): { approve: Approve; routes: Route[]; close(): void } {
+export function approvals(timeoutMs: number, emit: Emit) {
   const waiting = new Map<string, Waiting>();
 
   const approve: Approve = (held) =>

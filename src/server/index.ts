@@ -11,16 +11,17 @@ import type { Emit } from '../core/events.js';
 import { namedModel } from '../models/named.js';
 import type { Log } from '../system/log.js';
 import { admission } from './access.js';
+import { allRoutes } from './api.js';
 import { approvals } from './approvals.js';
+import { browsing } from './browsing.js';
 import { bodyOf, Refusal, refuse } from './http.js';
 import { learner } from './learner.js';
-import { lessonRoutes } from './lesson-routes.js';
 import { upstreamOf } from './local-upstream.js';
 import { monitoring } from './monitoring.js';
 import { type Handler, proxy } from './proxy.js';
 import { receiver } from './receiver.js';
 import { application, openApi, type Route } from './route.js';
-import { runRoutes } from './run-routes.js';
+import { sendPage } from './send-page.js';
 import { upstreamAt } from './upstream.js';
 
 export interface ServerOptions {
@@ -64,14 +65,18 @@ export async function startServer(options: ServerOptions): Promise<{ url: string
     { everyMs, before, emit },
   );
   const otlp = receiver(memory, { limit, redact, emit });
-  const api = apiOf([...runRoutes(memory, learning.learn, redact), ...lessonRoutes(memory), ...held.routes]);
+  const browser = browsing(memory, { location, agent }, emit);
+  const api = apiOf(allRoutes({ memory, browser, learn: learning.learn, redact, held }));
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     monitor.observe(request, response);
     if (await monitor.health(request, response)) return;
-    admit(request.headers);
-    if (await monitor.metrics(request, response)) return;
     const url = new URL(`http://localhost${request.url?.startsWith('/') ? request.url : '/'}`);
+    admit.origin(request.headers);
+    // A browser cannot send the token for a page. The page holds no data, and asks for the token.
+    if (url.pathname === '/') return sendPage(request, response);
+    admit.token(request.headers);
+    if (await monitor.metrics(request, response)) return;
     const isOtlp = /^\/v1\/(?:traces|logs|metrics)$/.test(url.pathname);
     const handler = isOtlp ? otlp.handle : url.pathname.startsWith('/v1/') ? forward : api;
     await handler(request, response, url, await bodyOf(request, limit));
@@ -88,6 +93,7 @@ export async function startServer(options: ServerOptions): Promise<{ url: string
     learning.stop();
     otlp.stop();
     await stopListening(server);
+    await browser.close();
     await otlp.build('all');
     await memory.close();
   }

@@ -1,14 +1,13 @@
-import { fork } from 'node:child_process';
-import { createRequire } from 'node:module';
 import { checkModelWork } from '../app/by-model.js';
 import type { LearnOptions } from '../app/learn.js';
 import type { LearnReport } from '../app/learn-report.js';
-import { messageOf, UnrepeatError, UsageError } from '../core/errors.js';
+import { messageOf, UsageError } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
 import type { StoreOptions } from '../store/open-store.js';
+import { inOwnProcess } from './own-process.js';
 
-/** What a round is sent, so models are named and the rest is plain data. */
-export interface Round {
+/** It is sent to another process, so models are named and the rest is plain data. */
+interface Round {
   store: StoreOptions;
   options: LearnOptions;
 }
@@ -37,7 +36,7 @@ export function learner(
   async function once(): Promise<LearnReport> {
     await before();
     const report = await inOwnProcess(
-      { store: round.store, options: { ...options, fresh: true } },
+      { operation: 'learn', store: round.store, options: { ...options, fresh: true } },
       stopping.signal,
     );
     failures = report.stopped && report.modelCalls === 0 ? failures + 1 : 0;
@@ -85,20 +84,4 @@ function expectBudget(options: LearnOptions): void {
     throw new UsageError(
       'A server that learns with a hosted model needs a budget for each round. Add --max-cost or --max-tokens.',
     );
-}
-
-function inOwnProcess(round: Round, signal: AbortSignal): Promise<LearnReport> {
-  const script = createRequire(import.meta.url).resolve('#package/dist/server/learning-round.js');
-  return new Promise((resolve, reject) => {
-    const child = fork(script, { signal, execArgv: [], stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
-    child.on('message', ({ report, error }: { report?: LearnReport; error?: string }) => {
-      if (report) resolve(report);
-      else reject(new UnrepeatError(error));
-      child.disconnect();
-    });
-    child
-      .on('error', reject)
-      .on('close', () => reject(new UnrepeatError('The process that learns ended early.')));
-    child.send(round);
-  });
 }

@@ -8,7 +8,7 @@ import { setPinned } from '../memory/set-pinned.js';
 import { setStatus } from '../memory/set-status.js';
 import { Refusal } from './http.js';
 import { proof, proofRoutes } from './proof-routes.js';
-import { type Route, route } from './route.js';
+import { route } from './route.js';
 
 const lesson = z.object({
   id: z.string(),
@@ -37,7 +37,7 @@ const version = z
 
 const withText = (one: Lesson): Lesson & { text: string } => ({ ...one, text: lessonText(one) });
 
-export function lessonRoutes(memory: Memory): Route[] {
+export function lessonRoutes(memory: Memory) {
   const { store } = memory;
   async function versionsOf(id: string, expected?: number): Promise<[latest: Lesson, all: Lesson[]]> {
     const all = await (await store()).lessons.versions(id);

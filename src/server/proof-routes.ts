@@ -4,7 +4,7 @@ import { liveEffects } from '../app/prove/effects.js';
 import { listProofs } from '../app/prove/proofs.js';
 import { timeline } from '../app/prove/timeline.js';
 import { lessonStatuses } from '../core/lesson.js';
-import { type Route, route } from './route.js';
+import { route } from './route.js';
 
 const sides = z.object({ with: z.number(), without: z.number() });
 const measured = z.object({
@@ -45,7 +45,7 @@ const typeTimeline = z.object({
   back: z.object({ since: z.string() }).optional().describe('Set where it had fallen, and has returned.'),
 });
 
-export function proofRoutes({ store }: Memory): Route[] {
+export function proofRoutes({ store }: Memory) {
   return [
     route({
       method: 'get',

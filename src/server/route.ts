@@ -5,23 +5,39 @@ import { parseJson } from '../system/json-text.js';
 import { errorBody, Refusal } from './http.js';
 
 /** One operation of the JSON API. Its check of the input and its OpenAPI description both come from this. */
-export interface Route<Input extends z.ZodType = z.ZodType, Output extends z.ZodType = z.ZodType> {
+export interface Route<Input extends z.ZodType = z.ZodType, Answer = unknown> {
   method: 'get' | 'post' | 'patch';
   /** Under `/api`, with at most one parameter, `{id}`. */
   path: string;
   summary: string;
   /** The query of a `get`, and otherwise the body. */
   input?: Input;
-  /** The fields that are promised. There may be more. */
-  output: Output;
-  answer(input: z.output<Input>, id: string): Promise<Shape<z.input<Output>>>;
+  /** The body is a file's bytes, and no JSON. */
+  takesFile?: boolean;
+  /** The fields that are promised. There may be more. A route that promises none serves our UI, and is not described. */
+  output?: z.ZodType;
+  answer(input: z.output<Input>, id: string, body: Buffer): Promise<Answer>;
 }
 
 type Shape<Value> = Value extends object ? { readonly [Key in keyof Value]: Shape<Value[Key]> } : Value;
 
-export const route = <Input extends z.ZodType, Output extends z.ZodType>(
-  given: Route<Input, Output>,
-): Route => given as Route;
+/** How a client sees a route. `name` is such as `get /lessons/{id}`. */
+export interface Signature<Name extends string = string, Input = unknown, Answer = unknown> {
+  name: Name;
+  input: Input;
+  answer: Answer;
+}
+
+/** `signature` is only ever a type, which the UI's client is checked against. */
+export const route = <
+  const Method extends Route['method'],
+  const Path extends string,
+  Answer extends Shape<z.input<Output>>,
+  Input extends z.ZodType = z.ZodUndefined,
+  Output extends z.ZodType = z.ZodUnknown,
+>(
+  given: Route<Input, Answer> & { method: Method; path: Path; output?: Output },
+): Route & { signature?: Signature<`${Method} ${Path}`, z.input<Input>, Answer> } => given as Route;
 
 export function application(routes: readonly Route[], description: object): Hono {
   const app = new Hono().basePath('/api');
@@ -30,7 +46,11 @@ export function application(routes: readonly Route[], description: object): Hono
   for (const { method, path, input, answer } of routes)
     app.on(method, path.replace('{id}', ':id'), async (context) =>
       Response.json(
-        await answer(input && checked(input, await inputOf(context)), context.req.param('id') ?? ''),
+        await answer(
+          input && checked(input, await inputOf(context)),
+          context.req.param('id') ?? '',
+          (context.env as { body: Buffer }).body,
+        ),
       ),
     );
   app.notFound(() => failed(404, 'There is no such route. /api/openapi.json lists them.'));
@@ -70,11 +90,13 @@ const schemaOf = (type: z.ZodType): z.core.JSONSchema.BaseSchema => {
 const content = (type: z.ZodType): object => ({
   content: { 'application/json': { schema: schemaOf(type) } },
 });
+const file = { content: { 'application/octet-stream': {} } };
 const failure = z.object({ error: z.object({ message: z.string() }) });
 
 export function openApi(routes: readonly Route[], version: string): object {
   const paths: Record<string, object> = {};
-  for (const { method, path, summary, input, output } of routes) {
+  for (const { method, path, summary, input, takesFile, output } of routes) {
+    if (!output) continue;
     const query = method === 'get' && input ? Object.entries(schemaOf(input).properties ?? {}) : [];
     const operation = {
       summary,
@@ -84,7 +106,7 @@ export function openApi(routes: readonly Route[], version: string): object {
           : []),
         ...query.map(([name, schema]) => ({ name, in: 'query', schema })),
       ],
-      requestBody: method !== 'get' && input ? content(input) : undefined,
+      requestBody: takesFile ? file : method !== 'get' && input ? content(input) : undefined,
       responses: {
         200: { description: 'Done', ...content(output) },
         default: { description: 'Not done', ...content(failure) },

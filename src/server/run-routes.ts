@@ -3,20 +3,24 @@ import type { Memory } from '../app/memory/index.js';
 import { showRun } from '../app/show-run.js';
 import { listTaxonomy } from '../app/taxonomy.js';
 import type { Json } from '../core/json.js';
+import type { Store } from '../core/store.js';
 import { type Personal, withoutPersonal } from '../system/personal.js';
 import { readRecords } from '../traces/record-reader.js';
 import { Refusal } from './http.js';
 import type { Learner } from './learner.js';
-import { type Route, route } from './route.js';
+import { route } from './route.js';
 
 const count = z.int();
 const types = z.array(z.object({ id: z.string(), name: z.string(), count }));
 
-export function runRoutes(
-  memory: Memory,
-  learn: Learner['learn'],
-  redact: readonly Personal[] = [],
-): Route[] {
+/** The id of the trajectory that has this id, or whose conversation has. */
+export async function trajectoryNamed(store: Store, name: string): Promise<string> {
+  const { trajectory = name } = await store.conversations.find({ id: name });
+  for await (const { id } of store.traces.heads({ ids: [trajectory] })) return id;
+  throw new Refusal(404, `There is no trajectory or conversation ${name}.`);
+}
+
+export function runRoutes(memory: Memory, learn: Learner['learn'], redact: readonly Personal[] = []) {
   return [
     route({
       method: 'get',
@@ -95,9 +99,7 @@ export function runRoutes(
       }),
       async answer(_, name) {
         const store = await memory.store();
-        const { trajectory = name } = await store.conversations.find({ id: name });
-        for await (const { id } of store.traces.heads({ ids: [trajectory] })) return showRun(store, id);
-        throw new Refusal(404, `There is no trajectory or conversation ${name}.`);
+        return showRun(store, await trajectoryNamed(store, name));
       },
     }),
     route({

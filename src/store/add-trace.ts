@@ -3,6 +3,7 @@ import { fingerprint } from '../core/json.js';
 import type { TraceStore } from '../core/store.js';
 import type { Reference, Trace, Verdict } from '../core/trial.js';
 import { redacted } from '../system/redact.js';
+import { noteChanges } from './browse/changes.js';
 import { now, type Sql } from './database.js';
 import { closed, continues, lineageOf } from './lineage.js';
 import { appendVerdict, firstVerdicts, passedColumn } from './verdicts.js';
@@ -143,6 +144,10 @@ async function save(sql: Sql, agent: string, entries: readonly Entry[]): Promise
     for (const verdict of verdicts.slice(state === 'new' ? 1 : 0))
       await appendVerdict(sql, id, 'grade', verdict);
   }
+  await noteChanges(
+    sql,
+    entries.flatMap(({ id, state }) => (state === 'stored' ? [] : id)),
+  );
 }
 
 function columnsOf(trace: Trace): { head: string; body: string } {

@@ -1,4 +1,5 @@
 import type { VectorStore } from '../core/store.js';
+import type { TermIndex } from './browse/term-index.js';
 import type { Database, Sql, TextSearch } from './database.js';
 
 /** What each database does in its own way: locking and search. The rest of the store is written once. */
@@ -11,6 +12,7 @@ export interface Backend {
   /** One transaction that excludes the agent's other writers. `work` may run again, so it changes nothing else. */
   write<T>(agent: string, work: (sql: Sql) => Promise<T>): Promise<T>;
   text: TextSearch;
+  terms: TermIndex;
   vectors(database: Database): VectorSearch;
   /** After a prune: clears what was deleted out of the files, as far as the database allows. */
   scrub(): Promise<void>;

@@ -3,6 +3,8 @@ import { UsageError } from '../core/errors.js';
 import { fingerprint } from '../core/json.js';
 import type { Store } from '../core/store.js';
 import { type Backend, databaseOf } from './backend.js';
+import { catalogueStore } from './browse/catalogue.js';
+import { experimentStore } from './browse/experiments.js';
 import { conversationStore } from './conversations.js';
 import { jobStore } from './jobs.js';
 import { lessonStore } from './lessons.js';
@@ -39,6 +41,8 @@ function storeOf(backend: Backend, agent: string): Store {
     conversations: conversationStore(database),
     spans: spanStore(database),
     jobs: jobStore(database),
+    catalogue: catalogueStore(database, backend.terms),
+    experiments: experimentStore(database),
     upkeep: upkeep(backend, agent),
     folder: folderOf(agent, backend.folder),
     forAgent: (other) => storeOf(backend, other),

@@ -1,10 +1,11 @@
 import type { LessonStatus } from '../core/lesson.js';
+import type { BrowseTables } from './browse/schema.js';
 
 /**
  * Users' text lives only in `body` and `head` columns, as redacted JSON. JSON escapes NUL and lone surrogates,
  * so any text survives in any database. Booleans are 0 and 1, and times are ISO 8601.
  */
-export interface Tables {
+export interface Tables extends BrowseTables {
   schema_version: { version: number };
   traces: {
     id: string;

@@ -2,6 +2,7 @@ import { canonical } from '../core/json.js';
 import type { TaxonomyStore } from '../core/store.js';
 import type { FailureType, Revision } from '../core/taxonomy.js';
 import { redactedJson } from '../system/redact.js';
+import { noteChanges } from './browse/changes.js';
 import { batches, type Database, now, type Sql } from './database.js';
 
 export function taxonomyStore(database: Database): TaxonomyStore {
@@ -92,7 +93,7 @@ function diagnoses({ agent, read, write }: Database): Pick<TaxonomyStore, 'diagn
     saveDiagnoses: (diagnoses) =>
       write(async (sql) => {
         for (const batch of batches(diagnoses)) {
-          await sql
+          const changed = await sql
             .insertInto('diagnoses')
             .values(
               batch.map((diagnosis) => ({
@@ -103,9 +104,17 @@ function diagnoses({ agent, read, write }: Database): Pick<TaxonomyStore, 'diagn
               })),
             )
             .onConflict((on) =>
-              on.columns(['trace', 'author']).doUpdateSet((eb) => ({ body: eb.ref('excluded.body') })),
+              on
+                .columns(['trace', 'author'])
+                .doUpdateSet((eb) => ({ body: eb.ref('excluded.body') }))
+                .whereRef('diagnoses.body', '!=', 'excluded.body'),
             )
+            .returning('trace')
             .execute();
+          await noteChanges(
+            sql,
+            changed.map(({ trace }) => trace),
+          );
         }
       }),
   };

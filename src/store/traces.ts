@@ -61,10 +61,12 @@ async function* rows(
   filter: TraceFilter,
 ): AsyncIterable<Row> {
   const { ids, idPrefix, taskKey, passed, stretch } = filter;
+  // With the bare column, SQLite walks all of the agent's runs in order to spare itself a sort.
+  const isFew = idPrefix !== undefined || (ids !== undefined && ids.length <= 1000);
   let all = read
     .selectFrom('traces')
     .select(['id', 'task_key as taskKey', 'created_at as at', `${column} as json`])
-    .where('agent', '=', agent);
+    .where(isFew ? raw`agent || ''` : 'agent', '=', agent);
   // Ids are hexadecimal, so a `z` sorts after every one with the prefix.
   if (idPrefix !== undefined) all = all.where('id', '>=', idPrefix).where('id', '<', `${idPrefix}z`);
   if (taskKey !== undefined) all = all.where('task_key', '=', taskKey);

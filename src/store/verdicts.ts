@@ -1,5 +1,6 @@
 import type { Verdict } from '../core/trial.js';
 import { redactedJson } from '../system/redact.js';
+import { noteChanges } from './browse/changes.js';
 import { now, type Sql } from './database.js';
 
 interface Entry {
@@ -30,6 +31,7 @@ export async function appendVerdict(
     .execute();
   const passed = passedColumn(prevailing([...earlier, entry]));
   await sql.updateTable('traces').set({ passed }).where('id', '=', trace).execute();
+  await noteChanges(sql, [trace]);
 }
 
 /** The grades of trajectories that have no verdict yet, whose rows already say whether they passed. */

@@ -33,7 +33,14 @@ const conclusions: Record<Scores['conclusion'], string> = {
 };
 
 /** The card in words, a line for each fact. */
-export function cardLines({ from, settings, device, steps, data, scores }: Omit<Card, 'tasks'>): string[] {
+export function cardLines({
+  from,
+  settings,
+  device,
+  steps,
+  data,
+  scores,
+}: Omit<Card, 'tasks' | 'format' | 'name' | 'version'>): string[] {
   const { base, rank, learningRate, maxLength } = settings;
   const { loss, types, pairs } = scores;
   const lines = [

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
+import { catalogueSuite } from '../support/catalogue-suite.js';
 import { scratch } from '../support/scratch.js';
 import { scratchPostgres } from '../support/services.js';
 import { storeSuite } from '../support/store-suite.js';
 import { upkeepSuite } from '../support/upkeep-suite.js';
 
 storeSuite(scratchPostgres);
+catalogueSuite(scratchPostgres);
 upkeepSuite(scratchPostgres, () => join(scratch(), 'store.db'));

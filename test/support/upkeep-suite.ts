@@ -1,4 +1,7 @@
 import { expect, test, vi } from 'vitest';
+import { catchUp } from '../../src/app/browse/catch-up.js';
+import { overview } from '../../src/app/browse/overview.js';
+import { runList } from '../../src/app/browse/trajectories.js';
 import { importTraces } from '../../src/app/import.js';
 import { learn } from '../../src/app/learn.js';
 import { copyStore, prune, withSubAgents } from '../../src/app/upkeep.js';
@@ -6,16 +9,17 @@ import { toScope } from '../../src/core/scope.js';
 import type { Store } from '../../src/core/store.js';
 import { numbered } from '../../src/core/trial.js';
 import { marksOfTrace, sourcesOf } from '../../src/proof/sources.js';
+import { afterAllPlaces } from '../../src/store/browse/places.js';
 import { openBackend } from '../../src/store/open-backend.js';
-import { allTables } from '../../src/store/upkeep/catalogue.js';
+import { allTables, copiedTables } from '../../src/store/upkeep/catalogue.js';
 import { readTraces } from '../../src/traces/read-traces.js';
 import { collect, scratchStore } from './scratch.js';
 
 /** Every row of every table, as text. */
-export async function dump(location: string) {
+export async function dump(location: string, which = allTables) {
   const { read, close } = await openBackend({ location, blocking: true });
   const tables: Record<string, string[]> = {};
-  for (const table of allTables)
+  for (const table of which)
     tables[table] = (await read.selectFrom(table).selectAll().execute())
       .map((row) => JSON.stringify(row))
       .sort();
@@ -65,12 +69,20 @@ export async function converse(store: Store, word: string) {
   const job = await store.jobs.open('run', { n: word.length });
   await job.journal.write('key', word);
   await job.ledger.reserve({ role: 'actor', inputTokens: 3, outputTokens: 2, cost: 0.1 }, {});
+  await store.experiments.put(job.id, 'plan', { word });
   await job.close('finished');
+  await catchUp(store);
   return id;
 }
 
 const holding = async (location: string, word: string) =>
   Object.entries(await dump(location)).flatMap(([table, rows]) => (rows.join().includes(word) ? table : []));
+
+/** Asks the index itself, since a list shows no run whose listing is gone. */
+async function indexed(location: string, term: string) {
+  const { read, terms, close } = await openBackend({ location, blocking: true });
+  return terms.find(read, 'default', [term], { before: afterAllPlaces, limit: 9 }).finally(close);
+}
 
 /** Pruning, and copying from `place` to `other` and back. Each gives the location of a new, empty store. */
 export function upkeepSuite(place: () => string, other: () => string) {
@@ -84,11 +96,14 @@ export function upkeepSuite(place: () => string, other: () => string) {
     const { rows } = await copyStore({ from: first, to: second }, toScope());
     expect(rows).toMatchObject({ traces: 82, reflections: 211 });
     await copyStore({ from: second, to: third }, toScope());
-    expect(await dump(third)).toEqual(await dump(first));
+    expect(await dump(third, copiedTables)).toEqual(await dump(first, copiedTables));
 
     const copy = await scratchStore({ location: second, agent: 'other' });
     expect(await copy.lessons.search('cent', 5)).toMatchObject([{ id: 'l5' }]);
     expect(await copy.reflections.search('zebra', 5)).toMatchObject([{ text: 'zebra' }]);
+    for (const each of [store, copy, copy.forAgent('default')]) await catchUp(each);
+    expect((await runList(copy, { search: 'zebra' })).runs).toHaveLength(2);
+    expect((await overview(copy.forAgent('default'))).types).toEqual((await overview(store)).types);
     const nearness = { limit: 1, floor: 0.5, statuses: ['active'] } as const;
     expect(await copy.vectors.nearest('flat', Float32Array.of(0, 1), nearness)).toMatchObject([{ id: 'l5' }]);
     expect((await learn(copy.forAgent('default'))).lessons.every(({ change }) => change === 'none')).toBe(
@@ -123,13 +138,30 @@ export function upkeepSuite(place: () => string, other: () => string) {
 
     expect(await prune(store, doomed)).toEqual(counts);
     expect(await holding(location, 'zebra')).toEqual([]);
+    expect(await indexed(location, 'zebra')).toHaveLength(0);
+    expect(await indexed(location, 'gnu')).toHaveLength(2);
+    expect((await overview(store)).totals).toMatchObject({ failed: 1, unknown: 1 });
     expect(await holding(location, 'gnu')).toEqual(
-      expect.arrayContaining(['traces', 'reflections', 'spans', 'proofs']),
+      expect.arrayContaining(['listings', 'traces', 'reflections', 'spans', 'proofs']),
     );
     const [kept, bereft] = await store.lessons.list();
     expect(bereft).toMatchObject({ version: 1, evidence: [{ trajectory: id, pruned: true }] });
     expect(kept.evidence[0].pruned).toBeUndefined();
     expect(await sourcesOf(store, [kept, bereft])).toEqual(before.sources);
+  });
+
+  test('pruning a run takes the words that were carried from it out of the search for another', async () => {
+    const location = place();
+    const store = await scratchStore({ location });
+    const [carriedFrom, trajectory] = [await converse(store, 'zebra'), await converse(store, 'gnu')];
+    const faults = [{ step: 0, reason: 'okapi' }];
+    await store.taxonomy.saveDiagnoses([{ trajectory, author: 'model', faults, carriedFrom }]);
+    await catchUp(store);
+    expect(await indexed(location, 'okapi')).toHaveLength(1);
+    await prune(store, { trajectories: [carriedFrom] });
+    expect(await indexed(location, 'okapi')).toHaveLength(0);
+    await catchUp(store);
+    expect(await indexed(location, 'gnu')).toHaveLength(2);
   });
 
   test('a retention period takes what is older, and spares an unfinished job unless asked', async () => {

@@ -1,5 +1,6 @@
 import type { Models } from '../../benchmarks/benchmark.js';
 import { UsageError } from '../../core/errors.js';
+import { recordedComparison } from '../browse/recording.js';
 import { jobModels } from '../job-models.js';
 import type { Outfit, Site } from '../operation.js';
 import { reflectorIdentity, reflectorsFor, seenInTraining, trainedModels } from '../run/trained.js';
@@ -8,7 +9,7 @@ import type { Experiment } from './entry.js';
 import { freezer } from './notebooks.js';
 import type { CompareUnits } from './operation.js';
 import { planOf } from './plan.js';
-import { type CompareSettings, checkMethods, methodsOf } from './settings.js';
+import { type CompareSettings, checkMethods, identityOf, methodsOf } from './settings.js';
 import { compareUnits } from './units.js';
 import { verbatim } from './verbatim.js';
 
@@ -45,8 +46,9 @@ export async function outfitFor(site: Site, settings: CompareSettings): Promise<
 
   const { frozen, close } = freezer(store, job);
   const experiment = { settings, methods, workload, plan, models, trained, store, job, frozen };
+  const units = compareUnits(experiment, site.breaker, scope);
   return {
-    units: compareUnits(experiment, site.breaker, scope),
+    units: recordedComparison(units, experiment, identityOf(settings, reflectors)),
     opaque,
     material: [plan.train, plan.tested, workload.material, reflectorIdentity(reflectors)],
     close,

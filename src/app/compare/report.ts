@@ -21,7 +21,7 @@ export interface CompareReport extends Summary, Spending {
 const quoting = /^(?:tasks|actor|evaluator|reflector|\w+Model|stopped|error|reason)$/;
 
 /** A result gets published, so it names no folder of this machine and holds no secret. */
-export function shareable(report: CompareReport): CompareReport {
+export function shareable<Report extends object>(report: Report): Report {
   return JSON.parse(
     JSON.stringify(report, (key, value: unknown) =>
       typeof value === 'string' && quoting.test(key) ? withoutPlaces(withoutSecrets(value)) : value,

@@ -69,7 +69,13 @@ interface Column extends Spender {
 
 const all = Number.POSITIVE_INFINITY;
 
-export function summaryOf({ methods, job, workload }: Experiment, findings: Findings): Summary {
+interface Design {
+  methods: readonly { name: string; learning?: unknown }[];
+  job: Pick<Experiment['job'], 'id'>;
+  workload: Pick<Experiment['workload'], 'ownAgent'>;
+}
+
+export function summaryOf({ methods, job, workload }: Design, findings: Findings): Summary {
   const { tasks, entries, learned } = findings;
   const failed = entries.filter(({ error }) => error !== undefined);
   const left = new Set(failed.map(({ task }) => task));

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { cp, rm } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { UsageError } from '../../core/errors.js';
 import type { Job } from '../../core/job.js';
 import { fingerprint } from '../../core/json.js';
@@ -24,6 +24,7 @@ import {
 import { scoredRows, scoresOf } from '../../training/scores.js';
 import { presets, settingsOf, type TrainSettings } from '../../training/settings.js';
 import { checkBase, runTrainer } from '../../training/trainer.js';
+import { recordedTraining } from '../browse/recording.js';
 import { inJob } from '../run/in-job.js';
 import { dataFor, type ExportOptions } from './data.js';
 import { namingTypes } from './naming.js';
@@ -84,7 +85,9 @@ export async function train(store: Store, options: TrainOptions = {}): Promise<S
       const message = `${other} is an unfinished training with other data or settings, so this one cannot go on from it. Remove it unless you will resume it.`;
       scope.emit({ type: 'notice', message });
     }
-    const card = await trainIn(job, { draft, data, settings, from }, scope);
+    const card = await recordedTraining({ store, job, scope, name, base: basename(settings.base) }, (inner) =>
+      trainIn(job, { draft, data, settings, from }, inner),
+    );
     const reflector = await shelve(join(draft, 'adapter'), shelf, { format: 1, name, ...card });
     await rm(draft, { recursive: true, force: true });
     return { reflector, errors: 0 };

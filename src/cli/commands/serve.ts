@@ -26,7 +26,7 @@ interface Flags
 
 export const serve: Definition<Flags> = {
   usage: 'serve',
-  summary: 'Run a proxy that adds lessons and records, an OTLP receiver and a JSON API',
+  summary: 'Run the web UI, a proxy that adds lessons and records, an OTLP receiver and a JSON API',
   examples: [
     'serve --upstream https://api.openai.com/v1',
     'serve --upstream local --candidates --learn-every 10m',
@@ -84,6 +84,7 @@ export const serve: Definition<Flags> = {
     });
     const lines = [
       `Listening at ${url}`,
+      `  UI     ${url}/`,
       ...(upstream ? [`  Proxy  ${url}/v1 as your client's base URL`] : []),
       `  OTLP   ${url}/v1/traces and /v1/logs`,
       `  API    ${url}/api/openapi.json`,

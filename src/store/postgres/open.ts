@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Kysely } from 'kysely';
 import type { Backend } from '../backend.js';
+import { browseSchema } from '../browse/schema.js';
 import type { Sql } from '../database.js';
 import { expectVersion, type Migration, migrate } from '../migrate.js';
 import { first } from '../migrations/001-first.js';
@@ -12,6 +13,7 @@ import { nearestByIndex, vectorTable } from './nearest.js';
 import { poolFor } from './pool.js';
 import { backUp, prepare, tablesIn } from './schema.js';
 import { fullText, searchTables } from './search.js';
+import { ginTerms, termTable } from './terms.js';
 import { dropOldReceipts, receiptTable, writer } from './writer.js';
 
 /** Ids and lineages must sort by their bytes, as in SQLite, whatever the database's language. */
@@ -19,7 +21,7 @@ const byBytes = (migration: Migration): Migration =>
   migration.replace(/\btext\b(?! search)/g, 'text collate "C"');
 
 export const postgresMigrations: readonly Migration[] = [
-  [first, searchTables, vectorTable, receiptTable].join(';'),
+  [first, browseSchema, searchTables, termTable, vectorTable, receiptTable].join(';'),
 ].map(byBytes);
 
 /** A server that is away when the store is opened fails at once. One that goes away later is waited for. */
@@ -53,6 +55,7 @@ export async function openPostgres(
     read,
     write: writer(read, schema, { retry, expect: (found) => expectVersion(found, migrations.length, name) }),
     text: fullText,
+    terms: ginTerms,
     vectors: nearestByIndex,
     scrub: async () => {}, // Autovacuum does it.
     close() {

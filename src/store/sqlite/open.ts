@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Kysely, sql as raw } from 'kysely';
 import type { Backend } from '../backend.js';
+import { browseSchema } from '../browse/schema.js';
 import type { Sql } from '../database.js';
 import { expectVersion, type Migration, migrate, storedVersion } from '../migrate.js';
 import { first } from '../migrations/001-first.js';
@@ -11,8 +12,11 @@ import { explained, storeError } from './explained.js';
 import type { Link } from './link.js';
 import { nearestInMemory } from './nearest.js';
 import { fullText, mergeIndexes, searchTables } from './search.js';
+import { ftsTerms, termTable } from './terms.js';
 
-export const sqliteMigrations: readonly Migration[] = [`${first};${searchTables}`];
+export const sqliteMigrations: readonly Migration[] = [
+  `${first};${browseSchema};${searchTables};${termTable}`,
+];
 
 export async function openSqlite(
   file: string,
@@ -51,6 +55,7 @@ export async function openSqlite(
         return work(locked);
       }),
     text: fullText,
+    terms: ftsTerms,
     vectors: (database) => ({
       put: async () => {},
       clear: async () => {},

@@ -37,7 +37,7 @@ export const fullText: TextSearch = {
 
 /** A deleted row's words stay in the index until its parts are merged. */
 export async function mergeIndexes(sql: Sql): Promise<void> {
-  for (const table of [tableOf('lesson'), tableOf('task')])
+  for (const table of [tableOf('lesson'), tableOf('task'), raw.raw('run_terms')])
     await raw`insert into ${table} (${table}) values ('optimize')`.execute(sql);
 }
 

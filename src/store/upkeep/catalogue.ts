@@ -6,6 +6,8 @@ interface Entry<Row> {
   key: readonly (keyof Row & string)[];
   /** The column that says whose a row is: an agent's name, or the id of a trace or a job. */
   owner: keyof Row & ('agent' | 'trace' | 'job');
+  /** Worked out from other tables, so a copy leaves it out and it is worked out again. */
+  derived?: true;
 }
 
 /** Copying and pruning go by this, so a new table does not compile until they know it. */
@@ -29,9 +31,16 @@ const catalogue: { [Name in Table]: Entry<Tables[Name]> } = {
   paces: { key: ['job', 'model'], owner: 'job' },
   journal: { key: ['job', 'key'], owner: 'job' },
   charges: { key: ['id'], owner: 'job' },
+  experiment_records: { key: ['job', 'key'], owner: 'job' },
+  changes: { key: ['agent', 'trace'], owner: 'agent', derived: true },
+  listings: { key: ['trace'], owner: 'trace', derived: true },
+  tallies: { key: ['agent', 'grain', 'period'], owner: 'agent', derived: true },
+  catalogue_shapes: { key: ['agent'], owner: 'agent', derived: true },
 };
 
 export const allTables = Object.keys(catalogue) as Table[];
+
+export const copiedTables = allTables.filter((table) => !catalogue[table].derived);
 
 export const keyOf = (table: Table): readonly string[] => catalogue[table].key;
 

@@ -3,10 +3,11 @@ import { UnrepeatError } from '../../core/errors.js';
 import type { Scope } from '../../core/scope.js';
 import { vectorIn } from '../../system/vector-text.js';
 import { type Backend, databaseOf } from '../backend.js';
+import { noteChanges } from '../browse/changes.js';
 import type { Sql } from '../database.js';
 import { searchedWords } from '../lessons.js';
 import type { Tables } from '../tables.js';
-import { allTables, keyOf, type Table } from './catalogue.js';
+import { allTables, copiedTables, keyOf, type Table } from './catalogue.js';
 
 type Row = Record<string, unknown>;
 
@@ -28,7 +29,7 @@ export function copyRows(
       to.write('', async (target) => {
         await expectEmpty(target, to.name);
         const counts: Record<string, number> = {};
-        for (const table of allTables) {
+        for (const table of copiedTables) {
           const total = await countOf(source, table);
           let done = 0;
           for await (const page of pagesOf(source, table)) {
@@ -54,6 +55,11 @@ export function copyRows(
 
 /** Each database searches in its own way, so its indexes are built from the rows. */
 const reindex: { [Name in Table]?: (sql: Sql, rows: Tables[Name][], to: Backend) => Promise<void> } = {
+  traces: (sql, rows) =>
+    noteChanges(
+      sql,
+      rows.map(({ id }) => id),
+    ),
   async lessons(sql, rows, { text }) {
     for (const { agent, id, body } of rows)
       await text.put(sql, agent, 'lesson', id, searchedWords(JSON.parse(body)));

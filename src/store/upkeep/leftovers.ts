@@ -1,7 +1,10 @@
 import type { PairedProof, Proof } from '../../core/proof.js';
 import type { Trace } from '../../core/trial.js';
 import type { PruneOptions } from '../../core/upkeep.js';
-import { batches, type Sql, type TextSearch } from '../database.js';
+import type { Backend } from '../backend.js';
+import { noteChanges } from '../browse/changes.js';
+import { unlist } from '../browse/relist.js';
+import { batches, type Sql } from '../database.js';
 import { keptInput } from '../reflections.js';
 import { spanKey } from '../spans.js';
 
@@ -14,7 +17,7 @@ export interface Leftovers {
 export function leftovers(
   sql: Sql,
   agent: string,
-  text: TextSearch,
+  { text, terms }: Backend,
   marksOf: PruneOptions['marksOf'],
 ): Leftovers {
   const reflections = sql.deleteFrom('reflections').where('agent', '=', agent);
@@ -50,7 +53,10 @@ export function leftovers(
         const joined = sql.selectFrom('spans').select('trace').where('conversation', '=', key);
         await spans.where((eb) => eb('trace', '=', key).or('trace', 'in', joined)).execute();
         const carried = sql.deleteFrom('diagnoses').where('agent', '=', agent);
-        await carried.where('body', 'like', `%"carriedFrom":"${id}"%`).execute();
+        const quoting = carried.where('body', 'like', `%"carriedFrom":"${id}"%`).returning('trace');
+        const others = (await quoting.execute()).map(({ trace }) => trace);
+        await unlist(sql, agent, terms, others);
+        await noteChanges(sql, others);
         const input = keptInput(trajectory.task);
         const marks = marksOf({ source, trajectory });
         await dropBreakages(sql, agent, ({ tried }) => tried.some((mark) => marks.includes(mark)));

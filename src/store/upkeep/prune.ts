@@ -3,6 +3,8 @@ import { sql as raw } from 'kysely';
 import type { Trace } from '../../core/trial.js';
 import type { Doomed, Pruned, PruneOptions } from '../../core/upkeep.js';
 import { type Backend, databaseOf } from '../backend.js';
+import { dropChanges } from '../browse/changes.js';
+import { unlist } from '../browse/relist.js';
 import { batches, type Database, type Sql } from '../database.js';
 import { ownedBy, type Table } from './catalogue.js';
 import { citationsIn, type Leaving, markPruned } from './evidence.js';
@@ -20,14 +22,14 @@ export async function prune(
   const database = options.dryRun ? { ...real, write: undone(real.write) } : real;
   // First, since it finds them by way of the traces.
   const reflections = await database.write(async (sql) => {
-    const around = leftovers(sql, agent, backend.text, options.marksOf);
+    const around = leftovers(sql, agent, backend, options.marksOf);
     if (doomed === 'everything') return around.olderThan('9999');
     return 'before' in doomed
       ? around.olderThan(doomed.before)
       : around.of(await named(sql, agent, doomed.trajectories));
   });
   const jobs = await pruneJobs(database, doomed, options);
-  const traces = await pruneTraces(database, doomed, options);
+  const traces = await pruneTraces(database, backend, doomed, options);
   const rest = doomed === 'everything' && (await database.write((sql) => pruneRest(sql, backend, database)));
   if (!options.dryRun) await backend.scrub();
   return { ...traces, reflections, ...jobs, ...rest };
@@ -63,6 +65,7 @@ async function erase(
 
 async function pruneTraces(
   database: Database,
+  { terms }: Backend,
   doomed: Doomed,
   { marksOf, signal }: PruneOptions,
 ): Promise<Pick<Pruned, 'trajectories' | 'lessons'>> {
@@ -79,6 +82,8 @@ async function pruneTraces(
         for (const id of await markPruned(sql, database.agent, trace, { citations, marksOf }))
           lessons.add(id);
       const ids = leaving.map(({ id }) => id);
+      await unlist(sql, database.agent, terms, ids);
+      await dropChanges(sql, database.agent, ids);
       await erase(sql, [...ownedBy('trace'), 'conversations'], 'trace', ids);
       await erase(sql, ['traces'], 'id', ids);
       return leaving;
@@ -139,10 +144,10 @@ async function pruneRest(sql: Sql, backend: Backend, database: Database): Promis
     .execute();
   for (const { id } of rows) await backend.text.forget(sql, agent, 'lesson', id);
   await backend.vectors(database).clear(sql);
-  // A trace that came a moment ago stays whole, and unfinished jobs stay unless they were asked for.
+  // A trace that came a moment ago stays whole and counted, and unfinished jobs stay unless they were asked for.
   await erase(
     sql,
-    ownedBy('agent').filter((table) => table !== 'jobs' && table !== 'traces'),
+    ownedBy('agent').filter((table) => !['jobs', 'traces', 'tallies', 'changes'].includes(table)),
     'agent',
     [agent],
   );

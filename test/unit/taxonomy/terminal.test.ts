@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { aligned } from '../../../src/app/aligned.js';
 import { decisiveFaults } from '../../../src/app/decisive-faults.js';
 import { judgeAgreement } from '../../../src/app/judge-agreement.js';
 import { label, worthLabelling } from '../../../src/app/label.js';
@@ -9,7 +10,6 @@ import { addLesson, editLesson, importLessons } from '../../../src/app/own-lesso
 import { show } from '../../../src/app/show.js';
 import { showRun } from '../../../src/app/show-run.js';
 import { labelling } from '../../../src/cli/labelling.js';
-import { aligned } from '../../../src/cli/views/beside.js';
 import { cellsIn, pageOf, rowsOf } from '../../../src/cli/views/page.js';
 import { trajectoryView } from '../../../src/cli/views/trajectory.js';
 import { numbered } from '../../../src/core/trial.js';

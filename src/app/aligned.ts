@@ -1,0 +1,55 @@
+import { canonical } from '../core/json.js';
+import type { Step } from '../core/trial.js';
+
+type Pair = [left: number | undefined, right: number | undefined];
+
+/** Equal for steps that say and call the same. */
+export const contentOf = ({ role, text, calls = [] }: Step): string =>
+  canonical([role, text, calls.map((call) => [call.name, call.arguments])]);
+
+const shapeOf = ({ role, speaker, calls = [], result }: Step): string =>
+  [role, speaker, result?.name, ...calls.map(({ name }) => name)].join();
+
+/** Past this many pairs, steps are set side by side in their order. */
+const mostPairs = 4_000_000;
+
+/** The order-keeping match that scores best. Equal steps count most, then calls of one tool, then turns of one speaker. */
+export function aligned(left: readonly Step[], right: readonly Step[]): Pair[] {
+  const [rows, columns] = [left.length, right.length];
+  if (rows * columns > mostPairs)
+    return Array.from({ length: Math.max(rows, columns) }, (_, at) => [
+      at < rows ? at : undefined,
+      at < columns ? at : undefined,
+    ]);
+  const ids = new Map<string, number>();
+  const idOf = (key: string): number => ids.get(key) ?? ids.set(key, ids.size).size - 1;
+  const keysOf = (step: Step) => ({
+    content: idOf(contentOf(step)),
+    shape: idOf(shapeOf(step)),
+    role: step.role,
+    isTool: Boolean(step.calls?.length || step.result),
+  });
+  const [ours, theirs] = [left.map(keysOf), right.map(keysOf)];
+  const gain = (i: number, j: number): number => {
+    const [a, b] = [ours[i], theirs[j]];
+    if (!a || a.role !== b?.role) return -1;
+    return a.content === b.content ? 12 : a.shape !== b.shape ? 1 : a.isTool ? 6 : 2;
+  };
+  const scores = new Int32Array((rows + 1) * (columns + 1));
+  const score = (i: number, j: number): number => scores[i * (columns + 1) + j] ?? 0;
+  for (let i = rows - 1; i >= 0; i--)
+    for (let j = columns - 1; j >= 0; j--)
+      scores[i * (columns + 1) + j] = Math.max(
+        score(i + 1, j),
+        score(i, j + 1),
+        score(i + 1, j + 1) + gain(i, j),
+      );
+
+  const pairs: Pair[] = [];
+  for (let [i, j] = [0, 0]; i < rows || j < columns; ) {
+    if (gain(i, j) > 0 && score(i, j) === score(i + 1, j + 1) + gain(i, j)) pairs.push([i++, j++]);
+    else if (j === columns || (i < rows && score(i, j) === score(i + 1, j))) pairs.push([i++, undefined]);
+    else pairs.push([undefined, j++]);
+  }
+  return pairs;
+}

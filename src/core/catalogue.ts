@@ -1,0 +1,73 @@
+import type { LessonStatus } from './lesson.js';
+import type { FailureType, Fault } from './taxonomy.js';
+import type { Judge } from './trial.js';
+
+/** What a list shows of a trajectory. */
+export interface Listing {
+  id: string;
+  task?: string;
+  trial?: number;
+  /** As in its head. */
+  at: string;
+  outcome: 'passed' | 'failed' | 'unknown';
+  judge?: Judge;
+  model?: string;
+  tags: readonly string[];
+  steps: number;
+  /** The start of what was asked. */
+  request: string;
+  /** The first of each current type, the decisive one first. */
+  faults: readonly Pick<Fault, 'step' | 'type'>[];
+}
+
+/** Numbers of runs, by what they have in common. What no run has is left out. */
+export type Tally = Readonly<Record<string, number>>;
+
+/** Periods are in UTC, and each is named by the start that its times share, such as `2026-03` for a month. */
+export const grains = { minute: 16, hour: 13, day: 10, month: 7, all: 0 } as const;
+export type Grain = keyof typeof grains;
+
+/** A trajectory whose listing is out of date. Each further change gives it another `mark`. */
+export interface Change {
+  trajectory: string;
+  mark: string;
+}
+
+export interface CatalogueEntry {
+  listing: Listing;
+  /** What finds it: words of lower-case letters, digits and underscores. */
+  terms: readonly string[];
+  /** The keys under which each of its periods' tallies counts it. */
+  counted: readonly string[];
+}
+
+/**
+ * Lists, searches and counts trajectories in a time that does not grow with their number. It is all derived:
+ * a write to a trajectory only notes a change, and whoever browses brings the catalogue up to date.
+ */
+export interface CatalogueStore {
+  changes(limit: number): Promise<Change[]>;
+  backlog(): Promise<number>;
+  /** The merged and split types that the listings were resolved through. */
+  shape(): Promise<FailureType[]>;
+  /** Also notes a change of every run that has any of the terms. */
+  reshape(shape: readonly FailureType[], terms: readonly string[]): Promise<void>;
+  /** A change with no entry is a removal. What has changed again, or has another shape, is left for later. Gives how many it took. */
+  apply(
+    changes: readonly (Change & { entry?: CatalogueEntry })[],
+    shape: readonly FailureType[],
+  ): Promise<number>;
+  /** Those with all the terms, newest first. `next` is the `before` of the page that follows. */
+  find(
+    terms: readonly string[],
+    page: { limit: number; before?: string },
+  ): Promise<{ runs: Listing[]; next?: string }>;
+  /** The times of the oldest and the newest run. */
+  span(): Promise<{ from: string; to: string } | undefined>;
+  /** The periods that have runs, oldest first, from the one that holds `since`. */
+  tallies(grain: Grain, since?: string): Promise<{ period: string; tally: Tally }[]>;
+  /** Up to `limit` of those that some run has. */
+  names(of: 'model' | 'tag', limit: number): Promise<string[]>;
+  /** `versions` rises with every edit. */
+  lessonCounts(): Promise<{ status: LessonStatus; count: number; versions: number }[]>;
+}

@@ -1,0 +1,34 @@
+import type { Memory } from '../app/memory/index.js';
+import type { Personal } from '../system/personal.js';
+import type { approvals } from './approvals.js';
+import type { Browser } from './browsing.js';
+import { correctionRoutes } from './correction-routes.js';
+import { fileRoute } from './file-route.js';
+import type { Learner } from './learner.js';
+import { lessonRoutes } from './lesson-routes.js';
+import { runRoutes } from './run-routes.js';
+import { viewRoutes } from './view-routes.js';
+
+interface Parts {
+  memory: Memory;
+  browser: Browser;
+  learn: Learner['learn'];
+  held: ReturnType<typeof approvals>;
+  redact?: readonly Personal[];
+}
+
+export function allRoutes({ memory, browser, learn, held, redact }: Parts) {
+  return [
+    ...runRoutes(memory, learn, redact),
+    fileRoute(memory, redact),
+    ...correctionRoutes(memory),
+    ...lessonRoutes(memory),
+    ...held.routes,
+    ...viewRoutes(browser),
+  ];
+}
+
+/** Each route's input and answer, by its method and path. The UI takes its types from here. */
+export type Api = {
+  [Each in NonNullable<ReturnType<typeof allRoutes>[number]['signature']> as Each['name']]: Each;
+};

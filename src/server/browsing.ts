@@ -1,0 +1,65 @@
+import { type Analysis, analyse, basisOf } from '../app/browse/analysis.js';
+import { catchUp, listSome } from '../app/browse/catch-up.js';
+import { outcomesOf } from '../app/browse/periods.js';
+import type { Memory } from '../app/memory/index.js';
+import { messageOf } from '../core/errors.js';
+import type { Emit } from '../core/events.js';
+import type { Store } from '../core/store.js';
+import type { StoreOptions } from '../store/open-store.js';
+import { type Lagged, lagging } from './lagging.js';
+import { inOwnProcess } from './own-process.js';
+
+export interface Browser {
+  agent?: string;
+  /** With a few changes already in its catalogue. A longer backlog is worked off behind the answer. */
+  store(): Promise<Store>;
+  analysis(): Promise<Lagged<Analysis>>;
+  close(): Promise<void>;
+}
+
+/** Up to so many runs, an analysis takes less time than starting a process for it. */
+const fewRuns = 2000;
+
+/** Keeps what the UI reads up to date, and does nothing while nobody looks. */
+export function browsing(memory: Memory, where: StoreOptions, emit: Emit): Browser {
+  const closing = new AbortController();
+  const warn = (error: unknown): void =>
+    void (
+      closing.signal.aborted ||
+      emit({ type: 'warning', message: `The UI is out of date: ${messageOf(error)}` })
+    );
+  let listing: { first: Promise<number>; rest: Promise<void> } | undefined;
+
+  async function store(): Promise<Store> {
+    const opened = await memory.store();
+    if (!listing) {
+      const first = listSome(opened);
+      const rest = first.then((count) =>
+        count > 0 ? catchUp(opened, () => closing.signal.throwIfAborted()) : undefined,
+      );
+      listing = { first, rest: rest.catch(warn).finally(() => (listing = undefined)) };
+    }
+    await listing.first;
+    return opened;
+  }
+
+  async function analysed(): Promise<Analysis> {
+    const opened = await memory.store();
+    const { passed, failed, unknown } = outcomesOf((await opened.catalogue.tallies('all'))[0]?.tally);
+    const isSmall = passed + failed + unknown + (await opened.catalogue.backlog()) <= fewRuns;
+    return isSmall || where.location === ':memory:'
+      ? analyse(opened)
+      : inOwnProcess({ operation: 'analyse', store: where }, closing.signal);
+  }
+  const latest = lagging(analysed, warn);
+
+  return {
+    agent: where.agent,
+    store,
+    analysis: async () => latest(await basisOf(await store())),
+    async close() {
+      closing.abort();
+      await listing?.rest;
+    },
+  };
+}

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { label } from '../app/label.js';
+import type { Memory } from '../app/memory/index.js';
+import type { FailureType } from '../core/taxonomy.js';
+import { type Edit, merge, pin, rename } from '../learning/taxonomy/edits.js';
+import { readTaxonomy } from '../learning/taxonomy/taxonomy.js';
+import { Refusal } from './http.js';
+import { route } from './route.js';
+import { trajectoryNamed } from './run-routes.js';
+
+const type = z.object({
+  id: z.string(),
+  name: z.string(),
+  definition: z.string(),
+  pinned: z.boolean().optional(),
+});
+
+/** What a person puts right, and `learn` then leaves alone. */
+export function correctionRoutes({ store }: Memory) {
+  async function typeNamed(id: string): Promise<FailureType> {
+    const found = (await readTaxonomy(await store())).type(id);
+    if (found) return found;
+    throw new Refusal(404, `There is no failure type ${id}.`);
+  }
+  async function edited(id: string, edits: readonly Edit[]): Promise<FailureType> {
+    await typeNamed(id);
+    for (const edit of edits) await (await store()).taxonomy.revise(edit);
+    return typeNamed(id);
+  }
+
+  return [
+    route({
+      method: 'post',
+      path: '/trajectories/{id}/label',
+      summary: "Give a person's verdict, and perhaps the faulty step and its type",
+      input: z.strictObject({
+        passed: z.boolean(),
+        step: z.int().min(0).optional(),
+        type: z.string().optional(),
+        note: z.string().max(100_000).optional(),
+      }),
+      output: z.object({
+        id: z.string(),
+        faults: z.array(z.object({ step: z.int(), type: z.string().optional() })),
+      }),
+      async answer(given, name) {
+        const { id, faults } = await label(await store(), await trajectoryNamed(await store(), name), given);
+        return { id, faults };
+      },
+    }),
+    route({
+      method: 'patch',
+      path: '/types/{id}',
+      summary: 'Rename, redefine or pin a failure type',
+      input: z.strictObject({ name: z.string(), definition: z.string(), pinned: z.boolean() }).partial(),
+      output: type,
+      answer: ({ pinned, ...wording }, id) =>
+        edited(id, [rename(id, wording), ...(pinned === undefined ? [] : [pin([id], pinned)])]),
+    }),
+    route({
+      method: 'post',
+      path: '/types/{id}/merge',
+      summary: 'Count a failure type as another from now on. The answer is that other one',
+      input: z.strictObject({ into: z.string() }),
+      output: type,
+      answer: ({ into }, id) => edited(id, [merge([into, id])]),
+    }),
+  ];
+}

@@ -1,0 +1,3 @@
+import { catalogueSuite } from '../../support/catalogue-suite.js';
+
+catalogueSuite(() => ':memory:');

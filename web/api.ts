@@ -1,0 +1,93 @@
+import useSWR, { mutate, type SWRResponse } from 'swr';
+import type { Snapshot } from '../src/app/browse/page.js';
+import type { Api } from '../src/server/api.js';
+import { queryText } from './location.js';
+import { recalled } from './remembered.js';
+
+type Named<Name> = Name extends `get /views/${infer Path}` ? Path : never;
+export type ViewName = Named<keyof Api>;
+export type View<Name extends ViewName> = Api[`get /views/${Name}`]['answer'];
+
+/** In a report, every answer is in the page, and nothing can be changed. */
+export const snapshot: Snapshot | undefined =
+  JSON.parse(document.getElementById('snapshot')?.textContent ?? 'null') ?? undefined;
+
+export class ApiError extends Error {
+  /** Zero where no answer came. */
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** Paths are relative, so the UI also works under a reverse proxy's prefix. */
+async function request<Answer>(method: string, path: string, body?: BodyInit): Promise<Answer> {
+  if (snapshot) {
+    const answer = snapshot.views[path.replace(/\?.*/, '')];
+    if (answer === undefined)
+      throw new ApiError(404, 'This report does not hold that. `unrepeat serve` shows everything.');
+    return answer as Answer;
+  }
+  const token = recalled('sessionStorage', 'token');
+  const response = await fetch(`api${path}`, {
+    method,
+    body,
+    headers: token ? { 'x-unrepeat-token': token } : {},
+  }).catch(() => {
+    throw new ApiError(0, 'The server cannot be reached. Is `unrepeat serve` still running?');
+  });
+  const answer = await response.json().catch(() => undefined);
+  if (response.ok && answer) return answer;
+  throw new ApiError(
+    response.status,
+    answer?.error?.message ?? `The server answered with status ${response.status}.`,
+  );
+}
+
+const withId = (path: string, id = ''): string => path.replace('{id}', () => encodeURIComponent(id));
+
+interface Reading<Name extends ViewName> {
+  id?: string;
+  query?: Api[`get /views/${Name}`]['input'];
+  /** Milliseconds until it is read again, or 0 for never. */
+  every?: (latest?: View<Name>) => number;
+  /** Goes on showing the last answer while another query's is on its way. */
+  keeps?: boolean;
+}
+
+const usualPace = (): number => 5000;
+
+function useRead<Answer>(path: string, every: (latest?: Answer) => number, keepPreviousData = false) {
+  return useSWR<Answer, ApiError>(path, () => request<Answer>('GET', path), {
+    refreshInterval: snapshot ? 0 : every,
+    keepPreviousData,
+    dedupingInterval: 500,
+    onErrorRetry(error, _key, _settings, again) {
+      if (error.status === 0 || error.status >= 500) setTimeout(again, 3000);
+    },
+  });
+}
+
+export function useView<Name extends ViewName>(
+  name: Name,
+  { id, query, every = usualPace, keeps }: Reading<Name> = {},
+): SWRResponse<View<Name>, ApiError> {
+  return useRead(withId(`/views/${name}`, id) + queryText(query), every, keeps);
+}
+
+export const useApprovals = () => useRead<Api['get /approvals']['answer']>('/approvals', usualPace);
+
+export const refresh = (): Promise<unknown> => mutate(() => true);
+
+/** Whether or not it succeeds, what is on the screen has been read again when it ends. */
+export function send<Name extends Exclude<keyof Api, `get ${string}`>>(
+  name: Name,
+  id?: string,
+  input?: Name extends 'post /files/{id}' ? File : Api[Name]['input'],
+): Promise<Api[Name]['answer']> {
+  const [method = '', path = ''] = name.split(' ');
+  const body = (input as unknown) instanceof File ? (input as File) : JSON.stringify(input);
+  return request<Api[Name]['answer']>(method.toUpperCase(), withId(path, id), body).finally(refresh);
+}

@@ -1,0 +1,56 @@
+import type { Grain } from '../src/core/catalogue.js';
+import type { Diagnosis } from '../src/core/taxonomy.js';
+
+export const whole = (count: number): string => count.toLocaleString('en', { maximumFractionDigits: 0 });
+export const compact = (count: number): string => count.toLocaleString('en', { notation: 'compact' });
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${whole(count)} ${count === 1 ? one : many}`;
+
+/** It never rounds a few to none, or most to all. */
+export function percent(share: number): string {
+  const rounded = Math.round(100 * share);
+  return rounded === 0 && share > 0 ? '<1%' : rounded === 100 && share < 1 ? '>99%' : `${rounded}%`;
+}
+
+export const between = ({ low, high }: { low: number; high: number }): string =>
+  `${Math.round(100 * low)}–${Math.round(100 * high)}%`;
+
+export function points(difference: number): string {
+  const rounded = Math.round(100 * difference);
+  return `${rounded > 0 ? '+' : rounded < 0 ? '−' : ''}${Math.abs(rounded)}`;
+}
+
+export const dollars = (cost: number): string =>
+  cost > 0 && cost < 0.005 ? '<$0.01' : cost.toLocaleString('en', { style: 'currency', currency: 'USD' });
+
+/** In the reader's own time zone. */
+export const moment = (at: string): string =>
+  new Date(at).toLocaleString('en-GB', {
+    ...{ day: 'numeric', month: 'short', hour: '2-digit', minute: '2-digit' },
+    year: new Date(at).getFullYear() === new Date().getFullYear() ? undefined : 'numeric',
+  });
+
+export const day = (at: string): string => new Date(at).toLocaleDateString('en-GB', { dateStyle: 'medium' });
+
+export function periodName(start: string, grain: Grain): string {
+  const parts: Intl.DateTimeFormatOptions =
+    grain === 'month'
+      ? { month: 'long', year: 'numeric' }
+      : { dateStyle: 'medium', timeStyle: grain === 'day' ? undefined : 'short' };
+  return `${new Date(start).toLocaleString('en-GB', { ...parts, timeZone: 'UTC' })} UTC`;
+}
+
+export function runName(id: string, task?: string, trial?: number): string {
+  return task === undefined
+    ? `Run ${id.slice(0, 8)}`
+    : `Task ${task}${trial === undefined ? '' : ` · trial ${trial}`}`;
+}
+
+export function credit({
+  author,
+  model,
+  carriedFrom,
+}: Pick<Diagnosis, 'author' | 'model' | 'carriedFrom'>): string {
+  if (carriedFrom) return 'by a model, carried over from a like run';
+  return author === 'code' ? 'by code' : `by a ${author}${model ? `, ${model}` : ''}`;
+}

@@ -1,0 +1,22 @@
+import { createContext, use } from 'react';
+import type { Analysis, TypeAnalysis } from '../../src/app/browse/analysis.js';
+import type { Status } from '../../src/app/browse/status.js';
+import { useView, type View } from '../api.js';
+
+export const StatusContext = createContext<Status | undefined>(undefined);
+
+/** No page is shown before the status has come. */
+export const useStatus = (): Status => use(StatusContext) as Status;
+
+export function useTypeName(): (id?: string) => string | undefined {
+  const { types } = useStatus();
+  return (id) => types.find((type) => type.id === id)?.name;
+}
+
+const pace = (latest?: View<'analysis'>): number => (latest?.isCurrent ? 5000 : 1000);
+
+/** Undefined until the server has first worked it out. */
+export const useAnalysis = (): Analysis | undefined => useView('analysis', { every: pace }).data?.value;
+
+export const analysisOf = (analysis: Analysis | undefined, id: string): TypeAnalysis | undefined =>
+  analysis?.types.find((type) => type.id === id);

@@ -1,0 +1,112 @@
+import { type ReactNode, useLayoutEffect, useState } from 'react';
+import type { Status } from '../../src/app/browse/status.js';
+import { snapshot } from '../api.js';
+import { compact, day } from '../format.js';
+import { keysInForce, useKeys } from '../keys.js';
+import { go, hrefOf, usePlace } from '../location.js';
+import { Button } from '../parts/controls.js';
+import { closeDialog, Dialog } from '../parts/dialog.js';
+import { Icon, type IconName } from '../parts/icon.js';
+import { recalled, remember } from '../remembered.js';
+
+const everySection: { path: string; label: string; icon: IconName }[] = [
+  { path: '', label: 'Overview', icon: 'overview' },
+  { path: 'types', label: 'Failure types', icon: 'types' },
+  { path: 'trajectories', label: 'Trajectories', icon: 'trajectories' },
+  { path: 'lessons', label: 'Lessons', icon: 'lessons' },
+  { path: 'experiments', label: 'Experiments', icon: 'experiments' },
+];
+const sections = everySection.filter(({ path }) => !snapshot || path !== 'trajectories');
+
+export function Sidebar({ status }: { status?: Status }): ReactNode {
+  const [current = ''] = usePlace().path;
+  const waiting = status?.lessons.candidate ?? 0;
+  useKeys(
+    Object.fromEntries(sections.map(({ path, label }, at) => [at + 1, [label, () => go(hrefOf([path]))]])),
+  );
+  return (
+    <header className="sidebar">
+      <button type="button" className="skip" onClick={() => document.querySelector('main')?.focus()}>
+        Skip to the content
+      </button>
+      <div className="brand">
+        <Icon name="mark" />
+        <div>
+          <strong>unrepeat</strong>
+          <span className="muted small">{status?.agent}</span>
+        </div>
+      </div>
+      <nav aria-label="Sections">
+        {sections.map(({ path, label, icon }) => (
+          <a key={path} href={hrefOf([path])} aria-current={path === current ? 'page' : undefined}>
+            <Icon name={icon} />
+            {label}
+            {path === 'lessons' && waiting > 0 && (
+              <span className="count" title="Candidates to review">
+                {compact(waiting)}
+              </span>
+            )}
+          </a>
+        ))}
+      </nav>
+      <div className="sidebar-end">
+        <span className="muted small">
+          {snapshot ? `Report of ${day(snapshot.at)}` : status && `v${status.version}`}
+        </span>
+        <Shortcuts />
+        <ThemeSwitch />
+      </div>
+    </header>
+  );
+}
+
+function ThemeSwitch(): ReactNode {
+  const [chosen, setChosen] = useState(() => recalled('localStorage', 'theme'));
+  useLayoutEffect(() => {
+    document.documentElement.style.colorScheme = chosen ?? '';
+  }, [chosen]);
+  function flip(): void {
+    const usual = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
+    const next = (chosen || usual) === 'dark' ? 'light' : 'dark';
+    // Going back to the system's choice means following it again.
+    const kept = next === usual ? '' : next;
+    remember('localStorage', 'theme', kept);
+    setChosen(kept);
+  }
+  const label = 'Switch between light and dark';
+  return (
+    <Button look="quiet" aria-label={label} title={label} onClick={flip}>
+      <Icon name="theme" />
+    </Button>
+  );
+}
+
+function Shortcuts(): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const label = 'Keyboard shortcuts';
+  useKeys({ '?': [label, () => setOpen(true)] });
+  return (
+    <>
+      <Button look="quiet" aria-label={label} title={`${label} (?)`} onClick={() => setOpen(true)}>
+        <Icon name="keys" />
+      </Button>
+      {isOpen && (
+        <Dialog title={label} onClose={() => setOpen(false)}>
+          <dl className="shortcuts">
+            {keysInForce().map(([key, does]) => (
+              <div key={key}>
+                <dt>
+                  <kbd>{key}</kbd>
+                </dt>
+                <dd>{does}</dd>
+              </div>
+            ))}
+          </dl>
+          <div className="line end">
+            <Button onClick={closeDialog}>Close</Button>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}

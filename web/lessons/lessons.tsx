@@ -1,0 +1,138 @@
+import { type ReactNode, useState } from 'react';
+import type { ListedLesson } from '../../src/app/browse/lessons.js';
+import { type LessonStatus, lessonStatuses } from '../../src/core/lesson.js';
+import { useView } from '../api.js';
+import { compact, counted } from '../format.js';
+import { useStatus } from '../frame/context.js';
+import { hrefOf, replace, usePlace } from '../location.js';
+import { Action, Search, Segments } from '../parts/controls.js';
+import { Header } from '../parts/layout.js';
+import { Split } from '../parts/split.js';
+import { Empty, Loaded } from '../parts/states.js';
+import { Prose } from '../parts/text.js';
+import { LessonDetail } from './lesson.js';
+import { LessonForm } from './lesson-form.js';
+import { LessonBadges } from './lesson-rows.js';
+
+const names: Record<LessonStatus | 'all', string> = {
+  candidate: 'To review',
+  active: 'Active',
+  proven: 'Proven',
+  quarantined: 'Quarantined',
+  retired: 'Retired',
+  all: 'All',
+};
+
+export function Lessons({ id }: { id?: string }): ReactNode {
+  const counts = useStatus().lessons;
+  const [isWriting, setWriting] = useState(false);
+  const { query } = usePlace();
+  const { search = '', status = !id && counts.candidate ? 'candidate' : 'all' } = query;
+  const tabs = lessonStatuses.filter((one) => counts[one] || one === status || one === 'candidate');
+  const choices = [
+    ...tabs.map(
+      (one) =>
+        [
+          one,
+          <>
+            {names[one]} <span className="muted">{compact(counts[one] ?? 0)}</span>
+          </>,
+        ] as const,
+    ),
+    ['all', names.all] as const,
+  ];
+  return (
+    <>
+      <Header title="Lessons">
+        <Segments
+          label="Status"
+          value={status}
+          choices={choices}
+          onChange={(one) => replace(hrefOf(['lessons'], { status: one, search }))}
+        />
+        <Search
+          label="Filter lessons"
+          value={search}
+          onChange={(text) => replace(hrefOf(['lessons'], { status, search: text }))}
+        />
+        <Action label="Write one" shortcut="n" onAct={() => setWriting(true)} />
+      </Header>
+      <Loaded view={useView('lessons')}>
+        {(all) => <Queue all={all} id={id} status={status} search={search} />}
+      </Loaded>
+      {isWriting && <LessonForm onClose={() => setWriting(false)} />}
+    </>
+  );
+}
+
+function Queue({
+  all,
+  id,
+  status,
+  search,
+}: {
+  all: ListedLesson[];
+  id?: string;
+  status: string;
+  search: string;
+}): ReactNode {
+  const total = Object.values(useStatus().lessons).reduce((sum, count) => sum + count, 0);
+  const lessons = all.filter(
+    (one) =>
+      (status === 'all' || one.status === status) &&
+      `${one.id} ${one.text}`.toLowerCase().includes(search.toLowerCase()),
+  );
+  const selected = id ?? lessons[0]?.id;
+  const hrefFor = (lesson?: string): string => hrefOf(['lessons', lesson], { status, search });
+  const at = lessons.findIndex((one) => one.id === selected);
+  /** Once a lesson has left this list, its neighbour is next. */
+  const onward = hrefFor(status === 'all' || at < 0 ? selected : (lessons[at + 1] ?? lessons[at - 1])?.id);
+  const items = lessons.map((lesson) => ({
+    id: lesson.id,
+    href: hrefFor(lesson.id),
+    content: <Item lesson={lesson} />,
+  }));
+  const empty =
+    all.length === 0 ? (
+      <Empty title="No lessons yet">
+        <p>Learning writes one for each failure type that it can explain. You can also write your own.</p>
+      </Empty>
+    ) : (
+      <Empty title={status === 'candidate' && !search ? 'Nothing is left to review' : 'No lesson fits'} />
+    );
+  return (
+    <>
+      {total > all.length + 1 && (
+        <p className="note plain">
+          <Prose
+            text={`Of ${counted(total, 'lesson')}, these are the best founded. \`unrepeat lessons search\` reaches them all.`}
+          />
+        </p>
+      )}
+      <Split
+        noun="lesson"
+        items={items}
+        selected={selected}
+        isNamed={id !== undefined}
+        back={hrefFor()}
+        empty={empty}
+      >
+        {selected && <LessonDetail key={selected} id={selected} here={hrefFor(selected)} onward={onward} />}
+      </Split>
+    </>
+  );
+}
+
+function Item({ lesson }: { lesson: ListedLesson }): ReactNode {
+  return (
+    <>
+      <span className="clamp">
+        <Prose text={lesson.text.replace(/\nExample: .*/s, '')} />
+      </span>
+      <span className="line">
+        <LessonBadges lesson={lesson} />
+        {lesson.tasks > 0 && <span className="muted small">from {counted(lesson.tasks, 'task')}</span>}
+      </span>
+    </>
+  );
+}

@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react';
+import type { Overview } from '../../src/app/browse/overview.js';
+import type { Spend } from '../../src/core/experiment.js';
+import { between, compact, counted, dollars, percent, whole } from '../format.js';
+import { useAnalysis, useStatus } from '../frame/context.js';
+import { Stat } from '../parts/layout.js';
+
+export function Figures({ overview: { totals, types } }: { overview: Overview }): ReactNode {
+  const { passed, failed, undiagnosed, unexplained } = totals;
+  const { active = 0, proven = 0, candidate = 0 } = useStatus().lessons;
+  const spending = useAnalysis()?.spending;
+  const judged = passed + failed;
+  const typed = `${whole(failed - undiagnosed - unexplained)} explained, in ${counted(types.filter(({ count }) => count > 0).length, 'type')}`;
+  return (
+    <div className="stats">
+      <Stat
+        label="Pass rate"
+        value={judged > 0 ? percent(passed / judged) : '–'}
+        note={judged > 0 ? `${between(totals)} · ${counted(judged, 'judged run')}` : 'No run has a verdict'}
+      />
+      <Stat label="Failures" value={whole(failed)} note={typed} />
+      <Stat
+        label="Lessons in use"
+        value={whole(active + proven)}
+        note={`${whole(proven)} proven · ${counted(candidate, 'candidate')}`}
+      />
+      {spending ? <Spent spending={spending} /> : <Stat label="Spend" value="…" note="Adding it up" />}
+    </div>
+  );
+}
+
+function Spent({ spending }: { spending: readonly Spend[] }): ReactNode {
+  const sum = (of: (spend: Spend) => number): number =>
+    spending.reduce((total, spend) => total + of(spend), 0);
+  const [calls, unpriced] = [sum((one) => one.calls), sum((one) => one.unpriced)];
+  const tokens = `${compact(sum((one) => one.inputTokens + one.outputTokens))} tokens`;
+  if (calls === 0) return <Stat label="Spend" value="$0" note="No job has called a model" />;
+  if (unpriced === calls)
+    return <Stat label="Spend" value={tokens} note={`${counted(calls, 'call')} with no price`} />;
+  const parts = [
+    ...spending.flatMap(({ kind, cost }) => (cost > 0 ? `${kind} ${dollars(cost)}` : [])),
+    tokens,
+  ];
+  const note = [...parts, ...(unpriced > 0 ? [`${counted(unpriced, 'call')} with no price`] : [])].join(
+    ' · ',
+  );
+  return <Stat label="Spend" value={dollars(sum((one) => one.cost))} note={note} />;
+}

@@ -1,0 +1,58 @@
+import { type ReactNode, useState, useSyncExternalStore } from 'react';
+import { Action } from './controls.js';
+import { Prose } from './text.js';
+
+interface Message {
+  text: string;
+  isError?: boolean;
+  undo?(): Promise<unknown>;
+}
+
+let shown: Message | undefined;
+let timer: ReturnType<typeof setTimeout> | undefined;
+const changes = new EventTarget();
+
+export function tell(message?: Message): void {
+  shown = message;
+  clearTimeout(timer);
+  if (message) timer = setTimeout(() => tell(), message.isError ? 15_000 : 8000);
+  changes.dispatchEvent(new Event('change'));
+}
+
+const tellError = ({ message }: Error): void => tell({ text: message, isError: true });
+
+/** Does one piece of work at a time, and tells what came of it. */
+export function useWork(): [isBusy: boolean, start: (work: () => Promise<Message>) => void] {
+  const [isBusy, setBusy] = useState(false);
+  function start(work: () => Promise<Message>): void {
+    if (isBusy) return;
+    setBusy(true);
+    void work()
+      .then(tell, tellError)
+      .finally(() => setBusy(false));
+  }
+  return [isBusy, start];
+}
+
+function subscribe(onChange: () => void): () => void {
+  changes.addEventListener('change', onChange);
+  return () => changes.removeEventListener('change', onChange);
+}
+
+export function Toast(): ReactNode {
+  const message = useSyncExternalStore(subscribe, () => shown);
+  function undo(): void {
+    tell();
+    message?.undo?.().then(() => tell({ text: 'Undone.' }), tellError);
+  }
+  return (
+    <div role="status" className="toasts">
+      {message && (
+        <div className={message.isError ? 'toast error' : 'toast'}>
+          <Prose text={message.text} />
+          {message.undo && <Action label="Undo" shortcut="z" onAct={undo} />}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,112 @@
+import { memo, type ReactNode } from 'react';
+import type { ReadRun } from '../../src/app/browse/trajectories.js';
+import type { Intervention } from '../../src/core/intervention.js';
+import type { Step } from '../../src/core/trial.js';
+import { credit } from '../format.js';
+import { Badge } from '../parts/badge.js';
+import { Clamped, Prose } from '../parts/text.js';
+import { Call, Data } from './call.js';
+
+/** The lines that a step's text gets before it is cut short. */
+const room = { system: 2, tool: 3, user: 14, assistant: 14, faulty: 60 };
+
+interface Props {
+  run: ReadRun;
+  /** Its place among the steps. Steps that were cut from one message share an index. */
+  at: number;
+  /** The step that it stands beside. */
+  against?: Step;
+}
+
+export const StepBody = memo(function StepBody({ run, at, against }: Props): ReactNode {
+  const { steps, interventions = [] } = run.trajectory;
+  const step = steps[at] as Step;
+  const { index, role, text, reasoning, calls = [], images = [] } = step;
+  const faults = run.faults.filter((fault) => fault.step === index);
+  const [isFirst, isLast] = [steps[at - 1], steps[at + 1]].map((other) => other?.index !== index);
+  const lines = faults.length > 0 ? room.faulty : room[role];
+  return (
+    <div className={`step-body ${role}`}>
+      {isFirst &&
+        interventions.map(
+          (one, place) => one.step === index && <Intervened key={place} intervention={one} />,
+        )}
+      <div className="speaker">
+        {speakerOf(step)}
+        {run.errors.includes(at) && <Badge tone="warn">error</Badge>}
+        {step.injected && <Badge>written by the harness</Badge>}
+      </div>
+      {reasoning && (
+        <div className="reasoning">
+          <Clamped text={reasoning} lines={2} />
+        </div>
+      )}
+      {text.trim() && (
+        <div className="said">
+          {role === 'tool' ? (
+            <Data text={text.trim()} lines={lines} />
+          ) : (
+            <Clamped text={text.trim()} lines={lines} />
+          )}
+        </div>
+      )}
+      {images.map((url, place) => (
+        <Picture key={place} url={url} />
+      ))}
+      {calls.map((call, place) => (
+        <Call
+          key={place}
+          call={call}
+          against={against?.calls?.[place]?.name === call.name ? against.calls[place] : undefined}
+        />
+      ))}
+      {isLast &&
+        faults.map((fault, place) => (
+          <div key={place} className="fault">
+            <div className="line">
+              <Badge tone="bad">
+                {run.verdict?.passed !== false
+                  ? 'Suspected'
+                  : fault === run.faults[0]
+                    ? 'Decisive fault'
+                    : 'Also at fault'}
+              </Badge>
+              <strong>
+                <Prose text={fault.typeName ?? 'No type fits'} />
+              </strong>
+              <span className="muted small">{credit(fault)}</span>
+            </div>
+            <Prose text={fault.reason} />
+          </div>
+        ))}
+    </div>
+  );
+});
+
+export function speakerOf({ role, speaker, result }: Step): string {
+  if (role === 'tool') return `${result?.name || speaker || 'The tool'} returned`;
+  return speaker ?? { system: 'System', user: 'User', assistant: 'Agent' }[role];
+}
+
+/** Fetching a picture would tell its host that the trace was read. */
+function Picture({ url }: { url: string }): ReactNode {
+  if (/^data:image\//.test(url)) return <img src={url} alt="Sent with this step" loading="lazy" />;
+  return <p className="muted small prose">An image that is not loaded: {url.slice(0, 300)}</p>;
+}
+
+function Intervened({
+  intervention: { cause, move, sign, note, call },
+}: {
+  intervention: Intervention;
+}): ReactNode {
+  return (
+    <div className="note accent stack tight">
+      <strong>
+        Before this step: {cause} ({move})
+      </strong>
+      <Clamped text={sign} lines={2} />
+      {call && <Call call={call} />}
+      {note && <Clamped text={`The agent was told: ${note}`} lines={6} />}
+    </div>
+  );
+}

@@ -1,0 +1,81 @@
+import { memo, type ReactNode, useEffect } from 'react';
+import type { ReadRun } from '../../src/app/browse/trajectories.js';
+import { useKeys } from '../keys.js';
+import { setQuery } from '../location.js';
+import { Clamped } from '../parts/text.js';
+import { Chunks, reveal } from './chunks.js';
+import { StepBody } from './step.js';
+
+export const selectStep = (step?: number): void => void (step !== undefined && setQuery({ step: `${step}` }));
+
+export function Transcript({ run, selected }: { run: ReadRun; selected?: number }): ReactNode {
+  const { steps, task, output } = run.trajectory;
+  const faulty = [...new Set(run.faults.map(({ step }) => step))].sort((a, b) => a - b);
+  const from = selected ?? -1;
+  useKeys({
+    j: ['Next step', () => selectStep(steps.find(({ index }) => index > from)?.index)],
+    k: ['Previous step', () => selectStep(steps.findLast(({ index }) => index < from)?.index)],
+    n: faulty.length > 0 && ['Next fault', () => showStep(faulty.find((step) => step > from) ?? faulty[0])],
+  });
+  useEffect(() => {
+    // The page goes to its top when it opens, and this must come after that.
+    const frame = requestAnimationFrame(() => revealStep(selected));
+    return () => cancelAnimationFrame(frame);
+  }, [selected]);
+  const has = (wanted: string): boolean => steps.some(({ role }) => role === wanted);
+  return (
+    <section className="card transcript" aria-label="Steps">
+      {!has('user') && <Aside title="The task" text={task.input} />}
+      <Chunks>
+        {steps.map(({ index }, at) => (
+          <Row key={at} run={run} at={at} isSelected={index === selected} isFaulty={faulty.includes(index)} />
+        ))}
+      </Chunks>
+      {!has('assistant') && <Aside title="The output" text={output} />}
+    </section>
+  );
+}
+
+const revealStep = (step?: number): void => reveal(document.querySelector(`[data-step="${step}"]`), 'center');
+
+/** Also where it is selected already, and has been scrolled away. */
+export function showStep(step?: number): void {
+  selectStep(step);
+  revealStep(step);
+}
+
+const Row = memo(function Row(props: {
+  run: ReadRun;
+  at: number;
+  isSelected: boolean;
+  isFaulty: boolean;
+}): ReactNode {
+  const { run, at, isSelected, isFaulty } = props;
+  const index = run.trajectory.steps[at]?.index;
+  return (
+    <article className={isFaulty ? 'step faulty' : 'step'} data-step={index} aria-current={isSelected}>
+      <button
+        type="button"
+        className="index"
+        tabIndex={-1}
+        aria-label={`Select step ${index}`}
+        onClick={() => selectStep(index)}
+      >
+        {index}
+      </button>
+      <StepBody run={run} at={at} />
+    </article>
+  );
+});
+
+function Aside({ title, text }: { title: string; text: string }): ReactNode {
+  return (
+    <article className="step">
+      <span />
+      <div className="step-body">
+        <div className="speaker">{title}</div>
+        <Clamped text={text || 'None was recorded.'} lines={14} />
+      </div>
+    </article>
+  );
+}

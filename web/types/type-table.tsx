@@ -1,0 +1,95 @@
+import type { ReactNode } from 'react';
+import type { Overview, TypeRow } from '../../src/app/browse/overview.js';
+import type { LessonStatus } from '../../src/core/lesson.js';
+import { counted, whole } from '../format.js';
+import { analysisOf, useAnalysis } from '../frame/context.js';
+import { hrefOf } from '../location.js';
+import { Badge, StatusBadge } from '../parts/badge.js';
+import { Table } from '../parts/layout.js';
+import { Bar, Sparkline } from '../parts/meters.js';
+import { useRange } from '../parts/range.js';
+import { Empty } from '../parts/states.js';
+import { Prose } from '../parts/text.js';
+import { courseOf } from './course.js';
+
+export const isSeen = ({ count, suspected, pinned }: TypeRow): boolean =>
+  count + suspected > 0 || Boolean(pinned);
+
+/** That of the lesson that has come furthest. */
+export const furthest = (lessons: TypeRow['lessons']): LessonStatus | undefined =>
+  (['proven', 'active', 'candidate'] as const).find((status) => lessons.some((one) => one.status === status));
+
+export function TypeTable({
+  overview: { periods, totals },
+  types,
+}: {
+  overview: Overview;
+  types: readonly TypeRow[];
+}): ReactNode {
+  if (types.length === 0)
+    return (
+      <Empty title="No failure types">
+        <p>
+          {totals.undiagnosed > 0
+            ? `${counted(totals.undiagnosed, 'failure')} to diagnose. Learning finds the types.`
+            : 'No run here has a fault.'}
+        </p>
+      </Empty>
+    );
+  const most = Math.max(1, ...types.map(({ count }) => count));
+  return (
+    <Table label="Failure types">
+      <thead>
+        <tr>
+          <th className="wide">Type</th>
+          <th>Failed runs</th>
+          {periods.length > 1 && <th className="optional">Trend</th>}
+          <th className="optional">Lesson</th>
+        </tr>
+      </thead>
+      <tbody>
+        {types.map((type) => (
+          <Row key={type.id} type={type} most={most} />
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+function Row({ type, most }: { type: TypeRow; most: number }): ReactNode {
+  const { id, name, count, suspected, rates, blame, pinned } = type;
+  const course = courseOf(analysisOf(useAnalysis(), id));
+  const status = furthest(type.lessons);
+  return (
+    <tr>
+      <td className="wide">
+        <div className="line">
+          <a className="row-link" href={hrefOf(['types', id], { range: useRange() })}>
+            <Prose text={name} />
+          </a>
+          {course && <Badge tone={course.tone}>{course.label}</Badge>}
+          {pinned && <Badge>pinned</Badge>}
+        </div>
+      </td>
+      <td>
+        <span className="measure">
+          <b>{whole(count)}</b>
+          <Bar share={count / most} tone={blame ? 'plain' : 'bad'} />
+        </span>
+        {suspected > 0 && <span className="muted small">and {whole(suspected)} suspected</span>}
+      </td>
+      {rates.length > 1 && (
+        <td className="optional">
+          <Sparkline rates={rates} />
+        </td>
+      )}
+      <td className="optional">
+        {status ? (
+          <StatusBadge status={status} />
+        ) : (
+          <span className="muted small">{blame ? `the ${blame}'s fault` : 'none'}</span>
+        )}
+      </td>
+    </tr>
+  );
+}

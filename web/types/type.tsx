@@ -1,0 +1,100 @@
+import type { ReactNode } from 'react';
+import type { TypeView } from '../../src/app/browse/failure-type.js';
+import { snapshot, useView } from '../api.js';
+import { counted } from '../format.js';
+import { analysisOf, useAnalysis } from '../frame/context.js';
+import { useRowKeys } from '../keys.js';
+import { LessonRows } from '../lessons/lesson-rows.js';
+import { hrefOf } from '../location.js';
+import { Badge } from '../parts/badge.js';
+import { Card, Header } from '../parts/layout.js';
+import { RangePicker, useRange } from '../parts/range.js';
+import { RateChart } from '../parts/rate-chart.js';
+import { Sightings } from '../parts/sightings.js';
+import { Loaded } from '../parts/states.js';
+import { Prose } from '../parts/text.js';
+import { Chain } from './chain.js';
+import { momentsOf, oneTime } from './course.js';
+import { TypeActions } from './type-actions.js';
+
+export function TypePage({ id }: { id: string }): ReactNode {
+  const view = useView('types/{id}', { id, query: { range: useRange() }, keeps: true });
+  return <Loaded view={view}>{(type) => <Type type={type} />}</Loaded>;
+}
+
+function Type({ type }: { type: TypeView }): ReactNode {
+  const { id, name, definition, pinned, blame, merged, examples, lessons } = type;
+  useRowKeys('row');
+  const badges = [
+    pinned && 'pinned',
+    blame && `the ${blame}'s fault`,
+    type.author === 'model' && 'named by a model',
+  ];
+  return (
+    <>
+      <Header
+        title={name}
+        parent={{ href: hrefOf(['types']), label: 'Failure types' }}
+        badges={badges.map((text) => text && <Badge key={text}>{text}</Badge>)}
+        about={
+          <Prose text={`${definition}${merged.length > 0 ? ` It includes: ${merged.join('; ')}.` : ''}`} />
+        }
+      >
+        <TypeActions type={type} />
+      </Header>
+      <Chain type={type} />
+      <div className="columns even">
+        <Card
+          title="Examples"
+          flush
+          aside={!snapshot && <a href={hrefOf(['trajectories'], { type: id })}>Every run with it</a>}
+        >
+          {examples.length === 0 && <p className="row muted">No run has this type.</p>}
+          <Sightings sightings={examples} />
+        </Card>
+        <div className="stack first">
+          <Rate type={type} />
+          <Card title="Lessons" flush>
+            {lessons.length === 0 && (
+              <p className="row muted">
+                <Prose
+                  text={
+                    blame
+                      ? 'The agent is not at fault, so there is nothing to teach it.'
+                      : 'None yet. Write one, or let a model try with `unrepeat learn --model MODEL`.'
+                  }
+                />
+              </p>
+            )}
+            <LessonRows lessons={lessons} />
+          </Card>
+        </div>
+      </div>
+    </>
+  );
+}
+
+function Rate({ type: { id, periods, rates, grain } }: { type: TypeView }): ReactNode {
+  const moments = momentsOf(analysisOf(useAnalysis(), id)?.events);
+  const range = useRange();
+  const points = periods.flatMap(({ start, passed, failed, unknown, undiagnosed }, at) => {
+    const rate = rates[at];
+    const note = `of ${counted(passed + failed + unknown, 'run')}${undiagnosed > 0 ? ', not all diagnosed' : ''}`;
+    return rate == null ? [] : { start, rate, note };
+  });
+  return (
+    <Card title="Share of runs" aside={(range || points.length > 1) && <RangePicker />}>
+      {points.length > 1 ? (
+        <RateChart
+          name="The share of runs with this type"
+          grain={grain}
+          points={points}
+          moments={moments}
+          colour="var(--bad)"
+        />
+      ) : (
+        <p className="muted">{points.length === 0 ? 'No diagnosed run lies in this range.' : oneTime}</p>
+      )}
+    </Card>
+  );
+}
