@@ -27,6 +27,9 @@ export type Tally = Readonly<Record<string, number>>;
 export const grains = { minute: 16, hour: 13, day: 10, month: 7, all: 0 } as const;
 export type Grain = keyof typeof grains;
 
+/** In ISO 8601. */
+export const startOf = (period: string): string => period + '0000-01-01T00:00:00.000Z'.slice(period.length);
+
 /** A trajectory whose listing is out of date. Each further change gives it another `mark`. */
 export interface Change {
   trajectory: string;

@@ -1,6 +1,6 @@
 import { areaY, dot, lineY, type PlotOptions, pointerX, ruleX, text, tip } from '@observablehq/plot';
 import type { ReactNode } from 'react';
-import type { Grain } from '../../src/core/catalogue.js';
+import { type Grain, grains, startOf } from '../../src/core/catalogue.js';
 import { percent, periodName } from '../format.js';
 import { Chart, grid, percentAxis } from './chart.js';
 
@@ -34,8 +34,9 @@ export function RateChart(props: Props): ReactNode {
 function draw({ grain, points, moments, colour }: Props, width: number): PlotOptions {
   const x = ({ start }: RatePoint): Date => new Date(start);
   const [from = 0, to = 0] = [points[0], points.at(-1)].map((point) => Date.parse(point?.start ?? ''));
-  // One that came long after the last run is drawn just past it, so that it does not squeeze the rest.
-  const timeOf = ({ at }: Moment): number => Math.min(Date.parse(at), to + (to - from) / 20);
+  // A moment stands at the point that counts its runs. One that came long after the last is drawn just past it.
+  const timeOf = ({ at }: Moment): number =>
+    Math.min(Date.parse(startOf(at.slice(0, grains[grain]))), to + (to - from) / 20);
   const shown = moments.filter((moment) => timeOf(moment) >= from).sort((a, b) => timeOf(a) - timeOf(b));
   const labelled: Moment[] = [];
   for (const moment of shown) {

@@ -25,7 +25,8 @@ export function Chain({ type }: { type: TypeView }): ReactNode {
     },
     Step: {
       label: `Decisive in ${whole(decisive)}`,
-      detail: `${whole(count - decisive)} more had a graver fault`,
+      detail:
+        count > decisive ? `${whole(count - decisive)} more had a graver fault` : 'No run had a graver fault',
     },
     Lesson: lessonLink(type),
     Proof: proofLink(type),

@@ -1,4 +1,4 @@
-import type { Grain, Tally } from '../../core/catalogue.js';
+import { type Grain, startOf, type Tally } from '../../core/catalogue.js';
 import type { Store } from '../../core/store.js';
 import { type Interval, wilson } from '../../statistics/wilson.js';
 import { typeKey } from './entry.js';
@@ -56,7 +56,7 @@ export function outcomesOf(tally: Tally = {}): Outcomes {
 }
 
 export function periodOf({ period, tally }: Tallied): Period {
-  return { start: period + '0000-01-01T00:00:00.000Z'.slice(period.length), ...outcomesOf(tally) };
+  return { start: startOf(period), ...outcomesOf(tally) };
 }
 
 /**

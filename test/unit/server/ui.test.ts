@@ -26,7 +26,12 @@ async function serving(token?: string) {
 
 it('takes a file, a label, a rename and a merge, and `learn` keeps them all', async () => {
   const { api, store, location } = await serving();
-  const sketches = [overcharge(3), overcharge(4), overcharge(5), refund('Refund me.')];
+  const sketches = [
+    { request: 'Hello.', made: [], right: [] },
+    overcharge(4),
+    overcharge(5),
+    refund('Refund me.'),
+  ];
   const file = gzipSync(sketches.map((sketch) => ownLine(traceOf(sketch))).join(''));
   expect(await api('POST', '/files/runs.gz', file)).toMatchObject({ added: 4 });
   await api('POST', '/files/..%2Fchat.json', Buffer.from('{"messages":[{"role":"user","content":"Hi"}]}'));
@@ -40,7 +45,8 @@ it('takes a file, a label, a rename and a merge, and `learn` keeps them all', as
 
   await learn(store);
   const [cents, unwanted] = (await api('GET', '/views/overview')).types;
-  const [first, second] = (await api('GET', `/views/trajectories?type=${cents.id}`)).runs;
+  const [first] = (await api('GET', '/views/trajectories?state=unexplained')).runs;
+  const [second] = (await api('GET', `/views/trajectories?type=${cents.id}`)).runs;
   await api('POST', `/trajectories/${first.id}/label`, { passed: true });
   await api('POST', `/trajectories/${second.id}/label`, { passed: false, step: 4, type: unwanted.id });
   expect(await api('POST', `/trajectories/${second.id}/label`, { passed: false, step: 99 })).toMatchObject({

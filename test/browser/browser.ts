@@ -1,0 +1,61 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { AxeBuilder } from '@axe-core/playwright';
+import type { BrowserContextOptions, Page } from 'playwright-core';
+import { afterAll, expect, onTestFinished } from 'vitest';
+import { launchChromium } from '../support/chromium.js';
+import { unrepeat } from '../support/cli.js';
+
+const browser = await launchChromium();
+afterAll(() => browser.close());
+
+export const screens = { laptop: { width: 1360, height: 850 }, phone: { width: 390, height: 800 } };
+
+/** `unrepeat serve` in a folder, for one test. */
+export async function serve(folder: string, env: NodeJS.ProcessEnv = {}) {
+  const served = unrepeat(folder, ['serve', '--port', '0', '--json'], { env });
+  const stop = () => (served.child.kill(), served);
+  onTestFinished(async () => void (await stop()));
+  const early = served.then(({ stderr }) => Promise.reject(new Error(stderr)));
+  const [line] = await Promise.race([once(served.child.stdout, 'data'), early]);
+  return { url: `${JSON.parse(line).url}/`, stop };
+}
+
+/** A tab that lasts for one test. `troubles` gets every error, dialog, and request to another place. */
+export async function open(url: string, options: BrowserContextOptions = {}) {
+  const context = await browser.newContext({ viewport: screens.laptop, ...options });
+  onTestFinished(() => context.close());
+  const page = await context.newPage();
+  const troubles: string[] = [];
+  page.on('console', (line) => ['error', 'warning'].includes(line.type()) && troubles.push(line.text()));
+  page.on('pageerror', (error) => troubles.push(error.message));
+  page.on('dialog', (dialog) => dialog.dismiss().then(() => troubles.push(`A dialog: ${dialog.message()}`)));
+  await context.route(
+    ({ href }) => !href.startsWith(url),
+    (route) => route.abort().then(() => troubles.push(`A request for ${route.request().url()}`)),
+  );
+  await page.goto(url);
+  return { page, troubles };
+}
+
+/** Waits for the text, and then until nothing on the page is loading. */
+export async function see(page: Page, text: string | RegExp) {
+  await page.getByText(text).filter({ visible: true }).first().waitFor();
+  await page
+    .locator('.skeleton, .chart:empty')
+    .filter({ visible: true })
+    .first()
+    .waitFor({ state: 'detached' });
+}
+
+/** Holds the page to axe's serious rules and to its screen's width. With SCREENSHOTS set, saves a picture in that folder. */
+export async function inspect(page: Page, name: string) {
+  const { SCREENSHOTS } = process.env;
+  if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `${name}.png`) });
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+  const found = serious.flatMap(({ id, nodes }) => nodes.map(({ html, any }) => [id, html, any[0]?.message]));
+  expect.soft(found, name).toEqual([]);
+  const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+  expect.soft(overflow, name).toBeLessThanOrEqual(0);
+}
