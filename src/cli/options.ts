@@ -54,7 +54,7 @@ function reflectors(text: string, earlier: Record<string, string> = {}): Record<
 
 export const commonOptions = (): Option[] =>
   [
-    new Option('--store <file>', 'where everything is kept (default: .unrepeat/store.db)'),
+    new Option('--store <place>', 'a SQLite file or a postgres:// URL (default: .unrepeat/store.db)'),
     new Option('--agent <name>', 'scopes what is stored and recalled'),
     new Option('--config <file>', 'settings (default: unrepeat.config.json, if it is there)'),
     new Option('--json', 'print one JSON value'),

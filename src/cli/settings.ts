@@ -10,9 +10,9 @@ const settable =
   concurrency rateLimit maxTokens maxCost price data trials method recall temperature memory holdout
   temporal taskQueue workerTimeout slots logFormat`.split(/\s+/);
 
-/** A cluster is sent Temporal's key, and tells a worker what code to run. */
-const strayCluster =
-  'The "temporal" in unrepeat.config.json is used only when you name that file. Add --config unrepeat.config.json.';
+/** A cluster tells a worker what code to run, and a database is sent the traces. Each is sent its password. */
+const stray = (name: string): string =>
+  `The server that "${name}" gives in unrepeat.config.json is used only when you name that file. Add --config unrepeat.config.json.`;
 
 /** A setting comes from its flag, then UNREPEAT_*, then the config file, then its default. */
 export function settle(command: Command, emit: Emit): OptionValues {
@@ -34,7 +34,8 @@ export function settle(command: Command, emit: Emit): OptionValues {
     }
     if (process.env[variable] || file !== undefined) continue;
     if (name === 'baseUrl') withholdKey(emit);
-    if (name === 'temporal') throw new UsageError(strayCluster);
+    if (name === 'temporal' || (name === 'store' && `${value}`.includes('://')))
+      throw new UsageError(stray(name));
   }
   if (command.getOptionValueSource('baseUrl') === 'cli' && command.name() !== 'worker')
     expectOwnServer(options);

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import type { ImportSummary } from '../app/import.js';
+import type { ImportCounts } from '../app/import.js';
 import { UnrepeatError, UsageError } from '../core/errors.js';
 import { type Personal, personalKinds } from '../system/personal.js';
 import type { Invocation } from './command.js';
@@ -33,32 +33,32 @@ function kinds(text: string, earlier: Personal[] = []): Personal[] {
   return [...earlier, ...(named as Personal[])];
 }
 
-/** Reads the paths in the first argument into the store. */
-export async function importPaths({
-  args: [paths = []],
-  options,
-  scope,
-  store,
-}: Invocation<TraceFlags>): Promise<ImportSummary> {
+/** Reads the paths in the first argument into the store, and adds what it stored to `ids` if given. */
+export async function importPaths(
+  { args: [paths = []], options, scope, store }: Invocation<TraceFlags>,
+  ids?: string[],
+): Promise<ImportCounts> {
   const { passIf, outcomes, redact } = options;
   if (paths.length === 0 && (passIf ?? outcomes ?? redact) !== undefined) {
     throw new UsageError(
       '--pass-if, --outcomes and --redact apply to traces as they are read. Name their files too.',
     );
   }
-  const [{ importTraces }, { readTraces }, { naturalPlanAnswers }] = await Promise.all([
+  const [{ importCounting }, { readTraces }, { naturalPlanAnswers }] = await Promise.all([
     import('../app/import.js'),
     import('../traces/read-traces.js'),
     import('../benchmarks/natural-plan/recorded.js'),
   ]);
   const reading = { ...scope, passIf, outcomes, redact, formats: [naturalPlanAnswers] };
-  return importTraces(await store(), readTraces(paths, reading), scope);
+  return importCounting(await store(), readTraces(paths, reading), scope, ids);
 }
+
+export const readAny = ({ trajectories, subAgents }: ImportCounts): boolean => trajectories + subAgents > 0;
 
 /** The error for paths that gave no trajectory at all. */
 export function nothingRead(
   paths: string | readonly string[],
-  { skipped: [first] }: ImportSummary,
+  { skipped: [first] }: ImportCounts,
 ): UnrepeatError {
   const cause = first
     ? `${first.file}:${first.line}: ${first.reason}`

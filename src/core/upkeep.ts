@@ -1,6 +1,6 @@
 import type { Trace } from './trial.js';
 
-/** What to delete of one agent's data. `before` is when it was stored, in ISO 8601. */
+/** What to delete of one agent's data. `before` is when it was last written, in ISO 8601. */
 export type Doomed = { before: string } | { trajectories: readonly string[] } | 'everything';
 
 export interface PruneOptions {
@@ -25,6 +25,8 @@ export interface Pruned {
 
 export interface AgentSize {
   agent: string;
+  /** For an agent that a comparison or a proof made to keep its runs apart: whose job that was. */
+  owner?: string;
   trajectories: number;
   lessons: number;
   jobs: number;

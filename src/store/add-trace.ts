@@ -137,7 +137,7 @@ async function save(sql: Sql, agent: string, entries: readonly Entry[]): Promise
     if (state === 'changed')
       await sql
         .updateTable('traces')
-        .set({ lineage, ...columnsOf(trace) })
+        .set({ lineage, changed_at: created_at, ...columnsOf(trace) })
         .where('id', '=', id)
         .execute();
     for (const verdict of verdicts.slice(state === 'new' ? 1 : 0))

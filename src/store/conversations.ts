@@ -40,7 +40,11 @@ export function conversationStore({ agent, read, write }: Database): Conversatio
     report: (id, verdict, reference) =>
       write(async (sql) => {
         const row = (await rowsOf(sql, agent, [id])).get(id) as Row;
-        const own = sql.selectFrom('traces').select('id').where('agent', '=', agent).where('id', '=', id);
+        const own = sql
+          .selectFrom('traces')
+          .select('id')
+          .where('agent', '=', agent)
+          .where('id', '=', id.replaceAll('\0', ' ')); // PostgreSQL takes no NUL, and no id of ours has either.
         const trace = row.trace ?? (await own.executeTakeFirst())?.id;
         const outcome = { verdict, reference };
         if (trace) await settle(sql, trace, outcome);

@@ -17,13 +17,21 @@ export const defaultLocation = '.unrepeat/store.db';
 
 export const isPostgres = (location: string): boolean => /^\s*postgres(?:ql)?:\/\//i.test(location);
 
+/** Taken for a file's name, these would start an empty store, and put a password in its name. */
+const otherAddresses = [
+  /[a-z][\w+]+:\/\//i,
+  /^\W*(?:file|jdbc|sqlite|postgres(?:ql)?):/i,
+  /(?:^\W*|[\s;])(?:host(?:addr)?|server|dbname|database|user|password|service)\s*=/i,
+  /^[^/\\@:]{2,}:[^/\\@]*@/,
+];
+
 export async function openBackend(options: BackendOptions): Promise<Backend> {
   const { location = defaultLocation, blocking = false, lockWaitMs } = options;
   if (isPostgres(location)) {
     const { openPostgres } = await import('./postgres/open.js');
     return openPostgres(location, lockWaitMs);
   }
-  if (location === '' || /^\s*(?:[a-z][\w+]+:\/\/|(?:file|postgres(?:ql)?):)/i.test(location)) {
+  if (location.trim() === '' || otherAddresses.some((form) => form.test(location))) {
     throw new UsageError(
       'The store must be a SQLite file, such as .unrepeat/store.db, or a URL such as postgres://HOST/DATABASE.',
     );

@@ -18,6 +18,8 @@ export interface Tables {
     head: string;
     body: string;
     created_at: string;
+    /** When it last grew, if it has. */
+    changed_at: string | null;
   };
   verdicts: { trace: string; position: number; kind: 'check' | 'grade'; body: string; created_at: string };
   reflections: { agent: string; task_key: string; position: number; body: string; created_at: string };

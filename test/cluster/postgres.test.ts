@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer } from 'node:net';
+import { sql } from 'kysely';
 import { expect, onTestFinished, test } from 'vitest';
 import { openMemory } from '../../src/app/memory/index.js';
 import { seededRandom } from '../../src/core/random.js';
@@ -35,6 +36,40 @@ test('a write whose commit is never answered is made once', async () => {
   cuts = 2;
   expect(await lessons.edit(lesson, { rule: 'Use whole cents.' })).toMatchObject({ version: 2 });
   expect([cuts, (await lessons.versions('one')).length]).toEqual([-1, 2]);
+});
+
+test('a server that freezes is given up on, a slow query is not, and nothing is lost', async () => {
+  const url = new URL(scratchPostgres());
+  const port = Number(url.port);
+  let isFrozen = false;
+  const relay = createServer({ allowHalfOpen: true }, (client) => {
+    const server = connect(port, '127.0.0.1');
+    client.on('data', (bytes) => isFrozen || server.write(bytes)).on('error', () => {});
+    client.on('end', () => isFrozen || client.destroy()).on('close', () => server.destroy());
+    server.on('data', (bytes) => client.write(bytes));
+    onTestFinished(() => void client.destroy());
+  }).listen(0, '127.0.0.1');
+  await once(relay, 'listening');
+  onTestFinished(() => void relay.close());
+  url.port = `${(relay.address() as AddressInfo).port}`;
+  const warnings: string[] = [];
+  const memory = openMemory({ store: url.href, onWarning: (message) => void warnings.push(message) });
+  const say = (id: string) => memory.record(id, [{ role: 'user', content: id }]);
+  const [backend, idle] = [await openPostgres(url.href, 100), await openPostgres(url.href, 100)];
+  await sql`select pg_sleep(7)`.execute(backend.read);
+  await say('before');
+  expect(await memory.flush()).toBe(true);
+
+  isFrozen = true;
+  await expect(sql`select 1`.execute(backend.read)).rejects.toThrow('cannot be reached');
+  await Promise.all([backend.close(), idle.close()]);
+  await say('during');
+  expect(await memory.flush()).toBe(false);
+  expect(warnings.join()).toContain('The store');
+
+  isFrozen = false;
+  expect(await (await memory.store()).upkeep.agents()).toMatchObject([{ trajectories: 2 }]);
+  await memory.close();
 });
 
 test('reads and writes wait out a crash of the server', async () => {

@@ -151,6 +151,36 @@ export function upkeepSuite(place: () => string, other: () => string) {
     expect(await collect(store.traces.read())).toHaveLength(2);
   });
 
+  test('a retention period spares a conversation that has gone on since', async () => {
+    const store = await scratchStore({ location: place() });
+    const said = (...texts: string[]) => ({
+      source: { format: 'test', id: 'long' },
+      trajectory: {
+        task: { input: 'Hello' },
+        steps: numbered(texts.map((text) => ({ role: 'user', text }))),
+        output: '',
+      },
+    });
+    vi.useFakeTimers({ toFake: ['Date'], now: new Date('2020-01-01') });
+    await store.traces.add([said('Hello')]);
+    vi.setSystemTime(new Date('2022-01-01'));
+    expect(await store.traces.add([said('Hello', 'Still there?')])).toMatchObject([{ change: 'grown' }]);
+    vi.useRealTimers();
+    expect(await prune(store, { before: '2021-01-01T00:00:00.000Z' })).toMatchObject({ trajectories: 0 });
+    expect(await prune(store, { before: '2023-01-01T00:00:00.000Z' })).toMatchObject({ trajectories: 1 });
+  });
+
+  test('an outcome under an id with a NUL is stored like any other', async () => {
+    const { conversations } = await scratchStore({ location: place() });
+    expect(await conversations.report('a\0b', { passed: true, judge: 'person' })).toBeUndefined();
+    const trace = {
+      source: { format: 'test' },
+      trajectory: { task: { input: 'Hello' }, steps: [], output: '' },
+    };
+    await conversations.save([{ id: 'a\0b', trace }]);
+    expect(await conversations.report('a\0b', { passed: true, judge: 'person' })).toBeTypeOf('string');
+  });
+
   test('pruning an agent leaves the store as if it had never been', async () => {
     const location = place();
     const store = await scratchStore({ location });

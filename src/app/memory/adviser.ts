@@ -1,7 +1,7 @@
 import { approved, type LessonStatus } from '../../core/lesson.js';
 import { type Scope, toScope } from '../../core/scope.js';
 import type { Adviser } from '../../live/advise.js';
-import { impatient } from '../../live/impatient.js';
+import { type Impatient, impatient } from '../../live/impatient.js';
 import type { Watcher } from '../../live/watch/attached.js';
 import { exposureOf } from '../../memory/holdout.js';
 import { lessonsOnTool } from '../../memory/on-tool.js';
@@ -19,7 +19,7 @@ const inputTokens = 500;
 
 export function adviserOf(
   options: MemoryOptions & { waitMs: number },
-  { shelf, writer, hasStore }: Connections,
+  { shelf, writer, hasStore, reading }: Connections & { reading: Impatient },
   troubles: Troubles,
   signal: Scope['signal'],
 ): Adviser & Pick<Watcher, 'lessonsOn'> & { prepare(): Promise<void> } {
@@ -37,7 +37,6 @@ export function adviserOf(
     embedder === 'none'
       ? undefined
       : byMeaning(toEmbedder(embedder), shelf, { briefly, onFailure, scope: toScope({ signal }) });
-  const reading = impatient('The store', waitMs, troubles.of('store'), signal);
   const watch = watching(writer, troubles.warn, signal);
   const statusesWith = (holdout: number): readonly LessonStatus[] =>
     candidates || holdout > 0 ? inUse : approved;

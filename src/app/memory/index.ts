@@ -4,7 +4,7 @@ import type { Trace } from '../../core/trial.js';
 import { notesFor } from '../../live/advise.js';
 import { Conversation } from '../../live/conversation.js';
 import { Conversations } from '../../live/conversations.js';
-import { impatient } from '../../live/impatient.js';
+import { type Impatient, impatient } from '../../live/impatient.js';
 import { Recorder } from '../../live/recorder.js';
 import { openTurn, type Turn } from '../../live/turn.js';
 import { needsApproval } from '../../live/watch/guards.js';
@@ -59,23 +59,25 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
   const { waitMs = 3000, redact = [] } = options;
   const open = connections(options);
   const closing = new AbortController();
+  const onFailure = troubles.of('store');
+  const briefly = (): Impatient => impatient('The store', waitMs, onFailure, closing.signal);
+  const reading = briefly();
   const adviser = adviserOf(
     { ...options, mode, waitMs, ...(isOff && { embedder: 'none' }) },
-    open,
+    // Lessons from a file are served while the store is away.
+    { ...open, reading: options.lessons === undefined ? reading : briefly() },
     troubles,
     closing.signal,
   );
   const watcher =
     isOff || !options.watch ? undefined : watcherOf(options.watch, adviser, troubles, closing.signal);
   const failsClosed = watcher !== undefined && needsApproval(watcher.watch.guards);
-  const onFailure = troubles.of('store');
   const recorder = new Recorder({
     open: open.writer,
     redact,
     onFailure,
     onRecovery: () => troubles.mended('store'),
   });
-  const reading = impatient('The store', waitMs, onFailure, closing.signal);
   const conversations = new Conversations(async (ask) =>
     open.hasStore ? reading(async () => ask(await open.reader())) : undefined,
   );

@@ -28,10 +28,10 @@ export const diagnose: Definition<Flags> = {
     ]);
     const settings = { ...modelSettings(options), effects: effectsOf(options) };
     checkModelWork(settings);
-    const imported = await importPaths(invocation);
-    if (paths.length > 0 && imported.ids.length === 0) throw nothingRead(paths, imported);
+    const ids: string[] | undefined = paths.length > 0 ? [] : undefined;
+    const imported = await importPaths(invocation, ids);
+    if (ids?.length === 0) throw nothingRead(paths, imported);
     const store = await invocation.store();
-    const ids = paths.length > 0 ? imported.ids : undefined;
 
     const { tasks, ...work } = await app.diagnose(store, {
       ...settings,

@@ -1,6 +1,6 @@
-import type { ImportSummary } from '../../app/import.js';
+import type { ImportCounts } from '../../app/import.js';
 import type { Definition } from '../command.js';
-import { importPaths, nothingRead, type TraceFlags, traceOptions } from '../trace-input.js';
+import { importPaths, nothingRead, readAny, type TraceFlags, traceOptions } from '../trace-input.js';
 import { counted } from '../views/text.js';
 
 export const importCommand: Definition<TraceFlags> = {
@@ -15,12 +15,11 @@ export const importCommand: Definition<TraceFlags> = {
 
   async action(invocation) {
     const summary = await importPaths(invocation);
-    const { ids, ...json } = summary;
-    if (ids.length > 0) return { json, text: importView(summary) };
+    if (readAny(summary)) return { json: summary, text: importView(summary) };
     const error = nothingRead(invocation.args[0] ?? [], summary).message;
     invocation.scope.emit({ type: 'warning', message: error });
     return {
-      json: { ...json, error },
+      json: { ...summary, error },
       text: summary.skipped.length > 1 ? skippedView(summary) : '',
       status: 1,
     };
@@ -29,7 +28,7 @@ export const importCommand: Definition<TraceFlags> = {
 
 const mostNamed = 10;
 
-function importView(summary: ImportSummary): string {
+function importView(summary: ImportCounts): string {
   const {
     trajectories,
     userMessages,
@@ -55,7 +54,7 @@ function importView(summary: ImportSummary): string {
   ].join('\n');
 }
 
-function skippedView({ skipped }: ImportSummary): string {
+function skippedView({ skipped }: ImportCounts): string {
   const rows = skipped.slice(0, mostNamed).map(({ file, line, reason }) => `  ${file}:${line}: ${reason}`);
   const rest = skipped.length > mostNamed ? ['  Add --json to see them all.'] : [];
   return [`Skipped ${counted(skipped.length, 'record')}:`, ...rows, ...rest].join('\n');

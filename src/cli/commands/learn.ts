@@ -4,7 +4,7 @@ import { distributable } from '../cluster-options.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
 import { modelSettings } from '../options.js';
 import { type ReadingFlags, readingOptions } from '../study-options.js';
-import { importPaths, nothingRead, type TraceFlags, traceOptions } from '../trace-input.js';
+import { importPaths, nothingRead, readAny, type TraceFlags, traceOptions } from '../trace-input.js';
 import { slicingOf, type TrendFlags, trendOptions } from '../trend-input.js';
 import { type PageFlags, pageOf } from '../views/page.js';
 
@@ -35,8 +35,8 @@ export const learn = distributable<Flags>({
     const settings = { ...modelSettings(options), effects: effectsOf(options), trends: slicingOf(options) };
     checkModelWork(settings);
     const imported = await importPaths(invocation);
-    const { added, skipped, ids } = imported;
-    if (paths.length > 0 && ids.length === 0) throw nothingRead(paths, imported);
+    const { added, skipped } = imported;
+    if (paths.length > 0 && !readAny(imported)) throw nothingRead(paths, imported);
     const report = await app.learn(await store(), { ...settings, ...scope });
     if (report.trajectories === 0) {
       throw new UnrepeatError('The store has no traces. Name a file or a folder: unrepeat learn ./traces');

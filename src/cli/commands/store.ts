@@ -38,7 +38,7 @@ interface PruneFlags {
   agent?: string;
   olderThan?: string;
   trajectory?: string;
-  everything?: boolean;
+  everythingOf?: string;
   allAgents?: boolean;
   unfinished?: boolean;
   dryRun?: boolean;
@@ -50,15 +50,19 @@ const prune: Definition<PruneFlags> = {
   examples: [
     'store prune --older-than 90d --all-agents --dry-run',
     'store prune --trajectory ticket-4412 --agent support',
-    'store prune --everything --agent old-bot',
+    'store prune --everything-of old-bot',
   ],
   options: () => [
     new Option('--older-than <when>', 'what was stored before a date, or an age such as 90d')
       .argParser((text) => moment(text))
-      .conflicts(['trajectory', 'everything']),
-    new Option('--trajectory <id>', "one run, by our id or its conversation's").conflicts('everything'),
-    new Option('--everything', 'all that the agent has, lessons included'),
-    new Option('--all-agents', 'apply --older-than to every agent').conflicts(['trajectory', 'everything']),
+      .conflicts(['trajectory', 'everythingOf']),
+    new Option('--trajectory <id>', "one run, by our id or its conversation's").conflicts('everythingOf'),
+    new Option('--everything-of <agent>', 'all that this agent has, lessons included').conflicts('agent'),
+    new Option('--all-agents', 'apply --older-than to every agent').conflicts([
+      'trajectory',
+      'everythingOf',
+      'agent',
+    ]),
     new Option('--unfinished', 'also the journals of unfinished jobs, which would then start over'),
     new Option('--dry-run', 'count, and delete nothing'),
   ],
@@ -68,11 +72,11 @@ const prune: Definition<PruneFlags> = {
       import('../../app/upkeep.js'),
       import('../views/store.js'),
     ]);
-    const { agent = 'default', allAgents, dryRun = false, unfinished } = options;
+    const { agent = 'default', everythingOf = agent, allAgents, dryRun = false, unfinished } = options;
     const store = await open();
     const doomed = await doomedBy(options, store);
     const pruned = [];
-    for (const name of await chosen(store, allAgents ? undefined : agent))
+    for (const name of await chosen(store, doomed, allAgents ? undefined : everythingOf))
       pruned.push({
         agent: name,
         ...(await app.prune(store.forAgent(name), doomed, { dryRun, unfinished, signal })),
@@ -82,23 +86,21 @@ const prune: Definition<PruneFlags> = {
   },
 };
 
-async function doomedBy(
-  { olderThan, trajectory, everything, agent }: PruneFlags,
-  store: Store,
-): Promise<Doomed> {
+async function doomedBy({ olderThan, trajectory, everythingOf }: PruneFlags, store: Store): Promise<Doomed> {
   if (olderThan) return { before: olderThan };
   if (trajectory !== undefined)
     return { trajectories: await (await import('../../app/upkeep.js')).withSubAgents(store, trajectory) };
-  if (everything && agent) return 'everything';
-  throw new UsageError(
-    'Say what to delete: --older-than 90d, --trajectory ID, or --everything --agent NAME.',
-  );
+  if (everythingOf) return 'everything';
+  throw new UsageError('Say what to delete: --older-than 90d, --trajectory ID, or --everything-of AGENT.');
 }
 
-async function chosen(store: Store, agent?: string): Promise<string[]> {
-  const names = (await store.upkeep.agents()).map((one) => one.agent);
-  if (agent === undefined) return names;
-  if (names.includes(agent)) return [agent];
+/** An agent comes after those of its jobs, which are found through it. */
+async function chosen(store: Store, doomed: Doomed, agent?: string): Promise<string[]> {
+  const all = await store.upkeep.agents();
+  if (agent === undefined) return all.map((one) => one.agent);
+  const owned =
+    doomed !== 'everything' && 'trajectories' in doomed ? [] : all.filter(({ owner }) => owner === agent);
+  if (all.some((one) => one.agent === agent)) return [...owned.map((one) => one.agent), agent];
   throw new UsageError(`The store holds nothing of the agent "${agent}". See \`unrepeat store agents\`.`);
 }
 

@@ -13,8 +13,7 @@ export interface PageFlags {
 }
 
 export function pageOf({ store, agent }: PageFlags, widest = 100): Page {
-  // A URL may hold a password.
-  const given = { store: store?.includes('://') ? undefined : store, agent };
+  const given = { store: store?.includes('://') ? urlToRepeat(store) : store, agent };
   const quoted = (text: string): string =>
     /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
   return {
@@ -23,6 +22,15 @@ export function pageOf({ store, agent }: PageFlags, widest = 100): Page {
       .map(([name, value]) => (value ? ` --${name} ${quoted(value)}` : ''))
       .join(''),
   };
+}
+
+/** Without its password. One from the environment needs no flag. */
+function urlToRepeat(store: string): string | undefined {
+  const url = store === process.env.UNREPEAT_STORE ? null : URL.parse(store);
+  if (!url) return undefined;
+  url.password = '';
+  for (const name of [...url.searchParams.keys()]) if (/password/i.test(name)) url.searchParams.delete(name);
+  return url.href;
 }
 
 /** Commands to try next, by their purpose. Those that are not strings do not apply. */

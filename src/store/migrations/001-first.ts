@@ -2,7 +2,7 @@
 export const first = `
 create table traces (
   id text primary key, agent text not null, task_key text not null, lineage text not null,
-  passed integer, created_at text not null, head text not null, body text not null
+  passed integer, created_at text not null, changed_at text, head text not null, body text not null
 );
 create index traces_by_task on traces (agent, task_key, id, passed);
 create index traces_by_lineage on traces (lineage);

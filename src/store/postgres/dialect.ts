@@ -8,8 +8,9 @@ import {
   PostgresQueryCompiler,
   type QueryResult,
 } from 'kysely';
-import type { Pool, PoolClient } from 'pg';
+import type { PoolClient } from 'pg';
 import { ConnectionLost, storeError } from './explained.js';
+import type { Pool } from './pool.js';
 
 export type Retry = <T>(work: () => Promise<T>) => Promise<T>;
 
@@ -32,20 +33,26 @@ function driver(pool: Pool, name: string, retry: Retry): Driver {
   const explain = (cause: unknown): never => {
     throw storeError(name, cause);
   };
-  async function ask<Row>(to: Pool | PoolClient, query: CompiledQuery): Promise<QueryResult<Row>> {
-    const { rows, rowCount } = await to.query(query.sql, [...query.parameters]).catch(explain);
+  const connect = (): Promise<PoolClient> => pool.connect().catch(explain);
+  async function ask<Row>(client: PoolClient, query: CompiledQuery): Promise<QueryResult<Row>> {
+    const { rows, rowCount } = await pool.query(client, query.sql, [...query.parameters]).catch(explain);
     return { rows, numAffectedRows: BigInt(rowCount ?? 0) };
+  }
+  async function askAndRelease<Row>(client: PoolClient, query: CompiledQuery): Promise<QueryResult<Row>> {
+    let isLost = false;
+    try {
+      return await ask(client, query);
+    } catch (error) {
+      isLost = error instanceof ConnectionLost;
+      throw error;
+    } finally {
+      client.release(isLost);
+    }
   }
   async function end(connection: Connection, statement: string): Promise<void> {
     const { client } = connection;
-    if (!client) return;
     connection.client = undefined;
-    const failure = await ask(client, CompiledQuery.raw(statement)).then(
-      () => undefined,
-      (error: Error) => error,
-    );
-    client.release(failure instanceof ConnectionLost);
-    if (failure) throw failure;
+    if (client) await askAndRelease(client, CompiledQuery.raw(statement));
   }
 
   return {
@@ -53,7 +60,9 @@ function driver(pool: Pool, name: string, retry: Retry): Driver {
     async acquireConnection() {
       const connection: Connection = {
         executeQuery: (query) =>
-          connection.client ? ask(connection.client, query) : retry(() => ask(pool, query)),
+          connection.client
+            ? ask(connection.client, query)
+            : retry(async () => askAndRelease(await connect(), query)),
         streamQuery() {
           throw new Error('The store reads page by page, and does not stream.');
         },
@@ -62,7 +71,7 @@ function driver(pool: Pool, name: string, retry: Retry): Driver {
     },
     releaseConnection: (connection) => end(connection, 'rollback').catch(() => {}),
     async beginTransaction(connection: Connection, { accessMode }) {
-      connection.client = await pool.connect().catch(explain);
+      connection.client = await connect();
       const level = accessMode === 'read only' ? 'repeatable read read only' : 'read committed';
       await ask(connection.client, CompiledQuery.raw(`begin isolation level ${level}`));
     },

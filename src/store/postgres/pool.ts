@@ -1,5 +1,6 @@
 import pg from 'pg';
 import type { Address } from './address.js';
+import { whileAnswering } from './answering.js';
 
 const { INT8, NUMERIC } = pg.types.builtins;
 
@@ -8,8 +9,16 @@ const types = new pg.TypeOverrides();
 types.setTypeParser(INT8, Number);
 types.setTypeParser(NUMERIC, Number);
 
+export interface Pool {
+  /** To be released. */
+  connect(): Promise<pg.PoolClient>;
+  query(client: pg.PoolClient, text: string, values: unknown[]): Promise<pg.QueryResult>;
+  end(): Promise<void>;
+}
+
 /** It never keeps the host's process alive, and never throws into it. */
-export function poolFor({ url, schema }: Address, lockWaitMs: number): pg.Pool {
+export function poolFor({ url, schema }: Address, lockWaitMs: number): Pool {
+  const watched = whileAnswering(url, Math.max(3000, Math.min(lockWaitMs, 10_000)));
   const pool = new pg.Pool({
     connectionString: url,
     types,
@@ -21,10 +30,15 @@ export function poolFor({ url, schema }: Address, lockWaitMs: number): pg.Pool {
     fallback_application_name: 'unrepeat',
     async onConnect(client) {
       client.on('error', () => {}); // The next query on it fails.
-      await client.query(settings(schema, lockWaitMs));
+      await watched(client, client.query(settings(schema, lockWaitMs)));
     },
   });
-  return pool.on('error', () => {});
+  pool.on('error', () => {});
+  return {
+    connect: () => pool.connect(),
+    query: (client, text, values) => watched(client, client.query(text, values)),
+    end: () => pool.end(),
+  };
 }
 
 /** pgvector may be in any schema. A writer that freezes is cut off, so that it does not hold its lock for ever. */

@@ -29,8 +29,11 @@ async function agentsIn(sql: Sql): Promise<AgentSize[]> {
       );
     }),
   );
+  const all = await sql.selectFrom('jobs').select(['id', 'agent']).execute();
   return [...new Set(counts.flatMap((byAgent) => [...byAgent.keys()]))].sort().map((agent) => {
     const [trajectories = 0, lessons = 0, jobs = 0] = counts.map((byAgent) => byAgent.get(agent));
-    return { agent, trajectories, lessons, jobs };
+    const job = /^(?:compare|prove)\/([^/]{8,})/.exec(agent)?.[1];
+    const owner = job && all.find(({ id }) => id.startsWith(job))?.agent;
+    return { agent, ...(owner && { owner }), trajectories, lessons, jobs };
   });
 }

@@ -99,7 +99,8 @@ function nextLeaving(sql: Sql, agent: string, doomed: Doomed, { task_key, id }: 
     .orderBy('id')
     .limit(pageSize);
   if (doomed === 'everything') return all.execute();
-  if ('before' in doomed) return all.where('created_at', '<', doomed.before).execute();
+  if ('before' in doomed)
+    return all.where(({ fn }) => fn.coalesce('changed_at', 'created_at'), '<', doomed.before).execute();
   return all.where('id', 'in', ['', ...doomed.trajectories]).execute();
 }
 
