@@ -1,6 +1,9 @@
 import type { Step, Trajectory } from '../core/trial.js';
 import { executionsIn } from './executions.js';
+import { mark } from './marks.js';
 import { isCommon, mentions, unique } from './words.js';
+
+const finalAnswer = new RegExp(`final answer${mark}{1,6}(.+)`, 'iu');
 
 /** What agents said themselves. A message that only hands the task on to a team is left out, unless it holds code. */
 export function contributions({ steps, task }: Trajectory): Step[] {
@@ -13,7 +16,7 @@ export function contributions({ steps, task }: Trajectory): Step[] {
 /** What follows the words "final answer", or else the last message that is more than a sign-off. */
 export function conclusionOf(run: Trajectory): string {
   const said = contributions(run);
-  const stated = /final answer\W{1,6}(.+)/i.exec(said.at(-1)?.text ?? '')?.[1];
+  const stated = finalAnswer.exec(said.at(-1)?.text ?? '')?.[1];
   return stated ?? said.findLast(({ text }) => /\S\s+\S/.test(text))?.text ?? run.output;
 }
 
@@ -21,7 +24,7 @@ export function conclusionOf(run: Trajectory): string {
 export function originOfConclusion(run: Trajectory): Step | undefined {
   const words = conclusionOf(run)
     .slice(0, 2000)
-    .match(/\d+(?:[.,]\d+)*|(?<![.!?:#*\n-]\W*)\b\p{Lu}\p{Ll}+/gu);
+    .match(/\d+(?:[.,]\d+)*|(?<![.!?:#*\n-][^\p{L}\p{N}_]*|[\p{L}\p{N}_])\p{Lu}\p{Ll}+/gu);
   const terms = unique(words ?? []).filter(
     (term) => !isCommon(term.toLowerCase()) && !mentions(run.task.input, term),
   );

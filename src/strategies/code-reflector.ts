@@ -55,7 +55,7 @@ export function codeReflector(model: Model): Reflector {
 }
 
 export function blamesTheTests({ text }: Reflection): boolean {
-  return /^\W*the tests? (?:is|are) wrong\b/i.test(text);
+  return /^[^\p{L}\p{N}]*the tests? (?:is|are) wrong\b/iu.test(text);
 }
 
 /** The output without its fences, which a reply may have left open. */

@@ -17,7 +17,8 @@ const mostOperations = 4;
 /** From here on the model is urged to prune, and then a removal counts three times. */
 export const full = { urged: 20, forced: 25 };
 
-const line = /^\W*(?:\d+[.)]\s*)?\**(add|edit|agree|remove)\b(?: rule)?\s*#?(\d+)?\**\s*(?::\**\s*(.*))?$/i;
+const line =
+  /^[^\p{L}\p{N}]*(?:\d+[.)]\s*)?\**(add|edit|agree|remove)\b(?: rule)?\s*#?(\d+)?\**\s*(?::\**\s*(.*))?$/iu;
 
 /** The first four that make sense, and one for each rule at most. */
 export function operationsIn(reply: string, rules: number): Operation[] {

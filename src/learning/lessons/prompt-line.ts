@@ -1,3 +1,4 @@
+import { withoutOpeningMarks } from '../marks.js';
 import { best, clipped, stemOf, wordsOf } from '../words.js';
 import { type Case, type Explainer, most } from './material.js';
 
@@ -23,7 +24,7 @@ export function promptLines(cases: readonly Case[]): { text: string; heading: st
     if (line.startsWith('#')) heading = line;
     if (line === heading || !line.trim() || !most(prompts, (prompt) => prompt.includes(line))) return [];
     return {
-      text: clipped(line.replace(/^\W+/, ''), longestQuote).replace(/(?<=[.!?]) [^.!?]*…$/, ''),
+      text: clipped(withoutOpeningMarks(line), longestQuote).replace(/(?<=[.!?]) [^.!?]*…$/, ''),
       heading,
     };
   });

@@ -1,4 +1,5 @@
 import type { LessonDraft } from '../../core/lesson.js';
+import { withoutClosingMarks } from '../marks.js';
 import { speaksOf } from '../spoken-of.js';
 import { mentions, stemOf, wordsOf } from '../words.js';
 import type { Insight, Material } from './material.js';
@@ -31,7 +32,7 @@ export function quoteFor(material: Material, insight: Insight): LessonDraft['quo
   const words = [...said.matchAll(/"([^"]+)"/g)].map(([, word = '']) => word);
   const ours = [...words, ...constants.flatMap((kind) => said.match(kind) ?? [])];
   const agrees = (line: string): boolean =>
-    ours.length > 0 ? ours.every((one) => mentions(line, one.replace(/\W+$/, ''))) : other !== undefined;
+    ours.length > 0 ? ours.every((one) => mentions(line, withoutClosingMarks(one))) : other !== undefined;
   const differs = (line: string): boolean =>
     !ours.some((one) => mentions(line, one)) &&
     constants.some((kind) => said.match(kind) && line.match(kind));

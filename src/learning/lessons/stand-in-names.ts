@@ -56,7 +56,7 @@ function namesIn({ request, calls }: Solved, { isConstant }: Disguise): string[]
     const words = run.split(' ').filter((word) => !calendar.has(word));
     const [first = '', ...rest] = words;
     // The first word of a sentence has a capital anyway, and most often it is a verb or a greeting.
-    const opens = /(?:^|[.!?:\n])\W*$/.test(request.slice(0, index)) && run.startsWith(first);
+    const opens = /(?:^|[.!?:\n])[^\p{L}\p{N}]*$/u.test(request.slice(0, index)) && run.startsWith(first);
     const isName = isPerson(first) || (rest.length === 1 && !isConstant(first));
     const own = opens && !isName ? rest : words;
     return own.length > 1 ? own : own.filter((word) => isPerson(word) || !isConstant(word));

@@ -71,7 +71,7 @@ export async function macro(
     ...steps.flatMap(({ calls = [] }) => calls),
   ]);
   return {
-    when: clipped(reply.when, 300).replace(/^(?:when(?:ever)?|if)\b\W*|[.:,]$/gi, ''),
+    when: clipped(reply.when, 300).replace(/^(?:when(?:ever)?|if)\b[\s:,]*|[.:,]$/gi, ''),
     rule: clipped(reply.rule, 600),
     example: (isWorked(reply.example, reply.rule) && clipped(reply.example, 400)) || undefined,
     quote: isQuoted ? { line: quote, stance: reply.stance } : known?.quote,

@@ -2,6 +2,7 @@ import { withExample } from '../../actors/worked-example.js';
 import type { Model } from '../../core/model.js';
 import { type Scope, within } from '../../core/scope.js';
 import type { Task } from '../../core/trial.js';
+import { itemText } from '../../learning/marks.js';
 import { unique } from '../../learning/words.js';
 import { askText, orDropped } from '../../models/ask.js';
 import { clip } from '../../models/fit.js';
@@ -20,6 +21,8 @@ const example = [
   'When did the Louvre open?\nWhen did the Prado open?',
 ];
 
+const questionEnd = /[?？؟\u037e][^\p{L}\p{N}]*$/u;
+
 const answering =
   'Answer the question in one sentence. Use the background where it helps, but do not do the task in it.';
 
@@ -37,8 +40,8 @@ export function chainOfVerification(
       `${caseText(draft, model)}\nWrite your questions.`,
       within(scope, 'plan'),
     );
-    const lines = plan?.split('\n').map((line) => line.replace(/^\W*(?:\d+[.)]\s*)?/, '').trim()) ?? [];
-    const questions = unique(lines.filter((line) => /[?？]\W*$/.test(line))).slice(0, maxQuestions);
+    const lines = plan?.split('\n').map(itemText) ?? [];
+    const questions = unique(lines.filter((line) => questionEnd.test(line))).slice(0, maxQuestions);
     const checks = await Promise.all(
       questions.map((question, at) =>
         answered(model, draft.task, question, within(scope, `question:${at + 1}`)),

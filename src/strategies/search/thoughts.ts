@@ -1,5 +1,6 @@
-import type { Model } from '../../core/model.js';
+import type { Model, Reply } from '../../core/model.js';
 import { type Scope, within } from '../../core/scope.js';
+import { itemText } from '../../learning/marks.js';
 import { unique } from '../../learning/words.js';
 import { clip, sum } from '../../models/fit.js';
 import { withoutReasoning } from '../../models/reasoning.js';
@@ -23,20 +24,32 @@ const ratings = { sure: 1, maybe: 0.05, impossible: 0 };
 export const chainText = (chain: readonly string[]): string =>
   chain.map((thought, at) => `${at + 1}. ${thought}`).join('\n');
 
+const stepLabel = /^step \d+\s*(?:[.:)–-](?!\d)|$)\s*/i;
+
+/** The first line that says something. There is none if the model refused, or was cut off before that line's end. */
+function thoughtIn({ text, finish }: Reply): string[] {
+  if (finish === 'refusal') return [];
+  const lines = text.split(/\r?\n/).slice(0, finish === 'length' ? -1 : undefined);
+  return lines
+    .map((line) => itemText(itemText(line).replace(stepLabel, '')))
+    .filter((line) => /[\p{L}\p{N}]/u.test(line))
+    .slice(0, 1);
+}
+
 export function thinker(model: Model, task: string, samples: number): Thinker {
   const opening = quoted('task', clip(task, model.contextSize / 2));
-  function sampled(question: string, maxTokens: number, scope: Scope): Promise<string[]> {
+  function sampled(question: string, maxTokens: number, scope: Scope): Promise<Reply[]> {
     const messages = [
       { role: 'system', text: instructions },
       { role: 'user', text: `${opening}\n${question}` },
     ] as const;
     return Promise.all(
       Array.from({ length: samples }, async (_, at) => {
-        const { text } = await model.generate(
+        const reply = await model.generate(
           { messages, maxTokens, temperature: 0.7 },
           within(scope, `sample:${at + 1}`),
         );
-        return withoutReasoning(text).trim();
+        return { ...reply, text: withoutReasoning(reply.text) };
       }),
     );
   }
@@ -49,14 +62,10 @@ export function thinker(model: Model, task: string, samples: number): Thinker {
         80,
         scope,
       );
-      const thoughts = replies.map(
-        (reply) =>
-          reply
-            .replace(/^\W*(?:step )?\d+[.:)]\W*\s/i, '')
-            .split('\n')[0]
-            ?.trim() ?? '',
-      );
-      return unique(thoughts.filter((thought) => thought && !chain.includes(thought)));
+      const thoughts = replies.flatMap(thoughtIn);
+      if (thoughts.length === 0)
+        scope.emit({ type: 'item_dropped', item: 'a thought', reason: 'No sample held a whole one.' });
+      return unique(thoughts.filter((thought) => !chain.includes(thought)));
     },
 
     rate: (chains, scope) =>
@@ -64,8 +73,8 @@ export function thinker(model: Model, task: string, samples: number): Thinker {
         chains.map(async (chain, at) => {
           const question = `${quoted('steps so far', chainText(chain))}\nCan these steps lead to the right result? Reply with one word: sure, maybe or impossible.`;
           const words = (await sampled(question, 8, within(scope, `chain:${at + 1}`))).map(
-            (reply) =>
-              /\b(?:sure|maybe|impossible)\b/.exec(reply.toLowerCase().replace('not sure', 'maybe'))?.[0] ??
+            ({ text }) =>
+              /\b(?:sure|maybe|impossible)\b/.exec(text.toLowerCase().replace('not sure', 'maybe'))?.[0] ??
               'maybe',
           );
           return sum(words.map((word) => ratings[word as keyof typeof ratings])) / samples;
@@ -81,7 +90,7 @@ export function thinker(model: Model, task: string, samples: number): Thinker {
         scope,
       );
       return chains.map(
-        (_, at) => replies.filter((reply) => Number(/\d+/.exec(reply)) === at + 1).length / samples,
+        (_, at) => replies.filter(({ text }) => Number(/\d+/.exec(text)) === at + 1).length / samples,
       );
     },
   };
