@@ -7,6 +7,7 @@ import type { Actor, Context, Evaluator } from '../../core/roles.js';
 import { within } from '../../core/scope.js';
 import { numbered, type Task } from '../../core/trial.js';
 import { toEvaluator } from '../../evaluators/check.js';
+import { best } from '../../learning/words.js';
 import { clip } from '../../models/fit.js';
 import { withoutReasoning } from '../../models/reasoning.js';
 import { type ModelLike, toModel } from '../../models/to-model.js';
@@ -58,12 +59,17 @@ export function lats(options: LatsOptions): Solver {
         samples,
       };
       leaf = selected(root);
+      // An untried ending was written before the latest reflection, so its step is sampled again.
+      if (leaf.attempt) leaf = leaf.parent ?? root;
       for (let step = 1; !leaf.attempt; step++) {
-        await expand(leaf, { ...search, context: within(search.context, `expansion:${step}`) });
-        const open = leaf.children.filter(isOpen);
-        leaf = (open.length > 0 ? open : leaf.children).reduce((best, one) =>
-          one.prior > best.prior ? one : best,
-        );
+        const sampled = await expand(leaf, {
+          ...search,
+          context: within(search.context, `expansion:${step}`),
+        });
+        leaf =
+          mostPromising(sampled.filter(isOpen)) ??
+          mostPromising(leaf.children.filter(isOpen)) ??
+          (mostPromising(sampled) as Node);
       }
       return { ...leaf.attempt, tree: treeOf(root, leaf) };
     };
@@ -89,7 +95,10 @@ const actionOf = ({ text, calls }: Reply): string =>
     ? calls.map((call) => callText({ ...call, arguments: canonical(call.arguments) })).join(', ')
     : text.trim();
 
-async function expand(node: Node, search: Search): Promise<void> {
+const mostPromising = (nodes: readonly Node[]): Node | undefined => best(nodes, ({ prior }) => prior);
+
+/** Gives the children that were sampled this time, whether new or known. */
+async function expand(node: Node, search: Search): Promise<Node[]> {
   const { actor, task, context, samples } = search;
   const replies = repliesTo(node);
   const here = await replay(actor, task, replies, within(context, 'restore'));
@@ -119,6 +128,7 @@ async function expand(node: Node, search: Search): Promise<void> {
       }),
     );
   }
+  return node.children.filter(({ text }) => actions.includes(text));
 }
 
 /** After the step's result has been seen. */

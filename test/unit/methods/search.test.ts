@@ -1,10 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { direct } from '../../../src/actors/direct.js';
 import { react } from '../../../src/actors/react.js';
+import { toScope } from '../../../src/core/scope.js';
 import { scriptedModel } from '../../../src/models/scripted.js';
 import { toContext } from '../../../src/strategies/repeating.js';
 import { lats } from '../../../src/strategies/search/lats.js';
 import { selfConsistency } from '../../../src/strategies/search/self-consistency.js';
+import { thinker } from '../../../src/strategies/search/thoughts.js';
 import { treeOfThoughts } from '../../../src/strategies/search/tree-of-thoughts.js';
 import { unrepeat } from '../../support/cli.js';
 import { scratch } from '../../support/scratch.js';
@@ -85,6 +87,20 @@ describe('tree of thoughts', () => {
     expect(await searched(thinking(rating({ a: 'sure' })), options)).toEqual(['a aa', 'a b aa ab', 'a aa']);
   });
 
+  it.each([
+    ['1. Сложим числа: 2 + 2 = 4', 'Сложим числа: 2 + 2 = 4'],
+    ['**Step 1:** 先算 总数 是 12', '先算 总数 是 12'],
+    ['Step 1:\n-5 + 3 = -2\nStep 2: More', '-5 + 3 = -2'],
+    ['Шаг 1: 3.5 * 2 = 7', 'Шаг 1: 3.5 * 2 = 7'],
+    ['12: the sum', '12: the sum'],
+    [{ text: 'It is 7.\nThen we', finish: 'length' }, 'It is 7.'],
+    [{ text: 'Step 1:\nThe sum is 1', finish: 'length' }, undefined],
+    [{ text: 'The sum is 1', finish: 'length' }, undefined],
+  ] as const)('takes a whole thought, and only that, from %j', async (reply, thought) => {
+    const think = thinker(scriptedModel([reply]), task.input, 1);
+    expect((await think.propose([], toScope()))[0]).toBe(thought);
+  });
+
   it('can choose by votes', async () => {
     expect(
       (
@@ -142,6 +158,22 @@ describe('lats', () => {
 
   it('samples whole answers again, with its reflections, once all have failed', async () => {
     const agent = scriptedModel((request) => (all(request).includes('dead end') ? 'right' : 'left'));
+    const evaluator = ({ output }) => output === 'right';
+    const { trials } = await lats({ actor: direct({ model: agent }), model: valuer(), evaluator })(task);
+    expect(trials.map(({ trajectory }) => trajectory.output)).toEqual(['left', 'right']);
+  });
+
+  it('uses its reflection in the next trial of a one-step task, though older answers are untried', async () => {
+    const agent = scriptedModel((request) =>
+      all(request).includes('dead end') ? 'right' : `wrong ${agent.requests.length}`,
+    );
+    const evaluator = ({ output }) => output === 'right';
+    const { trials } = await lats({ actor: direct({ model: agent }), model: valuer(), evaluator })(task);
+    expect(trials.map(({ verdict }) => verdict.passed)).toEqual([false, true]);
+  });
+
+  it('falls back on an untried answer when it samples only what has failed', async () => {
+    const agent = scriptedModel(['left', 'left', 'right', 'left', 'left', 'left']);
     const evaluator = ({ output }) => output === 'right';
     const { trials } = await lats({ actor: direct({ model: agent }), model: valuer(), evaluator })(task);
     expect(trials.map(({ trajectory }) => trajectory.output)).toEqual(['left', 'right']);
