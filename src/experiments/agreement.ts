@@ -25,10 +25,10 @@ export interface Checked {
   graded?: boolean;
 }
 
-/** Sets each result's last check against its grade. Gives nothing when the check is the grade throughout. */
+/** Sets each result's last check against its grade. Gives nothing when the check is the grade throughout, or never gave a verdict. */
 export function agreementOf(results: readonly Checked[]): Agreement | undefined {
   const graded = results.filter((result) => result.graded);
-  if (graded.length === 0) return undefined;
+  if (!graded.some(({ checks }) => typeof checks.at(-1) === 'boolean')) return undefined;
   const share = (check: boolean, grade: boolean): Share => {
     const alike = graded.filter(({ checks, passed }) => checks.at(-1) === check && passed !== null);
     const count = alike.filter(({ passed }) => passed === grade).length;

@@ -50,7 +50,8 @@ export const running: Operation<RunSettings, RunUnits, TaskResult[]> = {
 
 /** The job stays open while any task lacks a verdict, and the same settings then resume it. */
 export async function run(store: Store, settings: RunSettings, outer: Scope): Promise<RunReport> {
-  const reflectors = reflectorsFor([methodNamed(settings.method)], settings, store);
+  const method = methodNamed(settings.method);
+  const reflectors = reflectorsFor([method], settings, store);
   const identity = identityOf(settings, reflectors);
   const job = await store.jobs.open('run', identity, claimOf(settings));
   return inJob(job, outer, async (scope) => {
@@ -64,7 +65,7 @@ export async function run(store: Store, settings: RunSettings, outer: Scope): Pr
       passed: results.filter(({ passed }) => passed).length,
       errors: results.filter(({ error }) => error !== undefined).length,
       usage: sumAccounts(results.map(({ usage }) => usage)),
-      agreement: agreementOf(results),
+      agreement: method.judgesItself ? undefined : agreementOf(results),
       constraints: constraintRates(results),
       stopped: site.breaker.stopped,
       results,

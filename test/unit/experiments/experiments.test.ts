@@ -17,6 +17,7 @@ test("the check's rates are conditional, and give the Reflexion paper's HumanEva
   expect(Object.values(shares).map(({ rate }) => rate?.toFixed(2))).toEqual(['0.99', '0.40', '0.01', '0.60']);
   expect(unknown).toBe(4);
   expect(agreementOf([{ checks: [true], passed: true, graded: false }])).toBeUndefined();
+  expect(agreementOf([{ checks: [false, null], passed: true, graded: true }])).toBeUndefined();
 });
 
 const spender = (overhead, ...tasks) => ({

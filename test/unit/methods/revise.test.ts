@@ -33,6 +33,18 @@ it.each([
   ['It is good.', false],
 ])('reads the stop signal in %j', (critique, passed) => expect(verdictIn(critique).passed).toBe(passed));
 
+it('keeps feedback in any script that follows the verdict', () => {
+  expect(verdictIn('**Verdict: revise**\nНеверная сумма.').feedback).toBe('Неверная сумма.');
+  expect(verdictIn('Verdict: revise. -5 is the sum.').feedback).toBe('-5 is the sum.');
+});
+
+it.each(['self-refine', 'cove'])('%s reports no agreement of a check that it never used', async (method) => {
+  const { tasks, store } = await lab({ tasks: questions(2) });
+  const models = { model: actorModel(() => 'right'), reflectorModel: scriptedModel(() => 'Verdict: good') };
+  const report = await run(store, { tasks, method, trials: 2, recall: 'none', ...models }, toScope());
+  expect([report.results.map(({ passed }) => passed), report.agreement]).toEqual([[true, true], undefined]);
+});
+
 describe('self-refine', () => {
   it('shows all earlier drafts and feedback to both sides, and stops at its signal', async () => {
     const { writer, actor } = drafting();
@@ -114,6 +126,19 @@ it('cove answers each question with neither the draft nor another question in vi
   ]);
   expect(all(writer.requests[1])).toMatch(/Where is A\? A is north\.\nWhere is B\? B is south/);
   expect(output).toBe('Draft 2');
+});
+
+it.each([
+  ['1. Где находится Лувр?', 'Где находится Лувр?'],
+  ['2、卢浮宫在哪里？', '卢浮宫在哪里？'],
+  ['- أين يقع اللوفر؟', 'أين يقع اللوفر؟'],
+  ['3.5 times 2 is what?', '3.5 times 2 is what?'],
+  ['* -4 squared is what?', '-4 squared is what?'],
+  ['**1. Été means what?**', 'Été means what?'],
+])('cove asks the whole question in %j', async (line, question) => {
+  const model = scriptedModel([line, 'So.']);
+  await chainOfVerification({ ...drafting(), model })(task);
+  expect(all(model.requests[1]).split('\n').at(-1)).toBe(question);
 });
 
 describe('constitutional', () => {
