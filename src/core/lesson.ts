@@ -34,6 +34,8 @@ export interface LessonDraft {
   sources?: readonly string[];
   /** The proofs that earlier words failed, and that these were written from. */
   rewrittenFrom?: readonly string[];
+  /** ExpeL's count of the votes for it, less those against. */
+  importance?: number;
   /** It is never withheld, and only a person retires it. */
   pinned?: boolean;
   author: 'code' | 'model' | 'person';

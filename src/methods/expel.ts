@@ -5,6 +5,7 @@ import { reflexion } from '../strategies/reflexion.js';
 import { single } from './baselines.js';
 import type { Method } from './method.js';
 
+/** The paper shows every rule. Past this cap, the least important are left out. */
 const ruleTokens = 800;
 
 export const expel: Method = {
@@ -19,7 +20,7 @@ export const expel: Method = {
       const all = await store.lessons.list(inUse);
       const { lessons, advice } = fitted(
         ruleTokens,
-        all.toSorted((a, b) => b.evidence.length - a.evidence.length),
+        all.toSorted((a, b) => (b.importance ?? 0) - (a.importance ?? 0)),
       );
       return { lessons, advice: [advice, await likeSuccesses(store, input)].filter(Boolean).join('\n') };
     },

@@ -41,10 +41,10 @@ export async function expel(store: Store, like: ModelLike, given: Partial<Scope>
   }
   const shown = exhibits.flatMap(({ traces }) => traces);
   const lessons: Lesson[] = [];
-  for (const { text: rule, evidence: ids } of rules) {
+  for (const { text: rule, count: importance, evidence: ids } of rules) {
     const evidence = [...new Set(ids)].map((trajectory) => ({ trajectory, step: 0 }));
     const draft = quarantined(
-      { rule, evidence, author: 'model', status: 'candidate' },
+      { rule, importance, evidence, author: 'model', status: 'candidate' },
       shown.filter(({ id }) => ids.includes(id)),
     );
     lessons.push(await store.lessons.add(fingerprint(['expel', rule], 8), draft));

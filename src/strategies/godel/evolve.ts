@@ -1,3 +1,4 @@
+import { UsageError } from '../../core/errors.js';
 import { type Scope, toScope, within } from '../../core/scope.js';
 import { clipped } from '../../learning/words.js';
 import { type ModelLike, toModel } from '../../models/to-model.js';
@@ -43,13 +44,19 @@ export async function evolve(
       Scored[],
       Scored[],
     ];
+    if (validation.length === 0)
+      throw new UsageError(
+        `godel validates on every second training task, so it needs at least 2, and has ${results.length}. Give it more, as with --train 10.`,
+      );
     const passed = validation.filter((one) => one.passed).length;
     const crashes = results.every(({ output }) => output.startsWith('The policy failed:'));
-    const isKept = versions.length === 0 || (!crashes && passed >= (kept().at(-1)?.passed ?? 0));
+    const toMatch = kept().at(-1)?.passed ?? 0;
+    // A tie at nothing cannot show that the change did no harm.
+    const isKept = versions.length === 0 || (!crashes && passed >= Math.max(1, toMatch));
     versions.push({ source, passed, tasks: validation.length, kept: isKept, report: reportOn(shown) });
     return isKept
       ? ''
-      : `Your last change was rolled back, since it did worse.${crashes ? ` ${clipped(shown[0]?.output ?? '', 300)}` : ''}`;
+      : `Your last change was rolled back, since it ${passed < toMatch ? 'did worse' : 'did no better'}.${crashes ? ` ${clipped(shown[0]?.output ?? '', 300)}` : ''}`;
   }
 
   let news = await tried(firstProgram);

@@ -2,6 +2,7 @@ import { UsageError } from '../../core/errors.js';
 import type { Message } from '../../core/message.js';
 import type { Reply } from '../../core/model.js';
 import type { Actor, Attempt, Context, Overseer, Strategy } from '../../core/roles.js';
+import type { Scene, Tool } from '../../core/scene.js';
 import type { Scope } from '../../core/scope.js';
 import type { Task } from '../../core/trial.js';
 
@@ -33,11 +34,14 @@ export async function replay(
   return waiting ?? { attempt };
 }
 
+/** A tool whose effect a fresh scene does not undo. */
+export const lastingTool = ({ tools }: Scene): Tool | undefined =>
+  tools.find(({ effect }) => effect !== 'read' && effect !== 'write');
+
 /** Refuses a scene that a replay cannot restore. */
 export const restorable: Strategy = (actor) => (task, context) => {
-  const { tools, user } = context.scene;
-  const lasting = tools.find(({ effect }) => effect !== 'read' && effect !== 'write');
-  if (!lasting && !user) return actor(task, context);
+  const lasting = lastingTool(context.scene);
+  if (!lasting && !context.scene.user) return actor(task, context);
   const why = lasting
     ? `the tool ${lasting.name} has side effects`
     : 'this task has a user, who cannot be rewound';

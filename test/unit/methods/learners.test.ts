@@ -52,6 +52,20 @@ describe('expel', () => {
       /Say what is true\..*(?:<example>.*assistant: right.*){2}/s,
     );
   });
+
+  it('stores each count, and shows the most important rules first', async () => {
+    const { run, store } = await lab({ tasks: questions(4) });
+    const model = actorModel((request) => (isAdvised(request) ? 'right' : 'wrong'));
+    const changes = ['ADD: Guess less.\nADD: Mind the units.', 'EDIT 1: Never guess.\nAGREE 2', 'AGREE 2'];
+    const reflectorModel = scriptedModel((request) => (isReflection(request) ? 'A note.' : changes.shift()!));
+    const [method] = (await run({ methods: ['expel'], model, reflectorModel, train: 2 })).methods;
+    const rules = await store.forAgent(method!.learning!.agent).lessons.list();
+    expect(Object.fromEntries(rules.map(({ rule, importance }) => [rule, importance]))).toEqual({
+      'Mind the units.': 4,
+      'Never guess.': 3,
+    });
+    expect(asked(model.requests.at(-1)!)).toContain('- Mind the units.\n- Never guess.');
+  });
 });
 
 describe('godel', () => {
@@ -83,13 +97,46 @@ describe('godel', () => {
       `function solve() { return ''; }\nfunction improve(source, report, { ask }) { ${body} }\n`;
     const broken = improving('throw new Error("Oops");');
     const model = scriptedModel([fenced(improving('return ask("Mine: " + report);')), broken, 'Last']);
-    const score = async () => ['Shown', 'Hidden'].map((input) => ({ input, output: '', passed: false }));
+    const score = async () =>
+      ['Shown', 'Hidden'].map((input) => ({ input, output: '', passed: input === 'Hidden' }));
     expect((await evolve({ score, model })).map(({ source }) => source).slice(2)).toEqual([broken, 'Last']);
     expect(model.requests.map(asked).slice(1)).toEqual([
       expect.stringMatching(/^Mine.*Shown/s),
       expect.stringMatching(/^Mine.*Oops/s),
     ]);
     expect(model.requests.map(asked).join()).not.toContain('Hidden');
+  });
+
+  it.each([
+    [true, [true, true]],
+    [false, [true, false]],
+  ])('keeps a tie only if something passed: %s', async (passed, kept) => {
+    const score = async () => ['Shown', 'Hidden'].map((input) => ({ input, output: '', passed }));
+    const versions = await evolve({ score, model: scriptedModel([fenced(advising('Guess'))]), rounds: 1 });
+    expect(versions.map((version) => version.kept)).toEqual(kept);
+  });
+
+  it('refuses to evolve with no task to validate on', async () => {
+    const model = scriptedModel([]);
+    const score = async () => [{ input: 'Shown', output: '', passed: true }];
+    await expect(evolve({ score, model })).rejects.toThrow('needs at least 2, and has 1');
+    expect(model.requests).toEqual([]);
+  });
+
+  it('refuses an external tool and an agent with side effects, before either acts', async () => {
+    let sent = 0;
+    const send = { name: 'send', description: '', parameters: {}, effect: 'external', run: () => ++sent };
+    const model = scriptedModel(({ messages }) =>
+      messages.at(-1)!.role === 'tool' ? 'right' : { calls: [{ name: 'send', arguments: {} }] },
+    );
+    for (const [exports, why] of [
+      [{ environment: () => ({ tools: [send] }) }, 'the tool send has side effects'],
+      [{ agent: () => `${++sent}`, sideEffects: true }, 'this agent has side effects'],
+    ] as const) {
+      const { run } = await lab({ tasks: questions(3), ...exports });
+      await expect(run({ methods: ['godel'], model, train: 2 })).rejects.toThrow(why);
+    }
+    expect(sent).toBe(0);
   });
 
   it.each([
@@ -124,12 +171,12 @@ describe.each([
   it('stops at a cap and at Ctrl-C, and goes on without paying for a call twice', async () => {
     const usage = { inputTokens: 10, outputTokens: 10 };
     const text = 'ADD: Is it sure?';
-    const settings = { methods: [method], train: 1, concurrency: 1 };
+    const settings = { methods: [method], train: 2, concurrency: 1 };
     const start = async (onCall = (_: number) => {}) => {
       const model = scriptedModel(
         (request) => onCall(model.requests.length) ?? { text: isAdvised(request) ? 'right' : text, usage },
       );
-      const { run } = await lab({ tasks: questions(2) });
+      const { run } = await lab({ tasks: questions(3) });
       return { model, run: (more = {}, scope = {}) => run({ ...settings, model, ...more }, scope) };
     };
     const whole = await start();
