@@ -1,11 +1,12 @@
-import { isUtf8 } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UnrepeatError, UsageError } from '../core/errors.js';
-import { replaceFile } from '../system/replace-file.js';
+import { isReadOnly, replaceFile } from '../system/replace-file.js';
 import { type Change, changed, type Identity, type IdentityFile, purposes } from './edit.js';
 
 const mostBytes = 2 ** 20;
+const wide = /[\u0100-\u{10ffff}]/gu;
 const names = Object.keys(purposes) as IdentityFile[];
 
 /** The path of each file that is there, whatever its letter case. */
@@ -25,9 +26,10 @@ async function pathsIn(folder: string): Promise<Map<IdentityFile, string>> {
   );
 }
 
-/** `encode` gives back the same bytes for the same text. */
+/** `encode` gives back the same bytes for the same text. Plain ASCII counts as UTF-8, unless it `wasNarrow`. */
 async function read(
   path: string,
+  wasNarrow = false,
 ): Promise<{ bytes: Buffer; text: string; encode(text: string): Buffer; isNarrow?: boolean }> {
   const about = await stat(path);
   if (!about.isFile() || about.size > mostBytes)
@@ -43,7 +45,8 @@ async function read(
     };
   }
   if (bytes.includes(0)) throw new UsageError(`${path} is not text. Save it as UTF-8.`);
-  if (isUtf8(bytes)) return { bytes, text: bytes.toString(), encode: (text) => Buffer.from(text) };
+  if (isUtf8(bytes) && !(wasNarrow && isAscii(bytes)))
+    return { bytes, text: bytes.toString(), encode: (text) => Buffer.from(text) };
   return {
     bytes,
     text: bytes.toString('latin1'),
@@ -58,6 +61,11 @@ export async function readIdentity(folder: string): Promise<Identity> {
   return identity;
 }
 
+export async function isLocked(folder: string, file: IdentityFile): Promise<boolean> {
+  const path = (await pathsIn(folder)).get(file);
+  return path !== undefined && isReadOnly(path);
+}
+
 /** Makes the change to the file as it is now, and gives it as it was made. Nothing where it no longer applies. */
 export async function changeFile(
   folder: string,
@@ -66,13 +74,13 @@ export async function changeFile(
 ): Promise<Change | undefined> {
   const path = (await pathsIn(folder)).get(file);
   for (let tries = 0; path && tries < 5; tries++) {
-    const { bytes, text, encode, isNarrow } = await read(path);
+    const { bytes, text, encode, isNarrow } = await read(path, change.isNarrow);
     const line = isNarrow
-      ? change.line?.normalize('NFKC').replace(/[\u0100-\u{10ffff}]/gu, '?')
+      ? change.line?.replace(wide, (one) => one.normalize('NFKC').replace(wide, '?'))
       : change.line;
     const next = changed(text, { ...change, line });
     if (!next) return undefined;
-    if (await replaceFile(path, encode(next.text), bytes)) return next.made;
+    if (await replaceFile(path, encode(next.text), bytes)) return { ...next.made, isNarrow };
   }
   if (path) throw new UnrepeatError(`${path} keeps changing. Try again when nobody is writing to it.`);
 }

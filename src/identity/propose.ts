@@ -13,7 +13,9 @@ import { clip } from '../models/fit.js';
 import { quoted } from '../models/transcript.js';
 import { impersonal } from '../system/personal.js';
 import { redact } from '../system/redact.js';
-import { type Change, type Edit, type Identity, type IdentityFile, linesOf, purposes } from './edit.js';
+import { type Change, type Edit, type Identity, type IdentityFile, purposes } from './edit.js';
+import { bulletOf, isFragment, linesOf } from './lines.js';
+import { placeOf } from './place.js';
 
 /** Recent failures of one type. */
 export interface Trouble {
@@ -25,7 +27,16 @@ export interface Trouble {
 }
 
 type Proposal = Change & Pick<Edit, 'file'>;
-export type Proposer = (identity: Identity, trouble: Trouble, scope: Scope) => Promise<Proposal | undefined>;
+
+/** Why there is no edit. Failures stay open for a later round, unless this was `decided`. */
+export interface Skip {
+  reason: string;
+  outcome: 'decided' | 'open' | 'unusable';
+}
+
+export type Proposer = (identity: Identity, trouble: Trouble, scope: Scope) => Promise<Proposal | Skip>;
+
+const unusable = (reason: string): Skip => ({ reason, outcome: 'unusable' });
 
 const longestLine = 400;
 
@@ -33,7 +44,7 @@ const longestLine = 400;
 export const fromLesson: Proposer = async (identity, { lesson }) =>
   lesson && identity['AGENTS.md'] !== undefined
     ? { file: 'AGENTS.md', line: `- ${lessonText({ ...lesson, example: undefined })}` }
-    : undefined;
+    : { reason: 'With no model, it needs a lesson and an AGENTS.md.', outcome: 'open' };
 
 const instructions = `You are an agent, and the files below make you what you are. You keep making one mistake. Choose the one small change to them that would prevent it.
 ${Object.entries(purposes)
@@ -73,26 +84,29 @@ export function byModel(model: Model): Proposer {
     const reply = await orDropped(`an edit for "${type.name}"`, scope, () =>
       askFor(model, schema, { messages, maxTokens: 250 }, scope),
     );
-    return reply && proposalOf(identity, reply);
+    return reply ? proposalOf(identity, reply) : unusable('The model gave no usable reply.');
   };
 }
 
 function proposalOf(
   identity: Identity,
   reply: { file: IdentityFile; action: string; text: string; line: number },
-): Proposal | undefined {
+): Proposal | Skip {
   const { file, action, text, line: number } = reply;
-  const target = linesOf(identity[file] ?? '')[number - 1];
+  if (action === 'none') return { reason: 'The model chose to change nothing.', outcome: 'decided' };
+  const lines = linesOf(identity[file] ?? '');
+  const target = lines[number - 1];
+  const place = target && placeOf(lines, target);
   const words = text
     .replace(/\s+/g, ' ')
     .replace(/^(?:[\s#>*`~-]|<!--|\d+[.)] )+/, '')
     .trim();
-  const bullet = /^\s*(?:[-*+]|\d+[.)]) /.exec(target?.line ?? '')?.[0];
-  if (action === 'add')
-    return words ? { file, after: target?.line, line: (bullet ?? '- ') + words } : undefined;
-  if (!target || target.fixed) return undefined;
-  if (action === 'remove') return { file, old: target.line };
-  return action === 'replace' && words ? { file, old: target.line, line: (bullet ?? '') + words } : undefined;
+  const bullet = bulletOf(target?.line ?? '');
+  if (!words && action !== 'remove') return unusable('The model gave no text for its line.');
+  if (action === 'add') return { file, after: target?.line, place, line: (bullet ?? '- ') + words };
+  if (!target || target.fixed || isFragment(lines, target))
+    return unusable(`The model named no line that it may ${action}.`);
+  return { file, old: target.line, place, line: action === 'remove' ? undefined : (bullet ?? '') + words };
 }
 
 /** The edit, or why it must not be made. `refused` are the lines that a person has undone or declined. */

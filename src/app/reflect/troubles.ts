@@ -15,11 +15,12 @@ export async function recentFailures(store: Store, runs: number): Promise<string
 /** One mistake alone may be chance. */
 const fewestRuns = 2;
 
-/** The types that recur among these failures and are the agent's fault, the commonest first. */
+/** The types that recur among these failures and are the agent's fault, the commonest first. With `lessonsFirst`, one that has no lesson takes only a place that is left. */
 export async function troublesIn(
   store: Store,
   failures: readonly string[],
   most: number,
+  lessonsFirst: boolean,
 ): Promise<Trouble[]> {
   const [taxonomy, lessons] = await Promise.all([readTaxonomy(store), store.lessons.list(inUse)]);
   const faults = new Map<Trouble['type'], { trajectory: string; step: number; reason: string }[]>();
@@ -31,15 +32,16 @@ export async function troublesIn(
   }
 
   const troubles: Trouble[] = [];
+  const lessonOf = (type: Trouble['type']) => lessons.find((one) => taxonomy.type(one.type) === type);
+  const waits = (type: Trouble['type']): number => Number(lessonsFirst && !lessonOf(type));
   const recurring = [...faults]
     .filter(([, all]) => all.length >= fewestRuns)
-    .sort(([, a], [, b]) => b.length - a.length);
+    .sort(([one, a], [other, b]) => waits(one) - waits(other) || b.length - a.length);
   for (const [type, all] of recurring.slice(0, most)) {
     const { trajectory: id, step, reason } = all.at(-1) as (typeof all)[number];
     const evidence = all.map(({ trajectory, step }) => ({ trajectory, step }));
-    const lesson = lessons.find((one) => taxonomy.type(one.type) === type);
     for await (const { trajectory } of store.traces.read({ ids: [id] }))
-      troubles.push({ type, evidence, lesson, example: { trajectory, step, reason } });
+      troubles.push({ type, evidence, lesson: lessonOf(type), example: { trajectory, step, reason } });
   }
   return troubles;
 }

@@ -14,6 +14,14 @@ interface Flags extends ReflectOptions, ModelFlags {
 
 const width = (): number => Math.max(60, Math.min(process.stdout.columns ?? 100, 160));
 
+/** A reply that could not be used means that the job was not done. */
+function resultOf(json: Result['json'], rounds: readonly Round[], text: string): Result {
+  if (!rounds.some(({ skipped }) => skipped.some(({ outcome }) => outcome === 'unusable')))
+    return { json, text };
+  const advice = 'Failures with no usable reply stay open. Run it again, or with a stronger --model.';
+  return { json, text: `${text}\n\n${advice}`, status: 1 };
+}
+
 const start: Definition<Flags> = {
   usage: 'start <folder>',
   summary: "Edit a folder's SOUL.md, AGENTS.md and MEMORY.md by the agent's recent failures",
@@ -45,18 +53,14 @@ const start: Definition<Flags> = {
     const settings = { ...modelSettings(options), ...scope };
     if (beside !== undefined) {
       const report = await app.reflectBeside(await store(), [`${folder}`, beside], settings);
-      return { json: report, text: views.besideText(report, width()) };
+      return resultOf(report, report.rounds.flat(), views.besideText(report, width()));
     }
     if (rounds) throw new UsageError('--rounds goes with --beside.');
     const once = async (): Promise<Result> => {
       const report = await app.reflect(await store(), `${folder}`, settings);
       const waits = report.edits.some(({ status }) => status === 'waiting');
-      return {
-        json: report,
-        text:
-          views.roundText(report, width()) +
-          (waits ? '\n\nTo make one that waits: unrepeat reflect approve FOLDER ID' : ''),
-      };
+      const next = waits ? '\n\nTo make one that waits: unrepeat reflect approve FOLDER ID' : '';
+      return resultOf(report, [report], views.roundText(report, width()) + next);
     };
     let last = await once();
     while (every && !scope.signal.aborted) {

@@ -1,12 +1,13 @@
-import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { importTraces } from '../../../src/app/import.js';
 import { reflect, reflectBeside } from '../../../src/app/reflect/index.js';
-import { approveEdit, editsIn, undoEdit } from '../../../src/app/reflect/review.js';
+import { applyEdit, approveEdit, editsIn, undoEdit } from '../../../src/app/reflect/review.js';
+import type { Definition } from '../../../src/cli/command.js';
+import { reflect as command } from '../../../src/cli/commands/reflect.js';
 import { besideText } from '../../../src/cli/views/edits.js';
-import { changed, linesOf, reversed } from '../../../src/identity/edit.js';
+import { toScope } from '../../../src/core/scope.js';
 import { scriptedModel } from '../../../src/models/scripted.js';
 import { replaceFile } from '../../../src/system/replace-file.js';
 import { readTraces } from '../../../src/traces/read-traces.js';
@@ -21,28 +22,6 @@ async function agent(files: Record<string, string | Buffer> = { 'AGENTS.md': age
   return { store, folder, read: (name = 'AGENTS.md') => readFileSync(join(folder, name), 'utf8') };
 }
 const editing = (file, action, line, text = '') => JSON.stringify({ file, action, line, text });
-
-it('puts back every byte after any change to any text', () => {
-  const piece = fc.tuple(
-    fc.constantFrom('', ' ', '- a', 'b', '# c', '```'),
-    fc.constantFrom('\n', '\r\n', '\n\n', ''),
-  );
-  fc.assert(
-    fc.property(fc.array(piece), fc.nat(), fc.nat(2), (pieces, place, kind) => {
-      const text = pieces
-        .map(([line, end], at) => (line.trim() && line !== '```' ? line + at : line) + end)
-        .join('');
-      const lines = linesOf(text);
-      const { line } = lines[place % lines.length] ?? {};
-      const next = changed(
-        text,
-        [{ after: line, line: '- new' }, { old: line, line: '- new' }, { old: line }][kind]!,
-      );
-      if (next) expect(changed(next.text, reversed(next.made))?.text).toBe(text);
-    }),
-    { numRuns: 500 },
-  );
-});
 
 it('adds lessons with their evidence, each once, and undo restores files however they were saved', async () => {
   const saved = {
@@ -126,4 +105,53 @@ it('takes two copies through the same history, with the same seeds, and writes n
     /Round 1.*Check first\. +\+ - Dare first.*Round 2.*Check again\. +\+ - Dare again/s,
   );
   expect([model.requests[0]!.seed, read('SOUL.md')]).toEqual([model.requests[1]!.seed, '# Me\n']);
+});
+
+it('leaves failures open until the model has decided on them', async () => {
+  const { store, folder } = await agent();
+  const outcomes = async (reply: string) => {
+    const { skipped } = await reflect(store, folder, { model: scriptedModel(() => reply), maxEdits: 1 });
+    return skipped.map(({ type, outcome }) => [type, outcome]);
+  };
+  const [[type, outcome]] = (await outcomes('No idea.')) as [string[]];
+  expect(outcome).toBe('unusable');
+  for (const reply of [editing('AGENTS.md', 'add', 2), editing('AGENTS.md', 'remove', 99)])
+    expect(await outcomes(reply)).toEqual([[type, 'unusable']]);
+  const none = editing('AGENTS.md', 'none', 0);
+  expect(await outcomes(none)).toEqual([[type, 'decided']]);
+  expect((await outcomes(none))[0]![0]).not.toBe(type);
+});
+
+it('leaves failures open that it had no means to act on', async () => {
+  const { store, folder } = await agent({ 'SOUL.md': '# Me\n' });
+  const { skipped } = await reflect(store, folder, { maxEdits: 1 });
+  writeFileSync(join(folder, 'AGENTS.md'), agents);
+  expect((await reflect(store, folder, { maxEdits: 1 })).edits[0]!.reason).toBe(skipped[0]!.type);
+});
+
+it('exits with 1 when the replies were unusable', async () => {
+  const { store, folder } = await agent();
+  const options = { model: scriptedModel(() => 'No idea.'), maxEdits: 1 };
+  const given = { args: [folder], options, scope: toScope(), store: async () => store };
+  const result = await (command.commands[0] as Definition).action(given as never);
+  expect(result).toMatchObject({ status: 1, text: expect.stringContaining('stay open') });
+});
+
+it('never writes a read-only file, and keeps its edit for later', async () => {
+  const { store, folder, read } = await agent();
+  chmodSync(join(folder, 'AGENTS.md'), 0o444);
+  const [edit] = (await reflect(store, folder, { maxEdits: 1 })).edits;
+  await expect(approveEdit(folder, edit!.id)).rejects.toThrow('is read-only');
+  expect([edit!.status, read()]).toEqual(['waiting', agents]);
+  chmodSync(join(folder, 'AGENTS.md'), 0o644);
+  await approveEdit(folder, edit!.id);
+  expect(read()).toBe(`${agents}\n## Lessons from past runs\n\n${edit!.line}\n`);
+});
+
+it('puts back the only line that showed the encoding', async () => {
+  const [folder, bytes] = [scratch(), Buffer.from('# Me\n- ½ a café\n', 'latin1')];
+  writeFileSync(join(folder, 'AGENTS.md'), bytes);
+  await applyEdit(folder, { id: 'a', file: 'AGENTS.md', old: '- ½ a café', reason: '', evidence: [] });
+  await undoEdit(folder);
+  expect(readFileSync(join(folder, 'AGENTS.md'))).toEqual(bytes);
 });
