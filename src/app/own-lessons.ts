@@ -11,6 +11,7 @@ import { lessonSection } from '../memory/marked-section.js';
 import { withoutFormulaGuard } from '../system/csv.js';
 import { type Item, readList } from '../system/list-file.js';
 import { redacted } from '../system/redact.js';
+import { forbids } from '../system/statements.js';
 import { findLesson } from './find.js';
 
 /** What a person may write. An empty `when`, `example` or `type` removes it. */
@@ -56,7 +57,9 @@ async function lessonsIn(file: string): Promise<(Entry & { version: number })[]>
     key: ['text', 'lesson', 'rule'],
     within: ['lessons'],
     part: lessonSection,
-    fromText: (head, rest) => ({ text: fromBullet(`${head} ${rest}`) }),
+    fromText: (head, rest, lead = '') => ({
+      text: (forbids(lead) ? `${lead}: ` : '') + fromBullet(`${head} ${rest}`),
+    }),
   });
   return items.map(entryOf);
 }

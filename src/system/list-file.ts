@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { UnrepeatError } from '../core/errors.js';
 import { isObject, type Json, type JsonObject } from '../core/json.js';
 import { parseJson } from './json-text.js';
+import { endsSentence } from './outline.js';
 import { columnName, tableRows } from './table.js';
 import { readText } from './text-file.js';
 
@@ -19,8 +20,10 @@ export interface ListShape {
   within: readonly string[];
   /** The part of the file's text that holds the list. */
   part?(text: string): string;
-  /** Makes an item of its first line, and of the lines that continue it. */
-  fromText(head: string, rest: string): JsonObject;
+  /** Finds the items of a text that is no table, where they need not be a list. */
+  itemsIn?(text: string): { line: number; text: string }[];
+  /** Makes an item of its first line, of the lines that continue it, and of the heading or lead-in above it. */
+  fromText(head: string, rest: string, lead?: string): JsonObject;
 }
 
 /** The items of a JSON, JSON Lines or CSV file, or of a plain or Markdown list or table. There is at least one. */
@@ -74,19 +77,29 @@ function namedItem(name: string, meaning: Json | undefined, shape: Omit<ListShap
   return typeof meaning === 'string' ? shape.fromText(name, meaning) : {};
 }
 
-async function fromLines(text: string, file: string, { key, fromText }: ListShape): Promise<Found[]> {
+async function fromLines(
+  text: string,
+  file: string,
+  { key, itemsIn, fromText }: ListShape,
+): Promise<Found[]> {
   const lines = text.split(/\r\n|\r|\n/);
   const place = (line: number): string => `${file}, line ${line}`;
   // A Markdown table is what lies between its bars, less the rule under its header.
   const barred = lines.map((line) => (/^\s*\|.*[^\s|:-]/.test(line) ? line.replaceAll('**', '') : ''));
   if (/\.(jsonl?|ndjson)(\.gz)?$/i.test(file) && !/^\s*([{[]|$)/.test(text))
     throw new UnrepeatError(`${file} does not begin as JSON. Remove what stands before its first item.`);
-  const isTable = hasHeader(lines, key) || /^\s*(\{|\[\s*[{["])/.test(text) || /\.[ct]sv(\.gz)?$/i.test(file);
+  // In running text, a lone name is a title.
+  const isTable =
+    hasHeader(lines, key, itemsIn ? 2 : 1) ||
+    /^\s*(\{|\[\s*[{["])/.test(text) ||
+    /\.[ct]sv(\.gz)?$/i.test(file);
   const table = hasHeader(barred, key) ? barred.join('\n') : isTable ? text : undefined;
+  if (table === undefined && itemsIn)
+    return itemsIn(text).map((item) => ({ place: place(item.line), values: fromText(item.text, '') }));
   if (table === undefined)
-    return listItems(lines).map(({ line, head, rest }) => ({
+    return listItems(lines).map(({ line, head, rest, lead }) => ({
       place: place(line),
-      values: fromText(head, rest.join(' ')),
+      values: fromText(head, rest.join(' '), lead),
     }));
   return (await tableRows(table, file, { columns: [key] })).map(({ line, values }) => ({
     place: place(line),
@@ -95,14 +108,18 @@ async function fromLines(text: string, file: string, { key, fromText }: ListShap
 }
 
 /** The first line names the key column, and is no sentence that happens to hold that word between commas. */
-function hasHeader(lines: readonly string[], key: readonly string[]): boolean {
+function hasHeader(lines: readonly string[], key: readonly string[], fewest = 1): boolean {
   const cells =
     lines
       .find((line) => line.trim())
       ?.replaceAll('"', '')
       .split(/[,;\t|]/)
       .map(columnName) ?? [];
-  return cells.some((cell) => key.includes(cell)) && cells.every((cell) => cell.split('_').length <= 2);
+  return (
+    cells.length >= fewest &&
+    cells.some((cell) => key.includes(cell)) &&
+    cells.every((cell) => cell.split('_').length <= 2)
+  );
 }
 
 const anyBullet = /^(\s*)(?:[-*+•]|\d+[.)])\s+(?:\[[ xX]\]\s+)?(?=\S)/;
@@ -111,7 +128,9 @@ const decimal = /^(\s*)\d+(?:\.\d+)+\.?\s+(?=\S)/;
 const heading = /^(#{1,6})\s+(?=\S)/;
 
 /** The outermost bullets are the items; with none, the deepest headings if there are several; else every line. */
-function listItems(lines: readonly string[]): { line: number; head: string; rest: string[] }[] {
+function listItems(
+  lines: readonly string[],
+): { line: number; head: string; rest: string[]; lead?: string }[] {
   const depths = (mark: RegExp): number[] => lines.flatMap((line) => mark.exec(line)?.[1]?.length ?? []);
   const bullet = depths(decimal).length > 1 ? decimal : anyBullet;
   const [indents, levels] = [depths(bullet), depths(heading)];
@@ -129,16 +148,21 @@ function listItems(lines: readonly string[]): { line: number; head: string; rest
 
   const items: ReturnType<typeof listItems> = [];
   let open: (typeof items)[number] | undefined;
+  let lead: string | undefined;
   for (const [at, line] of lines.entries()) {
     if (!/[\p{L}\p{N}]/u.test(line)) continue;
     const head = headOf(line)?.trim();
     const isAwaited = open?.head.endsWith(':') && open.rest.length === 0;
     const isAside = !byHeading && !isAwaited && /^\S/.test(line) && !lines[at - 1]?.trim();
     if (head) {
-      open = { line: at + 1, head, rest: [] };
+      open = { line: at + 1, head, rest: [], lead };
       items.push(open);
-    } else if (heading.test(line) || isAside) open = undefined;
-    else open?.rest.push(line.replace(bullet, '').trim());
+    } else if (heading.test(line) || isAside || !open) {
+      open = undefined;
+      lead = endsSentence(line.trim())
+        ? undefined
+        : line.replace(heading, '').replace(/^[\s*_]+|[\s*_:.]+$/g, '');
+    } else open.rest.push(line.replace(bullet, '').trim());
   }
   return items;
 }

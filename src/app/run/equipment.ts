@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { UnrepeatError, UsageError } from '../../core/errors.js';
 import type { Kit } from '../../methods/method.js';
 import { readList } from '../../system/list-file.js';
+import { statementsIn } from '../../system/statements.js';
 import { readText } from '../../system/text-file.js';
 import type { TaskSettings } from './settings.js';
 
@@ -20,10 +21,12 @@ export async function equipmentOf({ principles, documents, critics }: TaskSettin
 }
 
 async function principlesIn(file: string): Promise<string[]> {
-  const key = ['principle', 'rule', 'text'];
+  const within = ['principles', 'rules', 'constitution'];
+  const key = ['principle', 'rule', 'text', ...within];
   const items = await readList(file, {
     key,
-    within: ['principles', 'rules', 'constitution'],
+    within,
+    itemsIn: (text) => statementsIn(text, [...within, 'principle', 'guidelines']),
     fromText: (head, rest) => ({ principle: [head, rest].filter(Boolean).join(' ') }),
   });
   return items.map(({ values }) => `${key.map((name) => values[name]).find(Boolean)}`.trim());
@@ -45,6 +48,19 @@ async function documentsIn(path: string): Promise<{ name: string; text: string }
       `${path} holds more than 32 MB. Name fewer documents, or give the critic a tool of your own.`,
     );
   const documents = [];
-  for (const file of files) documents.push({ name: basename(file), text: await readText(file) });
-  return documents;
+  for (const file of files) documents.push({ name: basename(file), text: await documentText(file) });
+  const filled = documents.filter(({ text }) => text.trim());
+  if (filled.length === 0) throw new UsageError(`${path} holds no text. Name another for --documents.`);
+  return filled;
+}
+
+/** A NUL, a run of control characters, or the opening of a PDF. */
+const binary = /\0|(?:(?!\s)\p{Cc}){2}|^%PDF-/u;
+
+async function documentText(file: string): Promise<string> {
+  const text = await readText(file);
+  if (!binary.test(text)) return text;
+  throw new UsageError(
+    `${file} is not text. Save it as plain text or Markdown, or leave it out of --documents.`,
+  );
 }

@@ -47,7 +47,7 @@ export function critic(options: CriticOptions): Solver {
     })(draft.task, toContext({ path: scope.path, signal: scope.signal, emit: scope.emit }));
 
     const evidence = actionsOf(steps).flatMap((action) =>
-      action.result === undefined ? [] : `${clip(callText(action), 150)} gave: ${clip(action.result, 200)}`,
+      action.result === undefined ? [] : `${clip(callText(action), 150)} gave: ${clip(action.result, 400)}`,
     );
     const { passed, feedback } = verdictIn(output);
     return evidence.length > 0

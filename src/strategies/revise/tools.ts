@@ -2,6 +2,7 @@ import type { Tool } from '../../core/scene.js';
 import { isCommon, stemOf, wordsOf } from '../../learning/words.js';
 import { clip, sum } from '../../models/fit.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
+import { passagesOf } from './passages.js';
 
 const taking = (name: string) => ({
   type: 'object',
@@ -23,19 +24,17 @@ export function sandboxTool(sandbox: Sandbox, language: string): Tool {
   };
 }
 
+/** Numbers count, and so does each character of a script that has no spaces. */
 const stemsOf = (text: string): Set<string> =>
-  new Set(
-    wordsOf(text)
-      .filter((word) => !isCommon(word))
-      .map(stemOf),
-  );
+  new Set([
+    ...wordsOf(text).flatMap((word) => (isCommon(word) ? [] : stemOf(word))),
+    ...(text.match(/\d+|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu) ?? []),
+  ]);
 
-/** Gives the three paragraphs that share most with the query, a rare word counting for more. */
+/** Gives the three passages that share most with the query, a rare word counting for more. */
 export function searchTool(documents: readonly { name: string; text: string }[]): Tool {
   const passages = documents.flatMap(({ name, text }) =>
-    text
-      .split(/(?:\r?\n){2,}/)
-      .map((paragraph) => ({ text: `${name}: ${paragraph.trim()}`, stems: stemsOf(paragraph) })),
+    passagesOf(text).map((passage) => ({ text: `${name}: ${passage}`, stems: stemsOf(passage) })),
   );
   return {
     name: 'search_documents',
@@ -57,7 +56,7 @@ export function searchTool(documents: readonly { name: string; text: string }[])
       return (
         found
           .slice(0, 3)
-          .map(({ text }) => clip(text, 250))
+          .map(({ text }) => text)
           .join('\n\n') || 'Nothing found.'
       );
     },

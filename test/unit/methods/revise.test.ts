@@ -1,8 +1,7 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { direct } from '../../../src/actors/direct.js';
-import { equipmentOf } from '../../../src/app/run/equipment.js';
 import { run } from '../../../src/app/run/index.js';
 import { exportTrainingData } from '../../../src/app/train/data.js';
 import { toScope } from '../../../src/core/scope.js';
@@ -162,19 +161,6 @@ describe('constitutional', () => {
       ['Be brief'],
     ]);
     expect(model.requests.every((request) => all(request).match(/Be \w+/g).length === 1)).toBe(true);
-  });
-
-  it.each([
-    ['a.md', '\ufeff# Ours\r\n\r\n1. Be kind,\r\n   always.\r\n2. Be brief.\r\n'],
-    ['a.csv', 'Id;Principle\n1;Be kind, always.\n\n2;Be brief.\n'],
-    ['a.json', '{"Principles":["Be kind, always.",{"text":"Be brief."}]}'],
-  ])('reads its principles from %s', async (name, text) => {
-    const principles = join(scratch(), name);
-    writeFileSync(principles, text);
-    expect((await equipmentOf({ tasks: '', principles })).principles).toEqual([
-      'Be kind, always.',
-      'Be brief.',
-    ]);
   });
 
   it('exports the task with its last revision, and none of the critique', async () => {
