@@ -183,7 +183,9 @@ describe.each([
     const expected = (await whole.run()).results.map(({ passed, usage }) => [passed, usage]);
 
     const stopping = new AbortController();
-    const broken = await start((count) => void (count === 2 && stopping.abort()));
+    // For a method that learns, this falls in its study.
+    const late = Math.max(2, whole.model.requests.length - 3);
+    const broken = await start((count) => void (count === late && stopping.abort()));
     expect([(await broken.run({ maxTokens: 5 })).errors > 0, broken.model.requests.length]).toEqual([
       true,
       0,

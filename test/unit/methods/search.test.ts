@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { direct } from '../../../src/actors/direct.js';
 import { react } from '../../../src/actors/react.js';
@@ -10,6 +11,7 @@ import { thinker } from '../../../src/strategies/search/thoughts.js';
 import { treeOfThoughts } from '../../../src/strategies/search/tree-of-thoughts.js';
 import { unrepeat } from '../../support/cli.js';
 import { scratch } from '../../support/scratch.js';
+import { lab } from '../compare/support.js';
 
 const task = { input: 'Find the way.' };
 const all = (request) => request.messages.map(({ text }) => text).join('\n');
@@ -179,6 +181,31 @@ describe('lats', () => {
     expect(trials.map(({ trajectory }) => trajectory.output)).toEqual(['left', 'right']);
   });
 
+  it('is steered by the check alone, and graded only when it has ended', async () => {
+    const log: string[] = [];
+    const judging = (name: string, passed: boolean) => async () => {
+      log.push(name);
+      return { passed, judge: 'oracle', feedback: `By the ${name}.` };
+    };
+    const problem = {
+      task: { id: 'a', ...task },
+      check: judging('check', false),
+      grade: judging('grade', true),
+    };
+    const { run } = await lab({
+      benchmark: { name: 'toy', splits: ['test'], problems: async () => [problem] },
+    });
+    const model = scriptedModel(() => `Answer ${model.requests.length}`);
+    await run({ model, actor: 'direct', methods: ['lats'] });
+    expect(log.join(' ')).toMatch(/^check check( grade)+$/);
+    expect(
+      model.requests
+        .map(all)
+        .join()
+        .match(/By the \w+/g),
+    ).toEqual(['By the check']);
+  });
+
   it('refuses, before any call, what it could not restore or steer', async () => {
     const { environment, made } = maze('external');
     const kit = { actor: react({ model: walker() }), model: valuer(), evaluator: () => false };
@@ -189,6 +216,15 @@ describe('lats', () => {
     await expect(lats({ ...kit, actor: () => 'Mine' })(task)).rejects.toThrow('one of our actors');
     expect(made).toEqual([]);
   });
+});
+
+it('lists every method of the family, and the manual has each', async () => {
+  const family =
+    'self-refine critic cove constitutional multi-agent self-consistency tree-of-thoughts lats expel godel';
+  const { json } = await unrepeat(scratch(), ['methods', '--json']);
+  const manual = readFileSync('docs/methods.md', 'utf8');
+  expect(json.methods.map(({ name }) => name)).toEqual(expect.arrayContaining(family.split(' ')));
+  expect(family.split(' ').filter((name) => !manual.includes(`\n| \`${name}\``))).toEqual([]);
 });
 
 it('starts a paid comparison whose cost cannot be foreseen, and says so', async () => {
