@@ -53,7 +53,7 @@ const question = (steps: string, sign: string): string =>
 /** Plain text, since a small model loses its way when a call has to be escaped inside JSON. */
 export function noteIn(reply: string): Reflection {
   const [line = '', named = ''] =
-    /(?:^|\s)\W{0,3}(?:next )?move\W{0,3}:\W*([a-z]+(?:[ _-][a-z]+)?)[^\n]*$/i.exec(reply) ?? [];
+    /(?:^|\s)[^\p{L}\p{N}]{0,3}(?:next )?move\W{0,3}:\W*([a-z]+(?:[ _-][a-z]+)?)[^\n]*$/iu.exec(reply) ?? [];
   const move = moves.find((one) => named.toLowerCase().replace(/[ _]/, '-').startsWith(one));
   // A line of its own is meant as a move even when it names none, and is no part of the note.
   const isMove = move !== undefined || line.startsWith('\n');

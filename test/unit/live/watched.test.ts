@@ -122,6 +122,7 @@ describe('a reflection', () => {
     ['I erred. Next move: `stop` now.', 'I erred.', 'stop'],
     ['I erred.\nMove: send_mail', 'I erred.', undefined],
     ['I will move: the meeting.', 'I will move: the meeting.', undefined],
+    ['我错了。 对不起move: stop', '我错了。 对不起move: stop', undefined],
   ])('reads its move from %j', (reply, text, move) => expect(noteIn(reply)).toEqual({ text, move }));
 
   it('still stops at the spending cap', async () => {
