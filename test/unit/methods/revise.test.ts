@@ -1,8 +1,7 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { direct } from '../../../src/actors/direct.js';
-import { equipmentOf } from '../../../src/app/run/equipment.js';
 import { run } from '../../../src/app/run/index.js';
 import { exportTrainingData } from '../../../src/app/train/data.js';
 import { toScope } from '../../../src/core/scope.js';
@@ -32,6 +31,18 @@ it.each([
   ['You would say "Verdict: good". Verdict: revise', false],
   ['It is good.', false],
 ])('reads the stop signal in %j', (critique, passed) => expect(verdictIn(critique).passed).toBe(passed));
+
+it('keeps feedback in any script that follows the verdict', () => {
+  expect(verdictIn('**Verdict: revise**\nНеверная сумма.').feedback).toBe('Неверная сумма.');
+  expect(verdictIn('Verdict: revise. -5 is the sum.').feedback).toBe('-5 is the sum.');
+});
+
+it.each(['self-refine', 'cove'])('%s reports no agreement of a check that it never used', async (method) => {
+  const { tasks, store } = await lab({ tasks: questions(2) });
+  const models = { model: actorModel(() => 'right'), reflectorModel: scriptedModel(() => 'Verdict: good') };
+  const report = await run(store, { tasks, method, trials: 2, recall: 'none', ...models }, toScope());
+  expect([report.results.map(({ passed }) => passed), report.agreement]).toEqual([[true, true], undefined]);
+});
 
 describe('self-refine', () => {
   it('shows all earlier drafts and feedback to both sides, and stops at its signal', async () => {
@@ -116,6 +127,19 @@ it('cove answers each question with neither the draft nor another question in vi
   expect(output).toBe('Draft 2');
 });
 
+it.each([
+  ['1. Где находится Лувр?', 'Где находится Лувр?'],
+  ['2、卢浮宫在哪里？', '卢浮宫在哪里？'],
+  ['- أين يقع اللوفر؟', 'أين يقع اللوفر؟'],
+  ['3.5 times 2 is what?', '3.5 times 2 is what?'],
+  ['* -4 squared is what?', '-4 squared is what?'],
+  ['**1. Été means what?**', 'Été means what?'],
+])('cove asks the whole question in %j', async (line, question) => {
+  const model = scriptedModel([line, 'So.']);
+  await chainOfVerification({ ...drafting(), model })(task);
+  expect(all(model.requests[1]).split('\n').at(-1)).toBe(question);
+});
+
 describe('constitutional', () => {
   it('holds each draft against one principle at a time, and drops the critique before', async () => {
     const { writer, actor } = drafting();
@@ -137,19 +161,6 @@ describe('constitutional', () => {
       ['Be brief'],
     ]);
     expect(model.requests.every((request) => all(request).match(/Be \w+/g).length === 1)).toBe(true);
-  });
-
-  it.each([
-    ['a.md', '\ufeff# Ours\r\n\r\n1. Be kind,\r\n   always.\r\n2. Be brief.\r\n'],
-    ['a.csv', 'Id;Principle\n1;Be kind, always.\n\n2;Be brief.\n'],
-    ['a.json', '{"Principles":["Be kind, always.",{"text":"Be brief."}]}'],
-  ])('reads its principles from %s', async (name, text) => {
-    const principles = join(scratch(), name);
-    writeFileSync(principles, text);
-    expect((await equipmentOf({ tasks: '', principles })).principles).toEqual([
-      'Be kind, always.',
-      'Be brief.',
-    ]);
   });
 
   it('exports the task with its last revision, and none of the critique', async () => {

@@ -1,13 +1,17 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { direct } from '../../../src/actors/direct.js';
 import { react } from '../../../src/actors/react.js';
+import { toScope } from '../../../src/core/scope.js';
 import { scriptedModel } from '../../../src/models/scripted.js';
 import { toContext } from '../../../src/strategies/repeating.js';
 import { lats } from '../../../src/strategies/search/lats.js';
 import { selfConsistency } from '../../../src/strategies/search/self-consistency.js';
+import { thinker } from '../../../src/strategies/search/thoughts.js';
 import { treeOfThoughts } from '../../../src/strategies/search/tree-of-thoughts.js';
 import { unrepeat } from '../../support/cli.js';
 import { scratch } from '../../support/scratch.js';
+import { lab } from '../compare/support.js';
 
 const task = { input: 'Find the way.' };
 const all = (request) => request.messages.map(({ text }) => text).join('\n');
@@ -85,6 +89,20 @@ describe('tree of thoughts', () => {
     expect(await searched(thinking(rating({ a: 'sure' })), options)).toEqual(['a aa', 'a b aa ab', 'a aa']);
   });
 
+  it.each([
+    ['1. Сложим числа: 2 + 2 = 4', 'Сложим числа: 2 + 2 = 4'],
+    ['**Step 1:** 先算 总数 是 12', '先算 总数 是 12'],
+    ['Step 1:\n-5 + 3 = -2\nStep 2: More', '-5 + 3 = -2'],
+    ['Шаг 1: 3.5 * 2 = 7', 'Шаг 1: 3.5 * 2 = 7'],
+    ['12: the sum', '12: the sum'],
+    [{ text: 'It is 7.\nThen we', finish: 'length' }, 'It is 7.'],
+    [{ text: 'Step 1:\nThe sum is 1', finish: 'length' }, undefined],
+    [{ text: 'The sum is 1', finish: 'length' }, undefined],
+  ] as const)('takes a whole thought, and only that, from %j', async (reply, thought) => {
+    const think = thinker(scriptedModel([reply]), task.input, 1);
+    expect((await think.propose([], toScope()))[0]).toBe(thought);
+  });
+
   it('can choose by votes', async () => {
     expect(
       (
@@ -147,6 +165,47 @@ describe('lats', () => {
     expect(trials.map(({ trajectory }) => trajectory.output)).toEqual(['left', 'right']);
   });
 
+  it('uses its reflection in the next trial of a one-step task, though older answers are untried', async () => {
+    const agent = scriptedModel((request) =>
+      all(request).includes('dead end') ? 'right' : `wrong ${agent.requests.length}`,
+    );
+    const evaluator = ({ output }) => output === 'right';
+    const { trials } = await lats({ actor: direct({ model: agent }), model: valuer(), evaluator })(task);
+    expect(trials.map(({ verdict }) => verdict.passed)).toEqual([false, true]);
+  });
+
+  it('falls back on an untried answer when it samples only what has failed', async () => {
+    const agent = scriptedModel(['left', 'left', 'right', 'left', 'left', 'left']);
+    const evaluator = ({ output }) => output === 'right';
+    const { trials } = await lats({ actor: direct({ model: agent }), model: valuer(), evaluator })(task);
+    expect(trials.map(({ trajectory }) => trajectory.output)).toEqual(['left', 'right']);
+  });
+
+  it('is steered by the check alone, and graded only when it has ended', async () => {
+    const log: string[] = [];
+    const judging = (name: string, passed: boolean) => async () => {
+      log.push(name);
+      return { passed, judge: 'oracle', feedback: `By the ${name}.` };
+    };
+    const problem = {
+      task: { id: 'a', ...task },
+      check: judging('check', false),
+      grade: judging('grade', true),
+    };
+    const { run } = await lab({
+      benchmark: { name: 'toy', splits: ['test'], problems: async () => [problem] },
+    });
+    const model = scriptedModel(() => `Answer ${model.requests.length}`);
+    await run({ model, actor: 'direct', methods: ['lats'] });
+    expect(log.join(' ')).toMatch(/^check check( grade)+$/);
+    expect(
+      model.requests
+        .map(all)
+        .join()
+        .match(/By the \w+/g),
+    ).toEqual(['By the check']);
+  });
+
   it('refuses, before any call, what it could not restore or steer', async () => {
     const { environment, made } = maze('external');
     const kit = { actor: react({ model: walker() }), model: valuer(), evaluator: () => false };
@@ -157,6 +216,15 @@ describe('lats', () => {
     await expect(lats({ ...kit, actor: () => 'Mine' })(task)).rejects.toThrow('one of our actors');
     expect(made).toEqual([]);
   });
+});
+
+it('lists every method of the family, and the manual has each', async () => {
+  const family =
+    'self-refine critic cove constitutional multi-agent self-consistency tree-of-thoughts lats expel godel';
+  const { json } = await unrepeat(scratch(), ['methods', '--json']);
+  const manual = readFileSync('docs/methods.md', 'utf8');
+  expect(json.methods.map(({ name }) => name)).toEqual(expect.arrayContaining(family.split(' ')));
+  expect(family.split(' ').filter((name) => !manual.includes(`\n| \`${name}\``))).toEqual([]);
 });
 
 it('starts a paid comparison whose cost cannot be foreseen, and says so', async () => {
