@@ -23,7 +23,7 @@ export default defineConfig({
       suite('train', 800, false),
       suite('clients', 120),
       suite('cluster', 240, false),
-      suite('browser', 120, false),
+      suite('browser', 240, false),
       suite('package', 600, false),
     ],
   },

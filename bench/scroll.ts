@@ -1,14 +1,12 @@
 // Scrolls a trajectory of 2,000 steps in Chromium, in turn with one of 100, which is drawn whole.
 // Run: npm run build && npx tsx bench/scroll.ts
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import type { Message } from '../src/core/message.js';
 import { numbered, type Trace } from '../src/core/trial.js';
 import { startServer } from '../src/server/index.js';
 import { openStore } from '../src/store/open-store.js';
 import { launchChromium } from '../test/support/chromium.js';
+import { scratchStores } from './scratch-stores.js';
 
 const lengths = [100, 2000];
 /** 120 pixels a frame is 7,200 a second, a hard flick. */
@@ -72,13 +70,18 @@ async function measure(page: Page, url: string): Promise<Record<string, number>>
   };
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'unrepeat-bench-'));
-const location = join(folder, 'store.db');
+const stores = scratchStores();
+const location = stores.next();
 const store = await openStore({ location, blocking: true });
 const runs = await store.traces.add(lengths.map(trace));
 await store.close();
 const place = { host: '127.0.0.1', port: 0, maxBody: 2 ** 20 };
-const server = await startServer({ ...place, memory: { store: location }, learning: {}, emit: console.error });
+const server = await startServer({
+  ...place,
+  memory: { store: location },
+  learning: {},
+  emit: console.error,
+});
 const browser = await launchChromium();
 try {
   const results = runs.map((): Record<string, number>[] => []);
@@ -90,7 +93,12 @@ try {
     }
   }
   const rows = Object.keys(results[0]?.[0] ?? {}).map((name) => {
-    const [few = 0, many = 0] = results.map((all) => quantile(all.map((one) => one[name] ?? 0), 0.5));
+    const [few = 0, many = 0] = results.map((all) =>
+      quantile(
+        all.map((one) => one[name] ?? 0),
+        0.5,
+      ),
+    );
     if (name === 'CPU a frame' && many > frameMs) process.exitCode = 1;
     const [short, long, ratio] = [few, many, many / few].map((one) => Number(one.toFixed(1)));
     return [name, { [`${lengths[0]} steps, ms`]: short, [`${lengths[1]} steps, ms`]: long, ratio }];
@@ -99,5 +107,5 @@ try {
 } finally {
   await browser.close();
   await server.close();
-  rmSync(folder, { recursive: true });
+  await stores.remove();
 }

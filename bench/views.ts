@@ -1,11 +1,9 @@
 // Each of the UI's requests, over HTTP, with some runs stored and with ten times as many.
-// Run: npm run build && npx tsx bench/views.ts [RUNS]
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+// Run: npm run build && npx tsx bench/views.ts [runs = 10000] [postgres://…]
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startServer } from '../src/server/index.js';
 import { busyStore } from './busy-store.js';
+import { scratchStores } from './scratch-stores.js';
 
 const sizes = [1, 10].map((factor) => factor * Number(process.argv[2] ?? 10_000));
 const rounds = 21;
@@ -17,8 +15,7 @@ async function get(url: string, body?: object) {
   return JSON.parse(await response.text());
 }
 
-async function served(folder: string, runs: number) {
-  const store = join(folder, `${runs}.db`);
+async function served(store: string, runs: number) {
   const { importing, indexing } = await busyStore(store, runs);
   const server = await startServer({
     host: '127.0.0.1',
@@ -70,10 +67,10 @@ async function requestsOf(url: string): Promise<Record<string, () => Promise<unk
   };
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'unrepeat-bench-'));
+const stores = scratchStores(process.argv[3]);
 const servers: Awaited<ReturnType<typeof served>>[] = [];
 try {
-  for (const runs of sizes) servers.push(await served(folder, runs));
+  for (const runs of sizes) servers.push(await served(stores.next(), runs));
   const table: Record<string, object> = {};
   for (const name of Object.keys(servers[0]?.requests ?? {})) {
     const times = servers.map((): number[] => []);
@@ -98,5 +95,5 @@ try {
   console.table(table);
 } finally {
   for (const server of servers) await server.close();
-  rmSync(folder, { recursive: true });
+  await stores.remove();
 }

@@ -52,5 +52,8 @@ export function credit({
   carriedFrom,
 }: Pick<Diagnosis, 'author' | 'model' | 'carriedFrom'>): string {
   if (carriedFrom) return 'by a model, carried over from a like run';
-  return author === 'code' ? 'by code' : `by a ${author}${model ? `, ${model}` : ''}`;
+  return author === 'code' ? 'by code' : `by a ${author}${model ? ` (${model})` : ''}`;
 }
+
+/** It completes "The lesson is". */
+export const standing = (status: string): string => (status === 'candidate' ? 'a candidate' : status);

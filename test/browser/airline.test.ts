@@ -78,7 +78,7 @@ test('from a dropped file to a faulty step, and to a lesson that is approved and
   await page.getByRole('button', { name: 'Active 1' }).click();
   await see(page, `${id} · version 2`);
   await page.keyboard.press('u');
-  await see(page, 'Rolled back to version 1. The lesson is candidate.');
+  await see(page, 'Rolled back to version 1. The lesson is a candidate.');
   await see(page, `${id} · version 3`);
   expect(await inUse()).toEqual([]);
   await inspect(page, 'airline-rolled-back');

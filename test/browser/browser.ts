@@ -14,7 +14,10 @@ export const screens = { laptop: { width: 1360, height: 850 }, phone: { width: 3
 /** `unrepeat serve` in a folder, for one test. */
 export async function serve(folder: string, env: NodeJS.ProcessEnv = {}) {
   const served = unrepeat(folder, ['serve', '--port', '0', '--json'], { env });
-  const stop = () => (served.child.kill(), served);
+  function stop() {
+    served.child.kill();
+    return served;
+  }
   onTestFinished(async () => void (await stop()));
   const early = served.then(({ stderr }) => Promise.reject(new Error(stderr)));
   const [line] = await Promise.race([once(served.child.stdout, 'data'), early]);

@@ -18,7 +18,10 @@ const fieldsOfRuns = [
 
 async function hostileShop() {
   const fields = new Set<string>();
-  const made = await shop((field, text) => (fields.add(field), `${text} ${markup(field)}`));
+  const made = await shop((field, text) => {
+    fields.add(field);
+    return `${text} ${markup(field)}`;
+  });
   return { ...made, fields: [...fields] };
 }
 
@@ -27,7 +30,6 @@ async function unseen(page: Page, url: string, views: Record<string, string[]>, 
   let shown = '';
   for (const [name, [address, text]] of Object.entries(views)) {
     await page.goto(`${url}#/${address}`);
-    await page.reload();
     await see(page, text);
     for (const more of await page.getByRole('button', { name: 'Show all' }).elementHandles())
       await more.click();
@@ -49,7 +51,7 @@ test.each([false, true])('markup in any field stays text in the UI (policy off: 
 
 test.each([false, true])('and in a report, with no network (policy off: %s)', async (bypassCSP) => {
   const { folder, inReport, fields } = await hostileShop();
-  expect(await unrepeat(folder, ['report', '--agent', 'default'])).toMatchObject({ status: 0 });
+  expect(await unrepeat(folder, ['report'])).toMatchObject({ status: 0 });
   const url = pathToFileURL(join(folder, 'unrepeat-report.html')).href;
   const { page, troubles } = await open(url, { bypassCSP, offline: true });
   const missing = await unseen(page, url, inReport, fields);

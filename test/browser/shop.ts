@@ -5,7 +5,7 @@ import { compare } from '../../src/app/compare/index.js';
 import { toScope } from '../../src/core/scope.js';
 import type { Store } from '../../src/core/store.js';
 import { numbered, type Trace } from '../../src/core/trial.js';
-import { scratch, scratchStore } from '../support/scratch.js';
+import { collect, scratch, scratchStore } from '../support/scratch.js';
 import { actorModel, isAdvised, numberOf } from '../unit/compare/support.js';
 
 export type Mark = (field: string, text: string) => string;
@@ -135,13 +135,14 @@ export async function shop(mark: Mark = (_, text) => text) {
   }
   vi.useRealTimers();
   const [id] = failed;
-  for await (const { trajectory } of store.traces.read({ ids: [id] }))
-    await store.reflections.add(trajectory.task, { text: mark('reflection', 'Next time, send cents.') });
-  const [{ training, comparison }, other] = [await addExperiments(store, mark), failed.at(-1)];
+  const [{ trajectory, taskKey }] = await collect(store.traces.read({ ids: [id] }));
+  const [{ id: other }] = await collect(store.traces.heads({ taskKey, passed: true }));
+  await store.reflections.add(trajectory.task, { text: mark('reflection', 'Next time, send cents.') });
+  const { training, comparison } = await addExperiments(store, mark);
   const task = new URLSearchParams({ task: mark('problem', 'q2'), left: 'retry', right: 'reflexion' });
   const inReport = {
     overview: ['', 'What is new'],
-    types: ['types', 'Falling'],
+    types: ['types', 'Large refunds need a manager.'],
     type: ['types/cents', 'Lesson went live'],
     queue: ['lessons', 'Ask the manager above'],
     lesson: ['lessons/cents', 'On live traffic so far'],
@@ -153,7 +154,7 @@ export async function shop(mark: Mark = (_, text) => text) {
     trajectories: ['trajectories', 'Older'],
     trajectory: [`trajectories/${id}`, 'Search tree'],
     'side-by-side': [`trajectories/${id}?beside=${other}`, 'The same in both'],
-    task: [`experiments/${comparison}?${task}`, 'The same in both'],
+    task: [`experiments/${comparison}?${task}`, 'Question 2'],
   };
   return { folder, store, inReport, onServer };
 }

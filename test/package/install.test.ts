@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
@@ -42,7 +43,11 @@ test.each(Object.entries(sources))(
     expect(
       run('node', tsc, '--noEmit', '--strict', '--module', 'nodenext', '--types', 'node', 'typed.ts'),
     ).toBe('');
-    const { learned } = JSON.parse(run('npx', '--no', 'unrepeat', 'demo', '--model', 'none', '--json'));
+    const { learned, report } = JSON.parse(
+      run('npx', '--no', 'unrepeat', 'demo', '--model', 'none', '--json'),
+    );
     expect(learned.lessons.length).toBeGreaterThan(5);
+    const script = readFileSync(join(cwd, 'node_modules/unrepeat/dist/web/app.js'), 'utf8');
+    expect(readFileSync(report, 'utf8').includes(script.slice(0, 200))).toBe(true);
   },
 );

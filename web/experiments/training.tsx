@@ -36,7 +36,14 @@ function draw(losses: Losses): PlotOptions {
   return {
     height: 280,
     marginBottom: 38,
-    x: { label: 'Step', labelAnchor: 'center', labelArrow: false, tickSize: 0, interval: 1, type: 'linear' },
+    x: {
+      label: 'Step',
+      labelAnchor: 'center',
+      labelArrow: false,
+      tickSize: 0,
+      ticks: Math.max(1, Math.min(6, losses.length - 1)),
+      tickFormat: 'd',
+    },
     y: { label: null, zero: true, nice: 4, ticks: 4, tickSize: 0 },
     marks: [
       grid(),

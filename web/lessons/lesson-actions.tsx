@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import type { LessonView } from '../../src/app/browse/lessons.js';
 import { approved } from '../../src/core/lesson.js';
 import { send } from '../api.js';
+import { standing } from '../format.js';
 import { replace } from '../location.js';
 import { Action } from '../parts/controls.js';
 import { useWork } from '../parts/toast.js';
@@ -16,7 +17,7 @@ export async function rollBack(
   to = version - 1,
 ): Promise<{ text: string }> {
   const { status } = await send('post /lessons/{id}/rollback', id, { version, to });
-  return { text: `Rolled back to version ${to}. The lesson is ${status}.` };
+  return { text: `Rolled back to version ${to}. The lesson is ${standing(status)}.` };
 }
 
 export function LessonActions({ lesson, here, onward }: Ways & { lesson: LessonView }): ReactNode {

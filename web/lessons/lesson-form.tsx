@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { LessonView } from '../../src/app/browse/lessons.js';
 import { send } from '../api.js';
+import { standing } from '../format.js';
 import { useStatus } from '../frame/context.js';
 import { go, hrefOf } from '../location.js';
 import { Field, Options } from '../parts/controls.js';
@@ -26,7 +27,7 @@ export function LessonForm({
       ? send('patch /lessons/{id}', lesson.id, { ...wording, version: lesson.version })
       : send('post /lessons', undefined, wording));
     tell({
-      text: `Saved as version ${version}. It is ${status}. ${reason ?? ''}`.trim(),
+      text: `Saved as version ${version}. It is ${standing(status)}. ${reason ?? ''}`.trim(),
       isError: status === 'quarantined',
     });
     if (!lesson) go(hrefOf(['lessons', id]));

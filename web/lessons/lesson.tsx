@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { LessonView } from '../../src/app/browse/lessons.js';
 import { useView } from '../api.js';
-import { counted, credit } from '../format.js';
+import { counted, credit, standing } from '../format.js';
 import { useTypeName } from '../frame/context.js';
 import { hrefOf } from '../location.js';
 import { Card } from '../parts/layout.js';
@@ -84,7 +84,7 @@ function Notes({
     <>
       {reason && (
         <p className={`note ${status === 'quarantined' ? 'bad' : 'plain'}`}>
-          <Prose text={`It is ${status}. ${reason}`} />
+          <Prose text={`It is ${standing(status)}. ${reason}`} />
         </p>
       )}
       <dl className="facts">

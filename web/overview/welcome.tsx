@@ -10,7 +10,11 @@ export function Welcome(): ReactNode {
   const ways = [
     ['From files', 'Read a folder of traces, and learn from it in one step.', 'unrepeat learn ./traces'],
     ['Through the proxy', 'Serve with --upstream, and give your client this base URL.', `${base}v1`],
-    ['From OpenTelemetry', 'Export spans over HTTP to this address.', `${base}v1/traces`],
+    [
+      'From OpenTelemetry',
+      'Export spans over HTTP to this address, in protobuf or JSON.',
+      `${base}v1/traces`,
+    ],
   ] as const;
   return (
     <>

@@ -29,7 +29,7 @@ function Run({ run }: { run: RunView }): ReactNode {
   const step = /^\d+$/.test(query.step ?? '') ? Number(query.step) : faults[0]?.step;
   return (
     <>
-      <div className="pinned stack">
+      <div ref={sharingHeight} className="pinned stack">
         <Header
           title={runName(id, trajectory.task.id, source.trial)}
           parent={{ href: hrefOf(['trajectories'], listQuery(query)), label: 'Trajectories' }}
@@ -54,6 +54,14 @@ function Run({ run }: { run: RunView }): ReactNode {
       )}
     </>
   );
+}
+
+/** What sticks below the heading has to know its height, which depends on the title and the trials. */
+function sharingHeight(heading: HTMLDivElement): () => void {
+  const share = (): void => heading.parentElement?.style.setProperty('--pinned', `${heading.offsetHeight}px`);
+  const observer = new ResizeObserver(share);
+  observer.observe(heading);
+  return () => observer.disconnect();
 }
 
 function Beside({ id, beside }: { id: string; beside: string }): ReactNode {

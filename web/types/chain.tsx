@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { TypeAnalysis } from '../../src/app/browse/analysis.js';
 import type { TypeView } from '../../src/app/browse/failure-type.js';
+import type { LiveEffects } from '../../src/app/prove/effects.js';
 import { counted, percent, whole } from '../format.js';
 import { analysisOf, useAnalysis } from '../frame/context.js';
 import { decisions, ways } from '../lessons/effect.js';
@@ -29,7 +30,7 @@ export function Chain({ type }: { type: TypeView }): ReactNode {
         count > decisive ? `${whole(count - decisive)} more had a graver fault` : 'No run had a graver fault',
     },
     Lesson: lessonLink(type),
-    Proof: proofLink(type),
+    Proof: proofLink(type, analysis?.effects.lessons),
     'Did it come back?': analysis
       ? returnLink(own, analysis.since)
       : { label: '…', detail: 'Reading every run' },
@@ -55,9 +56,12 @@ function lessonLink({ lessons }: TypeView): Link {
     : { label: status === 'active' ? 'Active' : 'Proven', detail: 'Attached agents get it', tone: 'good' };
 }
 
-function proofLink({ lessons }: TypeView): Link {
+function proofLink({ lessons }: TypeView, measured: LiveEffects['lessons'] = []): Link {
   const proofs = lessons.flatMap(({ proof }) => proof ?? []);
   const proof = proofs.find(({ decision }) => decision === 'helps') ?? proofs[0];
+  const live = measured.find(({ id }) => lessons.some((lesson) => lesson.id === id));
+  if (!proof && live)
+    return { ...decisions[live.decision], detail: `${liftText(live.lift)} points ${ways.live} so far` };
   if (!proof) return { label: 'Not tested', detail: 'No proof has ended', tone: 'plain' };
   const stale = proof.stale.length > 0 ? ', now stale' : '';
   return {

@@ -22,9 +22,12 @@ export const furthest = (lessons: TypeRow['lessons']): LessonStatus | undefined 
 export function TypeTable({
   overview: { periods, totals },
   types,
+  isDefined,
 }: {
   overview: Overview;
   types: readonly TypeRow[];
+  /** Each name has its definition under it. */
+  isDefined?: boolean;
 }): ReactNode {
   if (types.length === 0)
     return (
@@ -49,14 +52,14 @@ export function TypeTable({
       </thead>
       <tbody>
         {types.map((type) => (
-          <Row key={type.id} type={type} most={most} />
+          <Row key={type.id} type={type} most={most} isDefined={isDefined} />
         ))}
       </tbody>
     </Table>
   );
 }
 
-function Row({ type, most }: { type: TypeRow; most: number }): ReactNode {
+function Row({ type, most, isDefined }: { type: TypeRow; most: number; isDefined?: boolean }): ReactNode {
   const { id, name, count, suspected, rates, blame, pinned } = type;
   const course = courseOf(analysisOf(useAnalysis(), id));
   const status = furthest(type.lessons);
@@ -70,6 +73,11 @@ function Row({ type, most }: { type: TypeRow; most: number }): ReactNode {
           {course && <Badge tone={course.tone}>{course.label}</Badge>}
           {pinned && <Badge>pinned</Badge>}
         </div>
+        {isDefined && (
+          <span className="muted small">
+            <Prose text={type.definition} />
+          </span>
+        )}
       </td>
       <td>
         <span className="measure">

@@ -92,7 +92,7 @@ export async function experimentPair(
     .filter(({ entries }) => entries?.[0]?.task === task)
     .map(({ entries }) => [left, right].map((name) => entries?.find(({ method }) => method === name)));
   const [one, other] = repeats.find(([a, b]) => last(a?.grades) !== last(b?.grades)) ?? repeats[0] ?? [];
-  if (!one || !other) return undefined;
+  if (!one?.trajectories.length || !other?.trajectories.length) return undefined;
   const read = ({ method, trajectories }: Entry) =>
     readRun(store.forAgent(agentOf({ id: job }, method, 'test')), last(trajectories) ?? '');
   return pairOf(await read(one), await read(other));
