@@ -1,4 +1,3 @@
-import { mkdir } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -16,6 +15,7 @@ import { fetchLocalModel } from '../models/local/index.js';
 import { namedModel } from '../models/named.js';
 import { openStore } from '../store/open-store.js';
 import { reflexion } from '../strategies/reflexion.js';
+import { makePrivateFolder } from '../system/private-folder.js';
 import { readTraces } from '../traces/read-traces.js';
 import { learnView } from './views/learn.js';
 import { narration } from './views/narration.js';
@@ -43,7 +43,7 @@ export async function demonstrate(settings: Settings, say: Say, scope: Scope): P
   say(learnView(learned, { brief: true }));
   const live = settings.model === 'none' ? {} : await tryLive(store, settings, say, scope);
 
-  await mkdir(dirname(reportFile), { recursive: true, mode: 0o700 });
+  makePrivateFolder(dirname(reportFile));
   const { file } = await writeReport(store, { out: reportFile, agent: benchmark.name }, scope);
   say('\nOn your own agent: unrepeat learn ./traces, then unrepeat serve');
   say(`These failures and lessons, to open in a browser: ${pathToFileURL(file)}`);

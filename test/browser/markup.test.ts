@@ -8,7 +8,7 @@ import { shop } from './shop.js';
 
 /** It tries to end a string, an attribute, a script and a comment, and to run in three ways. */
 const markup = (field: string) =>
-  `<b data-planted>${field}<i>"'></script><script>alert(1)</script><img src=x onerror=alert(2)><svg onload=alert(3)><!--<script> $& &lt;\u2028`;
+  `<b data-planted>${field}<i>"'></script><script>alert(1)</script><img src=x onerror=alert(2)><svg onload=alert(3)><!--<script> $& \u2028&lt;`;
 
 const fieldsOfRuns = [
   ...['system', 'image', 'result', 'reply', 'speaker', 'reasoning', 'cause', 'sign', 'note', 'node', 'file'],

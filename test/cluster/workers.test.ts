@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Client, Connection } from '@temporalio/client';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { experimentView } from '../../src/app/browse/experiments.js';
 import { run } from '../../src/app/run/index.js';
 import { connectCluster } from '../../src/cluster/index.js';
 import { toScope } from '../../src/core/scope.js';
@@ -69,6 +70,10 @@ describe('three workers give what one process gives', () => {
     expect(effectsIn(there)).toEqual(effectsIn(here));
     expect([alone.json.modelCalls, shared.json.modelCalls]).toEqual(Array(2).fill(model.requests.length / 2));
     expect((await callsOfEach()).map((calls, at) => calls > before[at]!)).toEqual([true, true, true]);
+    if (kind !== 'compare') return;
+    const view = await experimentView(await scratchStore({ location: store, agent: kind }), shared.json.job);
+    expect(view).toMatchObject({ status: 'finished', summary: { counted: shared.json.counted } });
+    expect(shared.json).toMatchObject(JSON.parse(JSON.stringify(view.summary)));
   });
 
   test('learn with no model, on recorded runs', async () => {

@@ -1,7 +1,8 @@
-import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { appendFileSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Kysely, sql as raw } from 'kysely';
+import { makePrivateFolder } from '../../system/private-folder.js';
 import type { Backend } from '../backend.js';
 import { browseSchema } from '../browse/schema.js';
 import type { Sql } from '../database.js';
@@ -72,13 +73,9 @@ export async function openSqlite(
 const tables = async (sql: Sql): Promise<string[]> =>
   (await sql.introspection.getTables()).map(({ name }) => name);
 
-/** Traces hold customers' words, so the store is its owner's alone and our folder stays out of git. */
 function createPrivately(file: string): void {
-  const folder = dirname(file);
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  makePrivateFolder(dirname(file));
   appendFileSync(file, '', { mode: 0o600 });
-  const ignore = join(folder, '.gitignore');
-  if (basename(folder) === '.unrepeat' && !existsSync(ignore)) writeFileSync(ignore, '*\n');
 }
 
 async function backUp(sql: Sql, file: string, version: number): Promise<void> {
