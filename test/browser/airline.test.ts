@@ -69,7 +69,8 @@ test('from a dropped file to a faulty step, and to a lesson that is approved and
   const id = idIn(page);
   await see(page, `${id} · version 1`);
   await inspect(page, 'airline-queue');
-  const inUse = async () => (await cli('lessons', 'list', '--status', 'active')).lessons.map((one) => one.id);
+  const inUse = async () =>
+    (await cli('lessons', 'list')).lessons.flatMap((one) => (one.status === 'active' ? one.id : []));
   await page.keyboard.press('a');
   await see(page, `Approved ${id}.`);
   expect(idIn(page)).not.toBe(id);

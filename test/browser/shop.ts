@@ -30,7 +30,12 @@ function run(mark: Mark, n: number, type?: string): Trace {
   Object.assign(steps[2], { speaker: mark('speaker', 'Clerk'), reasoning: mark('reasoning', 'It is $93.') });
   const [cause, sign, note] = [mark('cause', 'guard'), mark('sign', 'A refund'), mark('note', 'Check it.')];
   return {
-    source: { format: 'test', collection: 'shop', trial: n % 2, file: mark('file', 'shop.jsonl') },
+    source: {
+      format: 'test',
+      collection: 'shop',
+      trial: n % 2,
+      file: mark('file', 'shop.jsonl').replaceAll('/', ''),
+    },
     trajectory: {
       ...{ task: { id: mark('task', `${n >> 1}`), input }, steps, output: 'Done.' },
       ...{ model: mark('model', 'small'), tags: [mark('tag', 'night')] },

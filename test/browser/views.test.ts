@@ -46,6 +46,43 @@ test('a type is renamed, pinned and merged from the keyboard', async () => {
   expect(troubles).toEqual([]);
 });
 
+test('a lesson is edited and retired from the keyboard, and an edit made meanwhile is not overwritten', async () => {
+  const { folder, store } = await shop();
+  const { url } = await serve(folder);
+  const { page, troubles } = await open(url);
+  const latest = async () => (await store.lessons.versions('manager')).at(-1)!;
+  async function reword(rule: string, meanwhile?: () => Promise<unknown>) {
+    await page.keyboard.press('e');
+    await page.getByLabel('Rule', { exact: true }).fill(rule);
+    await meanwhile?.();
+    await page.keyboard.press('Control+Enter');
+  }
+  await page.goto(`${url}#/lessons/manager`);
+  await see(page, 'manager · version 1');
+  await reword('Ask the manager above $80.');
+  await see(page, 'Saved as version 2.');
+  expect([await page.locator('del').innerText(), await page.locator('ins').innerText()]).toEqual([
+    '50',
+    '80',
+  ]);
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  await page.keyboard.press('r');
+  await see(page, 'Retired manager.');
+  await page.keyboard.press('z');
+  await see(page, 'Undone.');
+  expect(await latest()).toMatchObject({
+    version: 4,
+    rule: 'Ask the manager above $80.',
+    status: 'candidate',
+  });
+  expect(troubles).toEqual([]);
+
+  await reword('Mine.', async () => store.lessons.edit(await latest(), { rule: 'Theirs.' }));
+  await page.getByRole('dialog').getByRole('alert').waitFor();
+  await inspect(page, 'stale-edit');
+  expect(await latest()).toMatchObject({ version: 5, rule: 'Theirs.' });
+});
+
 test('a training shows its loss as it comes', async () => {
   const { folder, store } = await shop();
   const job = await store.jobs.open('train', { again: true });

@@ -50,9 +50,7 @@ export function Sidebar({ status }: { status?: Status }): ReactNode {
         ))}
       </nav>
       <div className="sidebar-end">
-        <span className="muted small">
-          {snapshot ? `Report of ${day(snapshot.at)}` : status && `v${status.version}`}
-        </span>
+        <span className="muted small">{snapshot ? day(snapshot.at) : status && `v${status.version}`}</span>
         <Shortcuts />
         <ThemeSwitch />
       </div>

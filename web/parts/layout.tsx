@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect } from 'react';
+import { Prose } from './text.js';
 
 interface HeaderProps {
   title: string;
@@ -23,7 +24,9 @@ export function Header({ title, parent, badges, about, children }: HeaderProps):
           </a>
         )}
         <div className="line">
-          <h1>{title}</h1>
+          <h1>
+            <Prose text={title} />
+          </h1>
           {badges}
         </div>
         {about && <p className="muted">{about}</p>}

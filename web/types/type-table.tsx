@@ -74,9 +74,9 @@ function Row({ type, most, isDefined }: { type: TypeRow; most: number; isDefined
           {pinned && <Badge>pinned</Badge>}
         </div>
         {isDefined && (
-          <span className="muted small">
+          <p className="muted small">
             <Prose text={type.definition} />
-          </span>
+          </p>
         )}
       </td>
       <td>
