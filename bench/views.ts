@@ -67,30 +67,38 @@ async function requestsOf(url: string): Promise<Record<string, () => Promise<unk
   };
 }
 
+/** Of this process, which holds the client, the server and SQLite, but not PostgreSQL. */
+function cpuMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+async function timed(request?: () => Promise<unknown>): Promise<{ wall: number; cpu: number }> {
+  const [wall, cpu] = [performance.now(), cpuMs()];
+  await request?.();
+  return { wall: performance.now() - wall, cpu: cpuMs() - cpu };
+}
+
+const median = (all: number[]): number => all.sort((a, b) => a - b)[all.length >> 1] ?? 0;
+
 const stores = scratchStores(process.argv[3]);
 const servers: Awaited<ReturnType<typeof served>>[] = [];
 try {
   for (const runs of sizes) servers.push(await served(stores.next(), runs));
   const table: Record<string, object> = {};
   for (const name of Object.keys(servers[0]?.requests ?? {})) {
-    const times = servers.map((): number[] => []);
+    const times = servers.map((): Awaited<ReturnType<typeof timed>>[] => []);
     // The two stores take turns, so that other work on the machine slows both alike.
-    for (let round = 0; round < rounds; round++) {
-      for (const [at, { requests }] of servers.entries()) {
-        const began = performance.now();
-        await requests[name]?.();
-        times[at]?.push(performance.now() - began);
-      }
-    }
-    const [few = 0, many = 0] = times.map((all) => all.sort((a, b) => a - b)[rounds >> 1]);
-    const figures = [few, many, many / few, times[1]?.at(-1) ?? 0].map((one) => Number(one.toFixed(1)));
-    table[name] = {
-      [`${sizes[0]}, ms`]: figures[0],
-      [`${sizes[1]}, ms`]: figures[1],
-      ratio: figures[2],
-      slowest: figures[3],
-    };
-    if (many / few > limits.ratio || many > limits.ms) process.exitCode = 1;
+    for (let round = 0; round < rounds; round++)
+      for (const [at, { requests }] of servers.entries()) times[at]?.push(await timed(requests[name]));
+    // Waiting for a busy core adds the same to both, which flatters their ratio. CPU time leaves that out.
+    const columns = (['wall', 'cpu'] as const).flatMap((clock) => {
+      const [few = 0, many = 0] = times.map((all) => median(all.map((time) => time[clock])));
+      if (many / few > limits.ratio || many > limits.ms) process.exitCode = 1;
+      const figures = { [`${clock} ms, few`]: few, [`${clock} ms, many`]: many, [`${clock} ratio`]: many / few };
+      return Object.entries(figures).map(([column, value]) => [column, Number(value.toFixed(1))]);
+    });
+    table[name] = Object.fromEntries(columns);
   }
   console.table(table);
 } finally {
