@@ -52,7 +52,7 @@ export interface Cluster {
 export interface Placement {
   /** Units at once. The default is 4 in this process, and what its workers take on a cluster. */
   concurrency?: number;
-  /** Left out, this process does the work. */
+  /** Left out, this process does the work. @internal */
   cluster?: Cluster;
 }
 

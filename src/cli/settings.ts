@@ -5,7 +5,7 @@ import type { Emit } from '../core/events.js';
 import { isObject, type JsonObject } from '../core/json.js';
 
 /** What may be set outside the command line. A cloned config can run no code with these. */
-const settable =
+export const settable =
   `store agent model actorModel evaluatorModel reflectorModel userModel embedder baseUrl contextSize timeout retries seed
   concurrency rateLimit maxTokens maxCost price data trials method recall temperature memory holdout
   temporal taskQueue workerTimeout slots logFormat`.split(/\s+/);

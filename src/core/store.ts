@@ -16,11 +16,17 @@ export interface Store {
   lessons: LessonStore;
   proofs: ProofStore;
   vectors: VectorStore;
+  /** @internal */
   conversations: ConversationStore;
+  /** @internal */
   spans: SpanStore;
+  /** @internal */
   jobs: JobStore;
+  /** @internal */
   upkeep: Upkeep;
+  /** @internal */
   catalogue: CatalogueStore;
+  /** @internal */
   experiments: ExperimentStore;
   /** Where the agent's files are kept, beside the store. It may not exist yet. */
   folder: string;
@@ -57,6 +63,7 @@ export interface Stretch {
 }
 
 export interface TraceFilter {
+  /** @internal */
   stretch?: Stretch;
   ids?: readonly string[];
   idPrefix?: string;
@@ -114,9 +121,10 @@ export interface LessonStore {
   history(): Promise<(Lesson & { at: string })[]>;
   /** The best matches for any words of the text, best first. */
   search(text: string, limit: number, statuses?: readonly LessonStatus[]): Promise<Lesson[]>;
+  /** @internal */
   expose(trajectory: string, exposures: readonly Exposure[]): Promise<void>;
   exposures(trajectory: string): Promise<Exposure[]>;
-  /** Whether a holdout has begun to measure it. */
+  /** Whether a holdout has begun to measure it. @internal */
   wasDrawn(id: string): Promise<boolean>;
 }
 

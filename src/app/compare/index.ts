@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import type { Scope } from '../../core/scope.js';
+import { type Scope, toScope } from '../../core/scope.js';
 import type { Store } from '../../core/store.js';
 import { sumAccounts } from '../account.js';
 import { carryOut, type Operation, siteOf } from '../operation.js';
@@ -22,10 +22,14 @@ export const comparing: Operation<CompareSettings, CompareUnits, Findings> = {
 };
 
 /** The job stays open while any result lacks a verdict, and the same settings then resume it. */
-export async function compare(store: Store, settings: CompareSettings, outer: Scope): Promise<CompareReport> {
+export async function compare(
+  store: Store,
+  settings: CompareSettings,
+  given: Partial<Scope> = {},
+): Promise<CompareReport> {
   const identity = identityOf(settings, reflectorsFor(methodsOf(settings), settings, store));
   const job = await store.jobs.open('compare', identity, claimOf(settings));
-  const report = await inJob(job, outer, async (scope) => {
+  const report = await inJob(job, toScope(given), async (scope) => {
     const site = siteOf(store, job, scope);
     const outfit = await outfitFor(site, settings);
     const { experiment, close } = outfit;

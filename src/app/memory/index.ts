@@ -41,7 +41,7 @@ export interface Memory {
 }
 
 /** Nothing is opened before the first use. Only options that cannot be meant throw, and they do so now. */
-export const openMemory: (options?: MemoryOptions) => Memory = ownMemory;
+export const openMemory = (options?: MemoryOptions): Memory => ownMemory(options);
 
 /** With what our own servers need of it. */
 export interface OwnMemory extends Memory {

@@ -2,7 +2,6 @@ import { setMaxListeners } from 'node:events';
 import type { Claim, Job } from '../../core/job.js';
 import type { Scope } from '../../core/scope.js';
 import type { Account } from '../account.js';
-import type { Placement } from '../operation.js';
 
 export interface Spending {
   job: string;
@@ -12,7 +11,7 @@ export interface Spending {
   spent: Account;
 }
 
-export function claimOf({ fresh, cluster }: Placement & Claim): Claim {
+export function claimOf({ fresh, cluster }: Claim & { cluster?: object }): Claim {
   return { fresh, shared: cluster !== undefined };
 }
 
