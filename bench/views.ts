@@ -95,7 +95,11 @@ try {
     const columns = (['wall', 'cpu'] as const).flatMap((clock) => {
       const [few = 0, many = 0] = times.map((all) => median(all.map((time) => time[clock])));
       if (many / few > limits.ratio || many > limits.ms) process.exitCode = 1;
-      const figures = { [`${clock} ms, few`]: few, [`${clock} ms, many`]: many, [`${clock} ratio`]: many / few };
+      const figures = {
+        [`${clock} ms, few`]: few,
+        [`${clock} ms, many`]: many,
+        [`${clock} ratio`]: many / few,
+      };
       return Object.entries(figures).map(([column, value]) => [column, Number(value.toFixed(1))]);
     });
     table[name] = Object.fromEntries(columns);
