@@ -37,7 +37,7 @@ export interface Job {
 export interface Journal {
   /** `done` is false for an intent that has no result yet. */
   read(key: string): Promise<{ done: boolean; value: unknown } | undefined>;
-  /** Records an intent. False when the key is taken. */
+  /** Records an intent. False when the key is taken. Throws once the job is lost. */
   intend(key: string): Promise<boolean>;
   write(key: string, value: unknown): Promise<void>;
   forget(key: string): Promise<void>;

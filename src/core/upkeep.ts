@@ -6,7 +6,7 @@ export type Doomed = { before: string } | { trajectories: readonly string[] } | 
 export interface PruneOptions {
   /** Counts, and deletes nothing. */
   dryRun?: boolean;
-  /** Also delete unfinished jobs. Run again, they start over, side effects included. */
+  /** Also delete unfinished jobs that are not running. Run again, they start over, side effects included. */
   unfinished?: boolean;
   /** Fingerprints by which a lesson can still tell the task of a trace that it came from. */
   marksOf(trace: Trace): string[];
@@ -19,6 +19,8 @@ export interface Pruned {
   /** Jobs whose journal was deleted, and unfinished ones whose journal was kept. */
   journals: number;
   unfinishedJobs: number;
+  /** Jobs that a process is working on, which are always kept. */
+  runningJobs: number;
   /** The ids of lessons that lost evidence, or with `everything`, that were deleted. */
   lessons: string[];
 }

@@ -1,6 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { hostname } from 'node:os';
 import { UnrepeatError } from '../core/errors.js';
 import type { Claim, Job, JobStore } from '../core/job.js';
 import { fingerprint } from '../core/json.js';
@@ -10,6 +8,7 @@ import { dismissWorkers, handover } from './handover.js';
 import { journal } from './journal.js';
 import { grant, isLeased, kept, type Lease, revoke } from './lease.js';
 import { ledger } from './ledger.js';
+import { hasLiveOwner, nameOf, thisProcess } from './owner.js';
 import { pace } from './pace.js';
 import type { Tables } from './tables.js';
 
@@ -17,8 +16,6 @@ type Row = Tables['jobs'];
 
 /** How long an owner on another machine may be silent before its job can be taken over. */
 const ownerLeaseMs = 60_000;
-
-const thisProcess = (): string => `${hostname()}:${process.pid}`;
 
 export function jobStore(database: Database): JobStore {
   const { agent, read, write } = database;
@@ -51,7 +48,7 @@ function jobOn(
 ): Omit<Job, 'resumed'> {
   return {
     id: lease.job,
-    journal: journal(database, lease.job),
+    journal: journal(database, lease),
     ledger: ledger(database, lease),
     handover: handover(database, lease),
     pace: (model, callsPerMinute) => pace(database, lease.job, model, callsPerMinute),
@@ -99,9 +96,9 @@ async function claimed(
 
 async function expectFree(sql: Sql, job: Pick<Row, 'id' | 'kind' | 'owner'>, claim: Claim): Promise<void> {
   const { id, kind, owner } = job;
-  if (owner && owner !== thisProcess() && (isAliveHere(owner) ?? (await isLeased(sql, id, 'owner')))) {
+  if (owner && owner !== thisProcess() && (await hasLiveOwner(sql, job))) {
     throw new UnrepeatError(
-      `This ${kind} is already under way in process ${owner}. Wait for it, or stop it first. If it died on another machine, the job is free within a minute.`,
+      `This ${kind} is already under way in process ${nameOf(owner)}. Wait for it, or stop it first. If it died on another machine, the job is free within a minute.`,
     );
   }
   if (!claim.shared && !claim.fresh && (await isLeased(sql, id, 'worker')))
@@ -118,19 +115,4 @@ async function startAlone(sql: Sql, job: string): Promise<void> {
 
 async function release(sql: Sql, id: string, status: Row['status']): Promise<void> {
   await sql.updateTable('jobs').set({ status, owner: null }).where('id', '=', id).execute();
-}
-
-/** Undefined for a process on another machine. */
-function isAliveHere(owner: string): boolean | undefined {
-  const split = owner.lastIndexOf(':');
-  if (owner.slice(0, split) !== hostname()) return undefined;
-  const pid = Number(owner.slice(split + 1));
-  try {
-    // A process that was killed still answers until its parent collects it.
-    return process.platform === 'linux'
-      ? !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'))
-      : process.kill(pid, 0);
-  } catch {
-    return false;
-  }
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { leaseSuite } from '../support/lease-suite.js';
 import { scratch } from '../support/scratch.js';
 import { scratchPostgres } from '../support/services.js';
 import { storeSuite } from '../support/store-suite.js';
@@ -6,3 +7,4 @@ import { upkeepSuite } from '../support/upkeep-suite.js';
 
 storeSuite(scratchPostgres);
 upkeepSuite(scratchPostgres, () => join(scratch(), 'store.db'));
+leaseSuite(scratchPostgres);

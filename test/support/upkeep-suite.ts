@@ -117,7 +117,14 @@ export function upkeepSuite(place: () => string, other: () => string) {
       sources: await sourcesOf(store, await store.lessons.list()),
     };
     const doomed = { trajectories: await withSubAgents(store, 'c-zebra') };
-    const counts = { trajectories: 2, reflections: 1, journals: 2, unfinishedJobs: 0, lessons: ['l5'] };
+    const counts = {
+      trajectories: 2,
+      reflections: 1,
+      journals: 2,
+      unfinishedJobs: 0,
+      runningJobs: 0,
+      lessons: ['l5'],
+    };
     expect(await prune(store, doomed, { dryRun: true })).toEqual(counts);
     expect(await dump(location)).toEqual(before.rows);
 

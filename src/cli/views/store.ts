@@ -26,7 +26,8 @@ export function prunedView(
   agents: readonly (Pruned & { agent: string })[],
   { dryRun, folder }: { dryRun: boolean; folder?: string },
 ): string {
-  const lines = agents.flatMap(({ agent, trajectories, reflections, journals, unfinishedJobs, lessons }) => {
+  const lines = agents.flatMap((pruned) => {
+    const { agent, trajectories, reflections, journals, unfinishedJobs, runningJobs, lessons } = pruned;
     const gone = [runs(trajectories), counted(reflections, 'reflection'), counted(journals, 'journal')];
     if (folder) gone.push(counted(lessons.length, 'lesson'));
     return [
@@ -36,6 +37,7 @@ export function prunedView(
         `  Lessons that stay, with evidence marked as pruned: ${listed(lessons)}.`,
       unfinishedJobs > 0 &&
         `  Kept, so that it can resume: ${counted(unfinishedJobs, 'unfinished job')}. Add --unfinished to delete that too.`,
+      runningJobs > 0 && `  Kept: ${counted(runningJobs, 'job')} under way. Prune again afterwards.`,
     ];
   });
   const files =

@@ -4,6 +4,7 @@ import type { Trace } from '../../core/trial.js';
 import type { Doomed, Pruned, PruneOptions } from '../../core/upkeep.js';
 import { type Backend, databaseOf } from '../backend.js';
 import { batches, type Database, type Sql } from '../database.js';
+import { isRunning } from '../owner.js';
 import { ownedBy, type Table } from './catalogue.js';
 import { citationsIn, type Leaving, markPruned } from './evidence.js';
 import { leftovers } from './leftovers.js';
@@ -108,25 +109,29 @@ async function pruneJobs(
   { agent, read, write }: Database,
   doomed: Doomed,
   { unfinished }: PruneOptions,
-): Promise<Pick<Pruned, 'journals' | 'unfinishedJobs'>> {
+): Promise<Pick<Pruned, 'journals' | 'unfinishedJobs' | 'runningJobs'>> {
   const isNamed = doomed !== 'everything' && 'trajectories' in doomed;
   const before = doomed !== 'everything' && 'before' in doomed ? doomed.before : '9999';
-  const all = read.selectFrom('jobs').select(['id', 'status']).where('agent', '=', agent);
-  const jobs = await all.where('created_at', '<', before).execute();
-  const going = jobs.filter(({ status }) => unfinished || status !== 'unfinished');
-  for (const { id, status } of going) {
-    await write(async (sql) => {
-      const stays = isNamed && status !== 'unfinished';
-      await erase(
-        sql,
-        ownedBy('job').filter((table) => !stays || table !== 'charges'),
-        'job',
-        [id],
-      );
-      if (!stays) await erase(sql, ['jobs'], 'id', [id]);
-    });
+  const counts = { journals: 0, unfinishedJobs: 0, runningJobs: 0 };
+
+  // Judged inside the write, since a job may be resumed at any moment.
+  async function fateOf(sql: Sql, id: string): Promise<keyof typeof counts> {
+    const query = sql.selectFrom('jobs').select(['id', 'status', 'owner']).where('id', '=', id);
+    const job = await query.executeTakeFirst();
+    const isOpen = job?.status === 'unfinished';
+    if (isOpen && (await isRunning(sql, job))) return 'runningJobs';
+    if (isOpen && !unfinished) return 'unfinishedJobs';
+    const stays = isNamed && !isOpen;
+    const tables = ownedBy('job').filter((table) => !stays || table !== 'charges');
+    await erase(sql, tables, 'job', [id]);
+    if (!stays) await erase(sql, ['jobs'], 'id', [id]);
+    return 'journals';
   }
-  return { journals: going.length, unfinishedJobs: jobs.length - going.length };
+
+  const all = read.selectFrom('jobs').select('id').where('agent', '=', agent);
+  for (const { id } of await all.where('created_at', '<', before).execute())
+    counts[await write((sql) => fateOf(sql, id))]++;
+  return counts;
 }
 
 async function pruneRest(sql: Sql, backend: Backend, database: Database): Promise<Pick<Pruned, 'lessons'>> {
