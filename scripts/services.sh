@@ -3,7 +3,7 @@
 #
 #   services.sh install                         fetch both from conda-forge
 #   services.sh start|stop [postgres|temporal]
-#   services.sh restart postgres                as after a crash
+#   services.sh halt|restart postgres           as in a crash, so its data stays
 #   services.sh with COMMAND...                 start both, run the command, and stop them
 #
 # SERVICES_PORT is PostgreSQL's port, and Temporal has the next. Each port has data of its own.
@@ -67,7 +67,7 @@ stop_temporal() {
 
 case "${1:-} ${2:-}" in
   'install ') install ;;
-  'start postgres' | 'start temporal' | 'stop postgres' | 'stop temporal') "$1_$2" ;;
+  'start postgres' | 'start temporal' | 'stop postgres' | 'stop temporal' | 'halt postgres') "$1_$2" ;;
   'start ' | 'stop ') "$1_postgres" && "$1_temporal" ;;
   'restart postgres') halt_postgres && start_postgres ;;
   'with '?*)

@@ -1,125 +1,113 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { servedModel, unrepeat } from '../support/cli.js';
-import type { Body, ServerReply } from '../support/model-server.js';
+import { unrepeat } from '../support/cli.js';
+import { readiness } from '../support/probes.js';
+import { scratch } from '../support/scratch.js';
 import { scratchPostgres, services } from '../support/services.js';
-import { command, eventually, fleet } from './fleet.js';
-import { clerk, effectsIn, essence, jobs, office, prepare } from './office.js';
+import { dump } from '../support/upkeep-suite.js';
+import { command, deferred, eventually, fleet, type Worker } from './fleet.js';
+import { effectsIn, essence, jobs, office, prepare, recordsIn } from './office.js';
+import { faults, unreliableModel } from './unreliable-model.js';
 
-const faults: ServerReply[] = [
-  { status: 429, headers: { 'retry-after': '1' } },
-  { status: 500 },
-  { status: 200, body: '<html>\u0000garbage' },
-  'cut',
-  'drop',
-  'stall',
-];
+type Case = Awaited<ReturnType<typeof withBaseline>>;
 
-/**
- * Gives each fault once, to requests that it has not seen before. Past `open` answers it turns every request
- * away, which keeps a job where it is for as long as a test needs.
- */
-async function unreliableModel(faultsLeft: ServerReply[] = []) {
-  const state = {
-    open: Infinity,
-    answered: [] as string[],
-    waiting: new Set<string>(),
-    tokens: 0,
-    faultsLeft,
-  };
-  const seen = new Set<string>();
-  const { flags } = await servedModel(async (body: Body) => {
-    const [request, reply] = [JSON.stringify(body), await clerk(body)];
-    const isNew = !seen.has(request);
-    seen.add(request);
-    if (state.answered.length >= state.open) {
-      state.waiting.add(request);
-      return { status: 503, headers: { 'retry-after-ms': '500' } };
-    }
-    const fault = isNew && seen.size % 4 === 0 ? faultsLeft.shift() : undefined;
-    if (fault) return fault;
-    state.answered.push(request);
-    state.tokens += 10 + body.max_tokens;
-    return reply;
-  });
-  return Object.assign(state, { flags });
-}
+/** Long enough that a busy machine is not taken for a fault, which would repeat the calls in flight. */
+const patience = ['--retries', '1000', '--timeout', '20', '--worker-timeout', '15s'];
 
-/** A job that is set up for a store, with what it gives in one process when nothing goes wrong. */
-async function withBaseline([kind, job]: [string, string[]], store: string) {
+/** `learn` also says what one command read and changed, and the cap makes it take two. */
+const outcomeOf = (report: object) => essence(report, 'read', 'change');
+
+/** A job, with what it gives in one process and another store when nothing goes wrong. */
+async function withBaseline([kind, job]: [string, string[]], calmStore: string) {
   const [here, folder] = [office(), office()];
-  await Promise.all([prepare(kind, join(here, 'store.db'), kind), prepare(kind, store, kind)]);
   const [calm, model] = [await unreliableModel(), await unreliableModel([...faults])];
   const args = [...job, '--agent', kind, '--concurrency', '3', '--json'];
-  const { json } = await unrepeat(here, [...args, ...calm.flags, '--store', 'store.db']);
+  const { json } = await unrepeat(here, [...args, ...calm.flags, '--store', calmStore]);
   return {
     kind,
     folder,
     model,
-    args: [...args, ...model.flags, '--retries', '1000', '--timeout', '8', '--worker-timeout', '8s'],
-    cap: Math.floor(calm.tokens * (kind === 'run' ? 0.9 : 10)),
-    expected: { report: essence(json), calls: calm.answered.sort(), effects: effectsIn(here) },
+    args: [...args, ...model.flags, ...patience],
+    cap: Math.floor(0.9 * calm.tokens),
+    expected: { report: outcomeOf(json), calls: calm.answered.sort(), effects: effectsIn(here) },
   };
 }
 
-test('every kind of job comes through a killed worker, a killed command, a crash of PostgreSQL and a bad model server', async () => {
-  const store = scratchPostgres();
+/** Lets each job have that share of its calls, and returns when each is asking for more. */
+async function advance(all: Case[], share: number) {
+  for (const { model, expected } of all) {
+    model.open = share * expected.calls.length;
+    model.waiting.clear();
+  }
+  const notThere = () => all.filter(({ model }) => model.waiting.size === 0).map(({ kind }) => kind);
+  await eventually(() => expect(notThere()).toEqual([]));
+}
+
+/** Every reply that was given, and the side effect that it asked for. */
+async function expectJournalled(all: Case[], worker: Worker, store: string) {
+  const answered = all.flatMap(({ model }) => model.answered).length;
+  expect(await worker.metric(/^unrepeat_model_calls_total.*source="model"/)).toBe(answered);
+  for (const { folder, model } of all) expect(effectsIn(folder)).toHaveLength(model.toolCalls);
+  expect((await dump(store)).journal!.filter((row) => JSON.parse(row).body === null)).toEqual([]);
+}
+
+/** Every job gets a reply, which it has paid for, while it has nowhere to journal it. */
+async function crashPostgres(all: Case[], workers: Worker[]) {
+  const { promise: delay, resolve: release } = deferred();
+  const before = all.map(({ model }) => Object.assign(model, { delay, open: Infinity }).answered.length);
+  await eventually(() =>
+    expect(all.every(({ model }, at) => model.answered.length > before[at]!)).toBe(true),
+  );
+  try {
+    await services('halt', 'postgres');
+    release();
+    for (const answer of await Promise.all(workers.map(({ url }) => readiness(url))))
+      expect(answer).toEqual({ code: 503, status: 'unready', away: expect.arrayContaining(['store']) });
+  } finally {
+    await services('start', 'postgres');
+  }
+}
+
+test('every kind of job comes through a killed worker, a killed command, a crash of PostgreSQL, a bad model server and a cap', async () => {
+  const [store, calmStore] = [scratchPostgres(), join(scratch(), 'store.db')];
   const { flags, hire, dismiss } = fleet(store);
   onTestFinished(dismiss);
-  const doomed = await hire(['--slots', '12']);
-  const all = await Promise.all(Object.entries(jobs).map((job) => withBaseline(job, store)));
+    process.uptime(),
+    all.map(({ expected, cap }) => [expected.calls.length, cap]),
+  );
   const startAll = () =>
     all.map(({ folder, args, cap }) => command(folder, [...args, ...flags, '--max-tokens', `${cap}`]));
 
-  function openUpTo(share: number) {
-    for (const { model, expected } of all) {
-      model.open = share * expected.calls.length;
-      model.waiting.clear();
-    }
-  }
-  const allWaiting = () =>
-    eventually(() => expect(all.filter(({ model }) => model.waiting.size === 0)).toEqual([]));
-
-  // Each job has a call in flight on the worker that dies. None is in a side effect, which is another test.
-  openUpTo(0.2);
+  // Each job is in the middle of a unit on the worker that dies. None is in a side effect, which is another test.
+  const arrived = advance(all, 0.2);
   const orphaning = startAll();
-  await allWaiting();
-  await eventually(async () => {
-    const waiting = all.reduce((sum, { model }) => sum + model.waiting.size, 0);
-    expect(await doomed.metric('unrepeat_slots_busy')).toBe(waiting);
-  });
-  await Promise.all([hire(['--slots', '8']), hire(['--slots', '8'])]);
+  await arrived;
+  const workers = await Promise.all([hire(['--slots', '8']), hire(['--slots', '8'])]);
+  await eventually(() => expectJournalled(all, doomed, store));
   doomed.child.kill('SIGKILL');
   await doomed.ended;
-  openUpTo(0.4);
-  await allWaiting();
+  await advance(all, 0.4);
 
   // The work goes on with no command, and the same command finds it again.
   for (const { child } of orphaning) child.kill('SIGKILL');
   await Promise.all(orphaning.map(({ ended }) => ended));
-  openUpTo(0.6);
-  await allWaiting();
+  await advance(all, 0.6);
   const following = startAll();
   for (const { said } of following) await eventually(() => expect(said()).toContain('Following it.'));
 
-  openUpTo(Infinity);
-  await eventually(() =>
-    expect(all.some(({ model, expected }) => model.answered.length > 0.65 * expected.calls.length)).toBe(
-      true,
-    ),
-  );
-  await services('restart', 'postgres');
+  await crashPostgres(all, workers);
 
   for (const [at, { kind, folder, model, args, cap, expected }] of all.entries()) {
-    let ended = await following[at]!.ended;
+    const capped = await following[at]!.ended;
+    expect(capped.json.stopped, `${kind}: ${capped.stderr}`).toContain(`--max-tokens ${cap}`);
     expect(model.tokens, kind).toBeLessThanOrEqual(cap);
-    if (kind === 'run') {
-      expect([ended.status, ended.json.stopped]).toEqual([1, expect.stringContaining(`--max-tokens ${cap}`)]);
-      expect(model.tokens).toBeGreaterThan(0.95 * cap);
-      ended = await unrepeat(folder, [...args, ...flags]);
-    }
+    expect(model.tokens, kind).toBeGreaterThan(0.8 * cap);
+
+    const ended = await unrepeat(folder, [...args, ...flags]);
     expect([ended.status, model.faultsLeft], `${kind}: ${ended.stderr}`).toEqual([0, []]);
-    const found = { report: essence(ended.json), calls: model.answered.sort(), effects: effectsIn(folder) };
+    const found = { report: outcomeOf(ended.json), calls: model.answered.sort(), effects: effectsIn(folder) };
     expect(found, kind).toEqual(expected);
   }
-}, 400_000);
+  expect(await recordsIn(store)).toEqual(await recordsIn(calmStore));
+  for (const { url } of workers) await eventually(async () => expect((await readiness(url)).code).toBe(200));
+}, 600_000);

@@ -3,10 +3,19 @@ import { once } from 'node:events';
 import { tmpdir } from 'node:os';
 import { onTestFinished, vi } from 'vitest';
 import { unrepeat } from '../support/cli.js';
+import { metric } from '../support/probes.js';
 import { temporalAddress } from '../support/services.js';
 
 export const eventually = <T>(check: () => T | Promise<T>) =>
   vi.waitFor(check, { timeout: 120_000, interval: 100 });
+
+export function deferred<T = void>() {
+  let resolve!: (value: T) => void;
+  const promise = new Promise<T>((given) => {
+    resolve = given;
+  });
+  return { promise, resolve };
+}
 
 /** A command whose standard error can be read while it runs. */
 export function started(...args: Parameters<typeof unrepeat>) {
@@ -41,7 +50,7 @@ export function fleet(store: string) {
     ]);
     const { url } = JSON.parse(line);
     if (!url) throw new Error(line);
-    return { ...worker, url, metric: (name: string) => metric(url, name) };
+    return { ...worker, url, metric: (sign: string | RegExp) => metric(url, sign) };
   }
 
   async function dismiss() {
@@ -52,9 +61,3 @@ export function fleet(store: string) {
 }
 
 export type Worker = Awaited<ReturnType<ReturnType<typeof fleet>['hire']>>;
-
-/** The sum of the samples whose line starts so. */
-async function metric(url: string, start: string) {
-  const lines = (await (await fetch(`${url}/metrics`)).text()).split('\n');
-  return lines.reduce((sum, line) => sum + (line.startsWith(start) ? Number(line.split(' ').at(-1)) : 0), 0);
-}

@@ -2,14 +2,16 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { servedModel, unrepeat } from '../support/cli.js';
+import type { ServerReply } from '../support/model-server.js';
+import { entriesIn, readiness } from '../support/probes.js';
 import { scratch } from '../support/scratch.js';
-import { temporalAddress } from '../support/services.js';
-import { command, eventually, fleet } from './fleet.js';
+import { scratchPostgres, temporalAddress } from '../support/services.js';
+import { command, deferred, eventually, fleet } from './fleet.js';
 import { clerk, effectsIn, office } from './office.js';
 
-/** On a SQLite file, which the processes of one machine can share. */
-function localFleet(folder: string) {
-  const own = fleet(join(folder, 'store.db'));
+/** By default on a SQLite file, which the processes of one machine can share. */
+function localFleet(folder: string, store = join(folder, 'store.db')) {
+  const own = fleet(store);
   onTestFinished(own.dismiss);
   return own;
 }
@@ -43,33 +45,49 @@ test('a side effect that a worker died in is never repeated on a guess, nor on a
   expect(effectsIn(folder).slice(0, 2)).toEqual(['INV-1000', 'INV-1000']);
 });
 
+test('a worker that freezes loses its unit, and does nothing with its reply when it wakes', async () => {
+  const folder = office();
+  const { flags, hire } = localFleet(folder, scratchPostgres());
+  const frozen = await hire();
+  const late = deferred<ServerReply>();
+  const model = await servedModel((body, number) => (number === 1 ? late.promise : clerk(body)));
+  const args = ['run', 'office.mjs', '--limit', '1', '--worker-timeout', '5s', '--json'];
+  const job = command(folder, [...args, ...model.flags, ...flags]);
+  await eventually(() => expect(model.requests).toHaveLength(1));
+  frozen.child.kill('SIGSTOP');
+  late.resolve({ calls: [{ name: 'send_invoice', arguments: { invoice: 'INV-9' } }] });
+  await hire();
+  expect(await job.ended).toMatchObject({ status: 0, json: { passed: 1, modelCalls: 2 } });
+
+  frozen.child.kill('SIGCONT');
+  await eventually(async () => expect(await frozen.metric('unrepeat_slots_busy')).toBe(0));
+  expect([effectsIn(folder), model.requests.length]).toEqual([['INV-1000'], 3]);
+});
+
 test('a job waits for a worker; on SIGTERM that one finishes what it can, and hands back the rest', async () => {
   const folder = quiz();
   const { flags, hire } = localFleet(folder);
-  let answer: (text: string) => void;
-  const answered = new Promise<string>((resolve) => {
-    answer = resolve;
-  });
+  const answer = deferred<string>();
   const model = await servedModel(({ messages }, number) =>
-    number > 2 ? 'Yes' : messages.at(-1).content === 'Quick' ? answered : 'hang',
+    number > 2 ? 'Yes' : messages.at(-1).content === 'Quick' ? answer.promise : 'hang',
   );
   const args = ['run', 'quiz.csv', '--method', 'single', '--worker-timeout', '1h', '--json'];
   const job = command(folder, [...args, ...model.flags, ...flags]);
   await eventually(() => expect(job.said()).toContain('No worker has been seen'));
 
   const key = { UNREPEAT_API_KEY: 'for-one-server' };
-  const leaving = await hire(['--grace', '4s', '--base-url', model.url], key);
+  const leaving = await hire(['--grace', '8s', '--base-url', model.url], key);
   await eventually(() => expect(model.requests).toHaveLength(2));
   const statusOf = async (path: string) => (await fetch(`${leaving.url}${path}`)).status;
-  expect(await Promise.all(['/healthz', '/readyz', '/other'].map(statusOf))).toEqual([200, 200, 404]);
+  expect(await Promise.all(['/healthz', '/other'].map(statusOf))).toEqual([200, 404]);
+  await eventually(async () => expect(await readiness(leaving.url)).toEqual({ code: 200, status: 'ok' }));
   leaving.child.kill('SIGTERM');
-  await eventually(async () => expect(await statusOf('/readyz')).toBe(503));
-  answer!('Yes');
+  await eventually(async () =>
+    expect(await readiness(leaving.url)).toEqual({ code: 503, status: 'stopping' }),
+  );
+  answer.resolve('Yes');
   const { status, stderr } = await leaving.ended;
-  const said = stderr
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line).message);
+  const said = entriesIn(stderr).map(({ message }) => message);
   expect([status, said.slice(-2)]).toEqual([0, ['Unit cancelled.', 'Stopped.']]);
 
   // This one was not told that its key is for that server.

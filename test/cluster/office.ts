@@ -5,6 +5,7 @@ import { toScope } from '../../src/core/scope.js';
 import { openStore } from '../../src/store/open-store.js';
 import type { Body, ServerReply } from '../support/model-server.js';
 import { scratch } from '../support/scratch.js';
+import { dump } from '../support/upkeep-suite.js';
 import { traceOf } from '../unit/learning/runs.js';
 import { hotels, levelOf, reviewer } from '../unit/levels/reviewer.js';
 
@@ -16,9 +17,8 @@ export const tasks = Array.from({ length: 24 }, (_, at) => ({
   id: 'morwenna-' + at,
   input: 'Send invoice ' + (at % 4 ? '' : 'INV-') + (1000 + at) + '.',
 }));
-export const evaluator = (_, { state }) => state.sent;
+export const evaluator = ({ steps }) => steps.some(({ role, text }) => role === 'tool' && text === 'Sent.');
 export function environment() {
-  const state = { sent: false };
   function run({ invoice }) {
     appendFileSync(beside('effects.txt'), invoice + '\\n');
     if (existsSync(beside('die'))) {
@@ -26,10 +26,10 @@ export function environment() {
       process.kill(process.pid, 'SIGKILL');
     }
     if (!invoice.startsWith('INV-')) throw new Error('No invoice "' + invoice + '". Invoices start with INV-.');
-    return (state.sent = true);
+    return 'Sent.';
   }
   const parameters = { type: 'object', properties: { invoice: { type: 'string' } } };
-  return { state: () => state, tools: [{ name: 'send_invoice', description: 'Sends it.', effect: 'external', parameters, run }] };
+  return { tools: [{ name: 'send_invoice', description: 'Sends it.', effect: 'external', parameters, run }] };
 }`;
 
 export const office = () => scratch({ 'office.mjs': module });
@@ -72,12 +72,18 @@ export async function clerk(body: Body): Promise<Exclude<ServerReply, string>> {
 }
 
 /** A report without what names one job or one moment. Trajectories are counted, since a job's id is part of theirs. */
-export function essence(report: Body) {
+export function essence(report: Body, ...leftOut: string[]) {
   const plain = (key: string, value: unknown) => {
-    if (['job', 'modelCalls', 'at'].includes(key)) return undefined;
+    if (['job', 'modelCalls', 'at', ...leftOut].includes(key)) return undefined;
     if (key === 'trajectories' && Array.isArray(value)) return value.length;
     if (key === 'proof') return { ...(value as object), id: undefined };
     return key === 'agent' || (key === 'tasks' && typeof value === 'string') ? undefined : value;
   };
   return JSON.parse(JSON.stringify(report, plain));
+}
+
+/** How many rows of each kind a store has, less those by which the processes of a job find each other. */
+export async function recordsIn(location: string) {
+  const { jobs, leases, paces, ...records } = await dump(location);
+  return Object.fromEntries(Object.entries(records).map(([table, rows]) => [table, rows.length]));
 }

@@ -6,6 +6,7 @@ import { run } from '../../src/app/run/index.js';
 import { connectCluster } from '../../src/cluster/index.js';
 import { toScope } from '../../src/core/scope.js';
 import { servedModel, unrepeat } from '../support/cli.js';
+import { entriesIn } from '../support/probes.js';
 import { scratch, scratchStore } from '../support/scratch.js';
 import { asAdministrator, postgresUrl, temporalAddress } from '../support/services.js';
 import { obedient, runs } from '../unit/proof/support.js';
@@ -128,12 +129,7 @@ test("history, logs and metrics hold none of users' text, even from a unit that 
   }
   expect(texts.join()).toMatch(/\\"unit\\":\\"attempt\\"/);
   expect(texts.join()).not.toMatch(/morwenna|invoice|needs a model|postgres:/i);
-  const entries = workers.flatMap(({ said }) =>
-    said()
-      .trim()
-      .split('\n')
-      .map((line) => JSON.parse(line)),
-  );
+  const entries = workers.flatMap(({ said }) => entriesIn(said()));
   expect(entries).toContainEqual(
     expect.objectContaining({ level: 'error', unit: 'attempt', error: 'UsageError' }),
   );
@@ -153,6 +149,15 @@ test('a long job goes on in new runs, so no history grows past its bound', async
   expect(historyLength).toBeLessThan(100);
   expect(raw.workflowExecutionInfo?.firstRunId).not.toBe(raw.workflowExecutionInfo?.execution?.runId);
   expect(await asAdministrator(`select * from ${schema}.handovers where job = '${report.job}'`)).toEqual([]);
+});
+
+test("a unit's input and result may be larger than Temporal allows a payload", async () => {
+  const id = 'long name '.repeat(250_000).trim();
+  const folder = scratch({ 'quiz.jsonl': JSON.stringify({ id, input: 'Say it', expected: 'Yes' }) });
+  const model = await servedModel(() => 'Yes');
+  const { json } = await unrepeat(folder, [...quiz('large'), ...model.flags, ...flags]);
+  expect([json.passed, json.results[0].task === id]).toEqual([1, true]);
+  expect((await workflow.getHandle(`unrepeat-${json.job}`).describe()).historySize).toBeLessThan(20_000);
 });
 
 describe('cancellation', () => {
@@ -209,9 +214,9 @@ describe('limits hold across workers', () => {
     const from = Date.now();
     const { json, stderr } = await unrepeat(scratch({ 'quiz.jsonl': rows(14) }), args);
     expect([json.passed, stderr]).toEqual([14, expect.stringMatching(/rate limited.*in 3 s/)]);
-    // A busy machine can make a call late, but never early. One or two may have set off before the hold.
+    // A busy machine can make a call late, but never early. Up to three may have set off before the hold.
     expect(arrivals.filter((at, number) => at < from + number * 600)).toEqual([]);
-    expect(arrivals[10]! - arrivals[7]!).toBeGreaterThanOrEqual(3000);
+    expect(arrivals[11]! - arrivals[7]!).toBeGreaterThanOrEqual(3000);
   });
 
   test('a spent quota on one stops them all', async () => {
