@@ -7,9 +7,16 @@ export interface Started {
 }
 
 /** A Node process that prints `{ "url": … }` once it listens. */
-export async function started(...args: string[]): Promise<Started> {
-  const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] });
-  return { child, ...JSON.parse((await once(child.stdout, 'data'))[0]) };
+export const started = (...args: string[]): Promise<Started> => listening(args, 'inherit');
+
+/** For one that logs all that it does. */
+export const startedQuietly = (...args: string[]): Promise<Started> => listening(args, 'ignore');
+
+async function listening(args: string[], stderr: 'inherit' | 'ignore'): Promise<Started> {
+  const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', stderr] });
+  const [line] = await Promise.race([once(child.stdout, 'data'), once(child, 'close').then(() => [])]);
+  if (!line) throw new Error(`This ended before it listened: node ${args.join(' ')}`);
+  return { child, ...JSON.parse(line) };
 }
 
 export async function stopped({ child }: Started): Promise<void> {

@@ -72,9 +72,12 @@ test('every kind of job comes through a killed worker, a killed command, a crash
   const [store, calmStore] = [scratchPostgres(), join(scratch(), 'store.db')];
   const { flags, hire, dismiss } = fleet(store);
   onTestFinished(dismiss);
-    process.uptime(),
-    all.map(({ expected, cap }) => [expected.calls.length, cap]),
-  );
+  for (const kind of Object.keys(jobs))
+    await Promise.all([calmStore, store].map((one) => prepare(kind, one, kind)));
+  const [doomed, all] = await Promise.all([
+    hire(['--slots', '12']),
+    Promise.all(Object.entries(jobs).map((job) => withBaseline(job, calmStore))),
+  ]);
   const startAll = () =>
     all.map(({ folder, args, cap }) => command(folder, [...args, ...flags, '--max-tokens', `${cap}`]));
 

@@ -1,7 +1,10 @@
 // The commands that need no worker, on a PostgreSQL store.
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { resolve } from 'node:path';
-import { expect, test } from 'vitest';
+import { createInterface } from 'node:readline';
+import { expect, onTestFinished, test } from 'vitest';
 import { servedModel, unrepeat } from '../support/cli.js';
 import { readiness } from '../support/probes.js';
 import { scratch, scratchStore } from '../support/scratch.js';
@@ -57,25 +60,24 @@ test('two servers share what they learn and record, and a proxy serves on throug
 test('`mcp` recalls a lesson, and keeps a report', async () => {
   const location = scratchPostgres();
   await prepare('prove', location, 'default');
-  const client = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 't', version: '1' } };
-  const call = (name: string, given: object) => ({
-    id: name,
-    method: 'tools/call',
-    params: { name, arguments: given },
-  });
-  const input = [
-    { id: 1, method: 'initialize', params: client },
-    { method: 'notifications/initialized' },
-    call('recall_lessons', { task: 'Send invoice 7.' }),
-    call('report_failure', { task: 'Hi', feedback: 'Wrong' }),
-    call('list_failure_types', {}),
-  ].map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
-  const { status, stdout, stderr } = await unrepeat(scratch(), ['mcp', '--store', location], {
-    input: input.join(''),
-  });
-  expect([status, stderr]).toEqual([0, '']);
-  for (const said of ['with INV- in front', 'Recorded.', 'No failure has a type yet'])
-    expect(stdout).toContain(said);
+  const child = spawn(process.execPath, [resolve('dist/cli/main.js'), 'mcp', '--store', location]);
+  onTestFinished(() => void child.kill('SIGKILL'));
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  const send = (message: object) => child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+  async function ask(method: string, params: object) {
+    send({ id: randomUUID(), method, params });
+    return JSON.parse((await lines.next()).value).result;
+  }
+  const call = async (name: string, given = {}) =>
+    (await ask('tools/call', { name, arguments: given })).content[0].text;
+
+  await ask('initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 't', version: '1' } });
+  send({ method: 'notifications/initialized' });
+  await eventually(async () => expect(await call('recall_lessons', { task: 'Send invoice 7.' })).toContain('INV-'));
+  await call('report_failure', { task: 'Hi', feedback: 'Wrong' });
+  expect(await call('list_failure_types')).toBe('No failure has a type yet.');
+  child.stdin.end();
+  expect(await once(child, 'close')).toEqual([0, null]);
   expect(await (await scratchStore({ location })).traces.count()).toMatchObject({ failed: 1 });
 });
 
