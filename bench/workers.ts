@@ -1,0 +1,101 @@
+// The throughput of `run` in one process and on workers, against a model server that takes 2 s a call.
+// A task is one call. The last two rows have a server with no delay, and so find where our own costs bind.
+// Usage: npm run build && bash scripts/services.sh with npx tsx bench/workers.ts [postgres://…] [Temporal's address]
+import { execFile } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { type Started, startedQuietly, stopped } from './processes.js';
+import { scratchStores } from './scratch-stores.js';
+import { slowModel } from './slow-model.js';
+
+const port = Number(process.env.SERVICES_PORT ?? 25432);
+const [postgres = `postgres://postgres@127.0.0.1:${port}/postgres`, temporal = `127.0.0.1:${port + 1}`] =
+  process.argv.slice(2);
+const main = 'dist/cli/main.js';
+const stores = scratchStores(postgres);
+
+interface Load {
+  tasks: number;
+  callMs: number;
+}
+
+const rounded = (value: number): number => Number(value.toPrecision(3));
+
+/** Times the whole command, with its start-up. */
+async function timed({ tasks, callMs }: Load, flags: string[]) {
+  const file = join(stores.folder, `${randomUUID()}.csv`);
+  const rows = Array.from({ length: tasks }, (_, at) => `Say yes for the ${at}th time,Yes\n`);
+  writeFileSync(file, `input,expected\n${rows.join('')}`);
+  const model = await slowModel(callMs);
+  const args = [main, 'run', file, '--method', 'single', '--json', ...model.flags, ...flags];
+  const start = performance.now();
+  const { stdout } = await promisify(execFile)(process.execPath, args, { maxBuffer: 1e8 }).finally(
+    model.close,
+  );
+  const seconds = (performance.now() - start) / 1000;
+  const { passed, modelCalls } = JSON.parse(stdout);
+  if (passed !== tasks || modelCalls !== tasks)
+    throw new Error(`Of ${tasks} tasks, ${passed} passed in ${modelCalls} calls.`);
+  return {
+    tasks,
+    seconds: rounded(seconds),
+    perSecond: tasks / seconds,
+    whileCalling: rounded(model.rate()),
+  };
+}
+
+async function total(workers: readonly Started[], metric: string): Promise<number> {
+  const pages = await Promise.all(workers.map(async ({ url }) => (await fetch(`${url}/metrics`)).text()));
+  return pages.reduce((sum, page) => sum + Number(new RegExp(`^${metric} (.*)`, 'm').exec(page)?.[1]), 0);
+}
+
+/** The workers are up before the clock starts, as a fleet's are, and have done no job yet. */
+async function onWorkers(count: number, slots: number, load: Load) {
+  const flags = ['--temporal', temporal, '--task-queue', randomUUID(), '--store', stores.next()];
+  const workers: Started[] = [];
+  try {
+    while (workers.length < count)
+      workers.push(
+        await startedQuietly(main, 'worker', ...flags, '--slots', `${slots}`, '--port', '0', '--json'),
+      );
+    const cpuSeconds = () => total(workers, 'process_cpu_seconds_total');
+    const before = await cpuSeconds();
+    return {
+      ...(await timed(load, flags)),
+      workerMsPerTask: rounded((1000 * ((await cpuSeconds()) - before)) / load.tasks),
+      workerMegabytes: Math.round((await total(workers, 'process_resident_memory_bytes')) / count / 1e6),
+    };
+  } finally {
+    await Promise.all(workers.map(stopped));
+  }
+}
+
+const inProcess = (store: string, load: Load) => timed(load, ['--store', store, '--concurrency', '64']);
+const slow = (tasks: number): Load => ({ tasks, callMs: 2000 });
+const instant: Load = { tasks: 1000, callMs: 0 };
+
+try {
+  const one = await onWorkers(1, 4, slow(320));
+  const four = await onWorkers(4, 4, slow(320));
+  const alone = await inProcess(join(stores.folder, 'store.db'), slow(1920));
+  const rows = {
+    '1 worker of 4 slots': one,
+    '4 workers of 4 slots': four,
+    'in process at 64, SQLite': alone,
+    'in process at 64, PostgreSQL': await inProcess(stores.next(), slow(1920)),
+    'no delay: in process at 64, PostgreSQL': await inProcess(stores.next(), instant),
+    'no delay: 1 worker of 64 slots': await onWorkers(1, 64, instant),
+  };
+  const [gain, share] = [four.perSecond / one.perSecond, alone.perSecond / (64 / 2)];
+  for (const row of Object.values(rows)) row.perSecond = rounded(row.perSecond);
+  console.table(rows);
+  console.log(`4 workers give ${gain.toFixed(2)} times what one gives. The aim: at least 3.4.`);
+  console.log(
+    `One process on SQLite reaches ${(100 * share).toFixed(1)}% of the ideal. The aim: at least 95%.`,
+  );
+  process.exitCode = gain >= 3.4 && share >= 0.95 ? 0 : 1;
+} finally {
+  await stores.remove();
+}
