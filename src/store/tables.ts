@@ -1,10 +1,11 @@
 import type { LessonStatus } from '../core/lesson.js';
+import type { BrowseTables } from './browse/schema.js';
 
 /**
  * Users' text lives only in `body` and `head` columns, as redacted JSON. JSON escapes NUL and lone surrogates,
  * so any text survives in any database. Booleans are 0 and 1, and times are ISO 8601.
  */
-export interface Tables {
+export interface Tables extends BrowseTables {
   schema_version: { version: number };
   traces: {
     id: string;
@@ -18,6 +19,8 @@ export interface Tables {
     head: string;
     body: string;
     created_at: string;
+    /** When it last grew, if it has. */
+    changed_at: string | null;
   };
   verdicts: { trace: string; position: number; kind: 'check' | 'grade'; body: string; created_at: string };
   reflections: { agent: string; task_key: string; position: number; body: string; created_at: string };

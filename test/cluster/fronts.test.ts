@@ -71,9 +71,15 @@ test('`mcp` recalls a lesson, and keeps a report', async () => {
   const call = async (name: string, given = {}) =>
     (await ask('tools/call', { name, arguments: given })).content[0].text;
 
-  await ask('initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 't', version: '1' } });
+  await ask('initialize', {
+    protocolVersion: '2025-06-18',
+    capabilities: {},
+    clientInfo: { name: 't', version: '1' },
+  });
   send({ method: 'notifications/initialized' });
-  await eventually(async () => expect(await call('recall_lessons', { task: 'Send invoice 7.' })).toContain('INV-'));
+  await eventually(async () =>
+    expect(await call('recall_lessons', { task: 'Send invoice 7.' })).toContain('INV-'),
+  );
   await call('report_failure', { task: 'Hi', feedback: 'Wrong' });
   expect(await call('list_failure_types')).toBe('No failure has a type yet.');
   child.stdin.end();
