@@ -1,5 +1,5 @@
 // The throughput of `run` in one process and on workers, against a model server that takes 2 s a call.
-// A task is one call. The last two rows have a server with no delay, and so find where our own costs bind.
+// A task is one call. The last three rows have a server with no delay, and so find where our own costs bind.
 // Usage: npm run build && bash scripts/services.sh with npx tsx bench/workers.ts [postgres://…] [Temporal's address]
 import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
@@ -74,27 +74,28 @@ async function onWorkers(count: number, slots: number, load: Load) {
 
 const inProcess = (store: string, load: Load) => timed(load, ['--store', store, '--concurrency', '64']);
 const slow = (tasks: number): Load => ({ tasks, callMs: 2000 });
-const instant: Load = { tasks: 1000, callMs: 0 };
+const instant: Load = { tasks: 640, callMs: 0 };
+const rows: Record<string, object> = {};
+
+/** Gives tasks a second. */
+async function row(name: string, measured: Promise<{ perSecond: number }>): Promise<number> {
+  const { perSecond, ...rest } = await measured;
+  rows[name] = { perSecond: rounded(perSecond), ...rest };
+  console.error(name, JSON.stringify(rows[name]));
+  return perSecond;
+}
 
 try {
-  const one = await onWorkers(1, 4, slow(320));
-  const four = await onWorkers(4, 4, slow(320));
-  const alone = await inProcess(join(stores.folder, 'store.db'), slow(1920));
-  const rows = {
-    '1 worker of 4 slots': one,
-    '4 workers of 4 slots': four,
-    'in process at 64, SQLite': alone,
-    'in process at 64, PostgreSQL': await inProcess(stores.next(), slow(1920)),
-    'no delay: in process at 64, PostgreSQL': await inProcess(stores.next(), instant),
-    'no delay: 1 worker of 64 slots': await onWorkers(1, 64, instant),
-  };
-  const [gain, share] = [four.perSecond / one.perSecond, alone.perSecond / (64 / 2)];
-  for (const row of Object.values(rows)) row.perSecond = rounded(row.perSecond);
+  const one = await row('1 worker of 4 slots', onWorkers(1, 4, slow(320)));
+  const four = await row('4 workers of 4 slots', onWorkers(4, 4, slow(320)));
+  const alone = await row('in process at 64, SQLite', inProcess(join(stores.folder, 'slow.db'), slow(3840)));
+  await row('no delay: in process at 64, SQLite', inProcess(join(stores.folder, 'instant.db'), instant));
+  await row('no delay: in process at 64, PostgreSQL', inProcess(stores.next(), instant));
+  await row('no delay: 1 worker of 64 slots', onWorkers(1, 64, instant));
+  const [gain, share] = [four / one, alone / (64 / 2)];
   console.table(rows);
   console.log(`4 workers give ${gain.toFixed(2)} times what one gives. The aim: at least 3.4.`);
-  console.log(
-    `One process on SQLite reaches ${(100 * share).toFixed(1)}% of the ideal. The aim: at least 95%.`,
-  );
+  console.log(`One process reaches ${(100 * share).toFixed(1)}% of the ideal. The aim: at least 95%.`);
   process.exitCode = gain >= 3.4 && share >= 0.95 ? 0 : 1;
 } finally {
   await stores.remove();

@@ -3,6 +3,9 @@ import type { Caps, Charge, Ledger } from '../core/job.js';
 import type { Database, Sql } from './database.js';
 import type { Lease } from './lease.js';
 
+/** With no cap nothing has to be set aside, which saves one of a call's three writes. */
+const needless = 'no cap';
+
 export function ledger({ read, write }: Database, lease: Lease): Ledger {
   const { job } = lease;
   const settled = (sql: Sql) =>
@@ -14,26 +17,26 @@ export function ledger({ read, write }: Database, lease: Lease): Ledger {
   }
 
   return {
-    reserve: (charge, caps) =>
-      write(async (sql) => {
-        if (caps.maxTokens !== undefined || caps.maxCost !== undefined) {
-          await lease.expect(sql);
-          const held = await settled(sql).unionAll(reserved(sql)).execute();
-          if (!fits([...held, columnsOf(charge)], caps)) return undefined;
-        }
+    async reserve(charge, caps) {
+      if (caps.maxTokens === undefined && caps.maxCost === undefined) return needless;
+      return write(async (sql) => {
+        await lease.expect(sql);
+        const held = await settled(sql).unionAll(reserved(sql)).execute();
+        if (!fits([...held, columnsOf(charge)], caps)) return undefined;
         const id = randomUUID();
         await sql
           .insertInto('charges')
           .values({ id, job, lease: lease.id, ...columnsOf(charge) })
           .execute();
         return id;
-      }),
+      });
+    },
 
     hasRoom: async (charge, caps) => fits([...(await settled(read).execute()), columnsOf(charge)], caps),
 
     settle: (id, charge) =>
       write(async (sql) => {
-        await sql.deleteFrom('charges').where('id', '=', id).execute();
+        if (id !== needless) await sql.deleteFrom('charges').where('id', '=', id).execute();
         if (charge) await addUp(sql, job, charge);
       }),
 

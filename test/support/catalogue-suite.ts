@@ -200,7 +200,7 @@ export function catalogueSuite(place: () => string) {
       const charge = { role: cost ? 'actor' : 'user', inputTokens: 3, outputTokens: 2, cost };
       await job.ledger.settle((await job.ledger.reserve(charge, {}))!, charge);
     }
-    await job.ledger.reserve({ role: 'actor', inputTokens: 9, outputTokens: 9, cost: 9 }, {});
+    await job.ledger.reserve({ role: 'actor', inputTokens: 9, outputTokens: 9, cost: 9 }, { maxCost: 100 });
     expect(await experiments.spending()).toEqual([
       { kind: 'compare', calls: 3, inputTokens: 9, outputTokens: 6, cost: 0.75, unpriced: 1 },
     ]);

@@ -68,7 +68,7 @@ export async function converse(store: Store, word: string) {
   await store.proofs.put({ ...proof, breakages: [{ input: task.input, with: word, without: '' }] } as never);
   const job = await store.jobs.open('run', { n: word.length });
   await job.journal.write('key', word);
-  await job.ledger.reserve({ role: 'actor', inputTokens: 3, outputTokens: 2, cost: 0.1 }, {});
+  await job.ledger.reserve({ role: 'actor', inputTokens: 3, outputTokens: 2, cost: 0.1 }, { maxCost: 1 });
   await store.experiments.put(job.id, 'plan', { word });
   await job.close('finished');
   await catchUp(store);
