@@ -82,8 +82,8 @@ export function essence(report: Body, ...leftOut: string[]) {
   return JSON.parse(JSON.stringify(report, plain));
 }
 
-/** How many rows of each kind a store has, less those by which the processes of a job find each other. */
+/** How many rows of each kind a store has, less a job's bookkeeping, which keeps a dead worker's void reservations. */
 export async function recordsIn(location: string) {
-  const { jobs, leases, paces, ...records } = await dump(location);
+  const { jobs, leases, paces, charges, ...records } = await dump(location);
   return Object.fromEntries(Object.entries(records).map(([table, rows]) => [table, rows.length]));
 }
