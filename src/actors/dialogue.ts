@@ -68,9 +68,12 @@ function openDialogue(model: Model, options: ActorOptions, task: Task, context: 
     add,
     async next(extra = {}) {
       const room = model.contextSize - maxTokens - requestTokens({ ...extra, messages: [] });
-      const { temperature, oversee } = context;
+      const { temperature, oversee, retell = (said) => said } = context;
       const ask = (said: readonly Message[], scope: Scope): Promise<Reply> =>
-        model.generate({ ...extra, messages: fitMessages([...said], room), maxTokens, temperature }, scope);
+        model.generate(
+          { ...extra, messages: fitMessages([...retell(said)], room), maxTokens, temperature },
+          scope,
+        );
       const scope = within(context, `step:${steps.length}`);
       const reply = await (oversee ? oversee(messages, ask, scope) : ask(messages, scope));
       usage = addUsage(usage, reply.usage);

@@ -15,6 +15,8 @@ export interface Context extends Scope {
   temperature?: number;
   /** Our actors get each reply through this, where a strategy has set it. */
   oversee?: Overseer;
+  /** Puts the advice in another form, for the model's eyes only. Our actors pass each request through it. */
+  retell?: (messages: readonly Message[]) => readonly Message[];
   /** Those of this task so far, which all the loops around an actor share. */
   lasting?: Set<LastingCall>;
 }

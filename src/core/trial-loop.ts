@@ -11,7 +11,10 @@ import { within } from './scope.js';
 import type { Task, Trial, Verdict } from './trial.js';
 
 /** What the trials so far change about the next one. It is asked before the first trial too. */
-export type Carry = (trials: readonly Trial[], context: Context) => { advice?: string; temperature?: number };
+export type Carry = (
+  trials: readonly Trial[],
+  context: Context,
+) => Partial<Pick<Context, 'advice' | 'temperature' | 'retell'>>;
 
 export interface LoopOptions {
   evaluator: Evaluator;
@@ -34,9 +37,9 @@ export function trialLoop({ evaluator, carry, reflector, maxTrials }: LoopOption
       for (let number = 1; ; number++) {
         outer.signal.throwIfAborted();
         const context = within(outer, `trial:${number}`);
-        const { advice, temperature = context.temperature } = carry(trials, context);
+        const { advice, temperature = context.temperature, retell } = carry(trials, context);
 
-        const attempt = await actor(task, { ...withAdvice(context, advice), temperature });
+        const attempt = await actor(task, { ...withAdvice(context, advice), temperature, retell });
         const trajectory = trajectoryOf(task, attempt);
         const verdict = await evaluator(trajectory, { ...within(context, 'check'), state: attempt.state });
 

@@ -7,8 +7,9 @@ import type { Carry } from '../../core/trial-loop.js';
 import { mark } from '../../learning/marks.js';
 import { askText, orDropped } from '../../models/ask.js';
 import { clip } from '../../models/fit.js';
-import { quoted, transcript } from '../../models/transcript.js';
+import { quoted } from '../../models/transcript.js';
 import { type RetryOptions, repeating, type Solver, trialsOf } from '../repeating.js';
+import { carryDrafts, draftText } from './drafts.js';
 
 /** No check has a part: the critic alone says when to stop. `maxTrials` counts the first draft. */
 export type RevisingOptions = Omit<RetryOptions, 'evaluator'>;
@@ -30,36 +31,6 @@ export function revising(options: RevisingOptions, critic: Critic, carry: Carry 
       return verdict;
     };
     return repeating({ ...options, evaluator }, { carry })(task, context);
-  };
-}
-
-/** What the agent said and did, without its instructions and the task. */
-export function draftText({ steps }: Trajectory, tokens: number): string {
-  const own = steps.slice(
-    Math.max(
-      0,
-      steps.findIndex(({ role }) => role === 'assistant'),
-    ),
-  );
-  const [only] = own;
-  return own.length === 1 && only && !only.calls ? clip(only.text, tokens) : transcript(own, { tokens });
-}
-
-export const reviewText = ({ trajectory, verdict }: Trial, tokens: number): string =>
-  `${quoted('draft', draftText(trajectory, tokens * 0.6))}\n${quoted('feedback', clip(verdict.feedback ?? '', tokens * 0.4))}`;
-
-/** The latest drafts, each with its feedback. Given them in tags, a small actor copies the tags and revises nothing. */
-export function carryDrafts(most: number): Carry {
-  return (trials) => {
-    const shown = trials.slice(-most);
-    const tokens = 4000 / shown.length;
-    const reviews = shown.map(
-      ({ trajectory, verdict }) =>
-        `You tried this task, and gave: ${draftText(trajectory, tokens * 0.6)}\nThe feedback was: ${clip(verdict.feedback ?? '', tokens * 0.4)}`,
-    );
-    const request =
-      'Now do the task below again in full, in the form that it asks for, and mend what was wrong.';
-    return shown.length > 0 ? { advice: [...reviews, request].join('\n') } : {};
   };
 }
 

@@ -1,15 +1,7 @@
 import { type ModelLike, toModel } from '../../models/to-model.js';
 import type { Solver } from '../repeating.js';
-import {
-  type Critic,
-  carryDrafts,
-  caseText,
-  critiqueBy,
-  type RevisingOptions,
-  reviewText,
-  revising,
-  shareOf,
-} from './revising.js';
+import { carryDrafts, reviewText } from './drafts.js';
+import { type Critic, caseText, critiqueBy, type RevisingOptions, revising, shareOf } from './revising.js';
 
 const instructions = `You give feedback on your own latest draft, in two or three sentences.
 Point to the exact place where it is wrong or falls short of the task, and say what to do there. Do not write the new draft.`;

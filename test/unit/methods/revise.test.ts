@@ -16,10 +16,11 @@ import { verdictIn } from '../../../src/strategies/revise/revising.js';
 import { selfRefine } from '../../../src/strategies/revise/self-refine.js';
 import { sandboxTool, searchTool } from '../../../src/strategies/revise/tools.js';
 import { scratch } from '../../support/scratch.js';
-import { actorModel, isAdvised, lab, questions } from '../compare/support.js';
+import { actorModel, lab, questions } from '../compare/support.js';
 
 const task = { input: 'How far is it?' };
 const all = (request) => request.messages.map(({ text }) => text).join('\n');
+const isRevision = (request) => request.messages.some(({ role }) => role === 'assistant');
 function drafting() {
   const writer = scriptedModel(() => `Draft ${writer.requests.length}`);
   return { writer, actor: direct({ model: writer }) };
@@ -58,10 +59,26 @@ describe('self-refine', () => {
       expect(all(request)).toMatch(/Draft 1.*Too short.*Draft 2.*Too long/s);
   });
 
+  it('gives our actors a plain draft as their own turn, and any other agent as advice', async () => {
+    const { writer, actor } = drafting();
+    const model = scriptedModel(() => 'Too short.\nVerdict: revise');
+    const { trials } = await selfRefine({ actor, model, maxTrials: 2 })(task, { advice: 'Use miles.' });
+    expect(writer.requests[1].messages).toMatchObject([
+      writer.requests[0].messages[0],
+      { role: 'assistant', text: 'Draft 1' },
+      { role: 'user', text: expect.stringContaining('Too short.') },
+    ]);
+    expect(trials[1].trajectory.steps.map(({ role }) => role)).toEqual(['user', 'assistant']);
+    const own = (_, { advice }) => advice || 'Draft 1';
+    expect((await selfRefine({ actor: own, model, maxTrials: 2 })(task)).output).toMatch(
+      /Draft 1.*Too short/s,
+    );
+  });
+
   it('is graded by a check that it never sees, so that the harm it does shows', async () => {
     const { run } = await lab({ tasks: questions(2) });
     const reflectorModel = scriptedModel(() => 'Think again.\nVerdict: revise');
-    const model = actorModel((request) => (isAdvised(request) ? 'wrong' : 'right'));
+    const model = actorModel((request) => (isRevision(request) ? 'wrong' : 'right'));
     const { methods } = await run({ methods: ['single', 'self-refine'], model, reflectorModel });
     expect(methods[1]!.byTrial.map(({ passed }) => passed)).toEqual([2, 0]);
     expect([methods[1]!.oracle, reflectorModel.requests.length]).toEqual([false, 2]);
@@ -165,7 +182,7 @@ describe('constitutional', () => {
 
   it('exports the task with its last revision, and none of the critique', async () => {
     const { tasks, store } = await lab({ tasks: questions(14) });
-    const model = actorModel((request) => (isAdvised(request) ? 'Politely.' : 'Rudely.'));
+    const model = actorModel((request) => (isRevision(request) ? 'Politely.' : 'Rudely.'));
     const reflectorModel = scriptedModel(() => 'Rude.\nVerdict: revise');
     await run(
       store,
