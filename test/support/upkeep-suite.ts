@@ -68,7 +68,7 @@ export async function converse(store: Store, word: string) {
   await store.proofs.put({ ...proof, breakages: [{ input: task.input, with: word, without: '' }] } as never);
   const job = await store.jobs.open('run', { n: word.length });
   await job.journal.write('key', word);
-  await job.ledger.reserve({ role: 'actor', inputTokens: 3, outputTokens: 2, cost: 0.1 }, {});
+  await job.ledger.reserve({ role: 'actor', inputTokens: 3, outputTokens: 2, cost: 0.1 }, { maxCost: 1 });
   await store.experiments.put(job.id, 'plan', { word });
   await job.close('finished');
   await catchUp(store);
@@ -132,7 +132,14 @@ export function upkeepSuite(place: () => string, other: () => string) {
       sources: await sourcesOf(store, await store.lessons.list()),
     };
     const doomed = { trajectories: await withSubAgents(store, 'c-zebra') };
-    const counts = { trajectories: 2, reflections: 1, journals: 2, unfinishedJobs: 0, lessons: ['l5'] };
+    const counts = {
+      trajectories: 2,
+      reflections: 1,
+      journals: 2,
+      unfinishedJobs: 0,
+      runningJobs: 0,
+      lessons: ['l5'],
+    };
     expect(await prune(store, doomed, { dryRun: true })).toEqual(counts);
     expect(await dump(location)).toEqual(before.rows);
 
