@@ -21,11 +21,11 @@ type Examined = { outcome: Outcome; findings: readonly Finding[] };
 
 export const noOutcomes: Outcomes = { failed: 0, passed: 0, unknown: 0 };
 
-export function addOutcomes(a: Outcomes, b: Outcomes): Outcomes {
+function addOutcomes(a: Outcomes, b: Outcomes): Outcomes {
   return { failed: a.failed + b.failed, passed: a.passed + b.passed, unknown: a.unknown + b.unknown };
 }
 
-export function outcomesOf(runs: readonly Examined[]): Outcomes {
+function outcomesOf(runs: readonly Examined[]): Outcomes {
   const outcomes = { ...noOutcomes };
   for (const { outcome } of runs) outcomes[outcome]++;
   return outcomes;
@@ -73,7 +73,7 @@ function addSignals(a: Signal, b: Signal): Signal {
  * Whether a finding may be blamed for a failure: it is at least twice as common in failed runs as in
  * passed ones, and does not merely mark the hard tasks. With no passed run, nothing speaks against it.
  */
-export function separates({ standing, excess, contrasts }: Signal, all: Outcomes): boolean {
+function separates({ standing, excess, contrasts }: Signal, all: Outcomes): boolean {
   if (contrasts > 0 && excess < 1e-9) return false;
   if (standing.passed === 0) return true;
   return standing.failed > 0 && standing.failed / all.failed >= (2 * standing.passed) / all.passed;

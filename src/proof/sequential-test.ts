@@ -3,7 +3,7 @@ import { Bet, bettingInterval, level, type Reading } from '../statistics/betting
 import { holm } from '../statistics/holm.js';
 
 /** A difference within this of zero is not worth more runs. */
-export const negligible = 0.05;
+const negligible = 0.05;
 /** An estimate of the runs needed is not given past this many times those made. */
 const mostTimes = 1000;
 

@@ -22,7 +22,7 @@ interface Held extends Group {
 }
 
 /** Past this many bytes of records, the group that has waited longest for a piece is taken as complete. */
-export const maxHeld = 48 * mebibyte;
+const maxHeld = 48 * mebibyte;
 
 /** Holds the pieces of trajectories until no more can come. Each method returns the groups that it completed. */
 export class Gatherer {

@@ -18,7 +18,7 @@ export function deferred<T = void>() {
 }
 
 /** A command whose standard error can be read while it runs. */
-export function started(...args: Parameters<typeof unrepeat>) {
+function started(...args: Parameters<typeof unrepeat>) {
   const running = unrepeat(...args);
   let said = '';
   running.child.stderr.on('data', (text) => {

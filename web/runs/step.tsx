@@ -83,7 +83,7 @@ export const StepBody = memo(function StepBody({ run, at, against }: Props): Rea
   );
 });
 
-export function speakerOf({ role, speaker, result }: Step): string {
+function speakerOf({ role, speaker, result }: Step): string {
   if (role === 'tool') return `${result?.name || speaker || 'The tool'} returned`;
   return speaker ?? { system: 'System', user: 'User', assistant: 'Agent' }[role];
 }

@@ -6,7 +6,7 @@ import { Clamped } from '../parts/text.js';
 import { Chunks, reveal } from './chunks.js';
 import { StepBody } from './step.js';
 
-export const selectStep = (step?: number): void => void (step !== undefined && setQuery({ step: `${step}` }));
+const selectStep = (step?: number): void => void (step !== undefined && setQuery({ step: `${step}` }));
 
 export function Transcript({ run, selected }: { run: ReadRun; selected?: number }): ReactNode {
   const { steps, task, output } = run.trajectory;

@@ -21,7 +21,7 @@ export interface Arm extends Offer {
 }
 
 /** True of any work, and no help with it. */
-export const placeboLesson = {
+const placeboLesson = {
   when: 'you are given a request',
   rule: 'bear in mind that requests come from different people at different times, and that some are longer than others.',
 };

@@ -22,10 +22,7 @@ interface File extends Dossiers {
 const mostTrials = 12;
 
 /** For trajectories of one task. */
-export async function filesOn(
-  ids: readonly string[],
-  { store, guide, detectors }: Workshop,
-): Promise<File[]> {
+async function filesOn(ids: readonly string[], { store, guide, detectors }: Workshop): Promise<File[]> {
   const [traces, diagnoses] = await Promise.all([tracesOf(store, ids), diagnosesOf(store, ids)]);
   const trials: StoredTrace[] = [];
   for await (const trial of store.traces.read({ taskKey: traces[0]?.taskKey ?? '' }))

@@ -5,7 +5,7 @@ import { type Engine, startEngine } from './engine.js';
 import type { Game } from './games.js';
 
 /** ALFWorld's own limit. It ends a game there too, which is why "ended" must never be read as "won". */
-export const mostCommands = 50;
+const mostCommands = 50;
 
 /** Ends the observation that wins. */
 export const victory = 'The task is done.';

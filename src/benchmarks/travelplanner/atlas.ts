@@ -33,7 +33,7 @@ export interface Atlas {
   kilometres(from: string, to: string): number | undefined;
 }
 
-export function inDatabase(folder: string, name: string): DataFile {
+function inDatabase(folder: string, name: string): DataFile {
   return {
     path: `travelplanner/database/${name}`,
     others: [`travelplanner/database/${folder}/${name}`],

@@ -2,7 +2,7 @@ import { isObject, type JsonObject } from '../../core/json.js';
 import { textOf } from '../../traces/values.js';
 import { valueIn } from './queries.js';
 
-export const meals = ['breakfast', 'lunch', 'dinner'] as const;
+const meals = ['breakfast', 'lunch', 'dinner'] as const;
 export const fields = ['transportation', ...meals, 'attraction', 'accommodation'] as const;
 
 /** A field is empty where the plan has `-` or nothing. */

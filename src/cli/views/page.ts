@@ -50,7 +50,7 @@ export function paragraphs(sections: readonly (readonly string[])[], width: numb
 }
 
 /** Breaks at spaces and keeps the indent. Traces are anyone's text, so it gets no line breaks of its own. */
-export function wrapped(line: string, width: number): string[] {
+function wrapped(line: string, width: number): string[] {
   const safe = harmless(line.replace(/\s/g, ' ').trimEnd());
   if (safe.length <= width) return [safe];
   const indent = /^(?:\d+ (?= )|\d\d )? */.exec(safe)?.[0] ?? '';

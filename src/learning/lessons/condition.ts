@@ -63,7 +63,7 @@ const mayBeIds = (ours: readonly number[], theirs: readonly number[]): boolean =
   Math.min(ours.length, theirs.length) < 4 || [...ours, ...theirs].some((value) => value >= 1e6);
 
 /** People set limits at round numbers: the roundest that is at least `low` and under `high`. */
-export function roundest(low: number, high: number): number {
+function roundest(low: number, high: number): number {
   for (let power = 10 ** 9; power >= 1; power /= 10) {
     for (const step of [power, power / 2]) {
       const value = Math.ceil(low / step) * step;

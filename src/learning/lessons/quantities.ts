@@ -7,8 +7,7 @@ export interface Quantity {
   unit: string;
 }
 
-export const numberWords =
-  `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+const numberWords = `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
   fifteen sixteen seventeen eighteen nineteen twenty`.split(/\s+/);
 
 export const numeral = String.raw`\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?`;

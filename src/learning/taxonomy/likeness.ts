@@ -37,7 +37,7 @@ export const nameKey = (name: string): string =>
  * Zero unless they are near-duplicates. A wrong merge hides a failure and a missed one only repeats it,
  * so the names must nearly coincide, or the definitions must while the names half do.
  */
-export function likeness(a: Wording, b: Wording): number {
+function likeness(a: Wording, b: Wording): number {
   const names = [b.name, ...(b.formerNames ?? [])];
   if (names.some((name) => nameKey(name) === nameKey(a.name))) return 3;
   const name = Math.max(...names.map((other) => overlap(a.name, other)));

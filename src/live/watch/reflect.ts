@@ -11,7 +11,7 @@ import type { Watch } from './options.js';
 
 const noteTokens = 250;
 
-export const mayReflect = ({ maxReflections }: Watch, { interventions }: Moment): boolean =>
+const mayReflect = ({ maxReflections }: Watch, { interventions }: Moment): boolean =>
   interventions.filter(({ call }) => !call).length < maxReflections;
 
 /** A reflection, if a trigger fires. The first that does is the only one asked. Throws what the models throw. */

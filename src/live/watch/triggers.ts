@@ -35,7 +35,7 @@ export function latest(steps: readonly Step[]): {
 
 export const quote = (text: string): string => `"${clipped(text, 300)}"`;
 
-export const toolError: Trigger = {
+const toolError: Trigger = {
   name: 'tool-error',
   sign(steps) {
     for (const { text, result } of latest(steps).results) {
@@ -46,7 +46,7 @@ export const toolError: Trigger = {
 };
 
 /** The second time, since the third is what it is there to prevent. */
-export const loop: Trigger = {
+const loop: Trigger = {
   name: 'loop',
   sign(steps) {
     const { at, reply } = latest(steps);
@@ -81,7 +81,7 @@ const plain = (text: string): string => text.slice(0, 4000).replaceAll('’', "'
 
 export const isCorrection = (text: string): boolean => objection.test(plain(text));
 
-export const correction: Trigger = {
+const correction: Trigger = {
   name: 'correction',
   sign(steps) {
     const { answer } = latest(steps);
@@ -89,7 +89,7 @@ export const correction: Trigger = {
   },
 };
 
-export const unsure: Trigger = {
+const unsure: Trigger = {
   name: 'unsure',
   sign(steps) {
     const { text = '' } = latest(steps).reply ?? {};

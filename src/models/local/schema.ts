@@ -115,6 +115,6 @@ export function shapeText(shape: Shape): string {
   }
 }
 
-export function fieldText({ name, shape, required, description }: Field): string {
+function fieldText({ name, shape, required, description }: Field): string {
   return `${name}${required ? '' : '?'}: ${shapeText(shape)}${description ? ` (${description})` : ''}`;
 }

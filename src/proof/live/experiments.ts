@@ -55,7 +55,7 @@ export function decided<Entry extends Pick<Standing, 'experiment'>>(
 }
 
 /** A change of status keeps the evidence. New words start afresh, and so does a lesson that comes out of retirement. */
-export function presentWording(versions: readonly Lesson[]): { lesson?: Lesson; since: number } {
+function presentWording(versions: readonly Lesson[]): { lesson?: Lesson; since: number } {
   const lesson = versions.at(-1);
   if (!lesson) return { since: Infinity };
   const lastInUse = versions.findLastIndex(({ status }) => status !== 'retired');

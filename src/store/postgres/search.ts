@@ -42,7 +42,7 @@ const tableOf = (kind: Searched): RawBuilder<unknown> => raw.raw(`${kind}_words`
 /** A tsvector holds 1 MB. */
 const mostCharacters = 100_000;
 
-export function stemsOf(words: readonly string[]): RawBuilder<unknown> {
+function stemsOf(words: readonly string[]): RawBuilder<unknown> {
   const plain = words
     .join(' ')
     .slice(0, mostCharacters)
