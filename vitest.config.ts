@@ -18,6 +18,7 @@ export default defineConfig({
     maxWorkers: availableParallelism(),
     projects: [
       suite('unit', 60),
+      suite('slow', 120),
       suite('data', 600),
       suite('model', 900, false),
       suite('train', 800, false),
