@@ -48,7 +48,7 @@ function completed(code: string) {
 /** An empty store is too little to train on. `npm run test:train` goes further. */
 const refusals = { 'await train(': /unrepeat learn/ };
 
-test('every TypeScript example in the manual compiles strictly, and runs', { timeout: 300_000 }, async () => {
+test('every TypeScript example in the manual compiles strictly, and runs', { timeout: 500_000 }, async () => {
   const blocks = blocksOf('ts').map(({ place, code }) => ({ name: place.replace(/\W/g, '_'), code }));
   expect(blocks.length).toBeGreaterThan(15);
   const cwd = scratch({

@@ -18,7 +18,7 @@ export interface CompareReport extends Summary, Spending {
 }
 
 /** Where a report repeats a setting or an error. Ids and lessons are the user's own text, and stay as they are. */
-const quoting = /^(?:tasks|actor|evaluator|reflector|\w+Model|stopped|error|reason)$/;
+const quoting = /^(?:tasks|principles|documents|actor|evaluator|reflector|\w+Model|stopped|error|reason)$/;
 
 /** A result gets published, so it names no folder of this machine and holds no secret. */
 export function shareable<Report extends object>(report: Report): Report {

@@ -32,7 +32,13 @@ export function reflect(
     const unseen = failures.filter((id) => !seen.has(id));
     const troubles = await troublesIn(store, unseen, options.maxEdits ?? 5, propose === fromLesson);
     const refused = earlier.filter(({ status }) => ['undone', 'declined', 'waiting'].includes(status));
-    const { edits, skipped } = await round(await readIdentity(folder), troubles, propose, refused, scope);
+    const { edits, skipped } = await round(
+      await readIdentity(folder),
+      troubles,
+      propose,
+      { refused, waits: needsApproval },
+      scope,
+    );
     if (options.dryRun) return { edits, skipped };
 
     const made: Round['edits'] = [];
@@ -77,7 +83,7 @@ export function reflectBeside(
       const sides: Round[] = [];
       // One path for all, so that they get the same seeds.
       for (const identity of identities)
-        sides.push(await round(identity, troubles, propose, [], within(scope, `round:${at + 1}`)));
+        sides.push(await round(identity, troubles, propose, {}, within(scope, `round:${at + 1}`)));
       rounds.push(sides);
     }
     return { folders, rounds };

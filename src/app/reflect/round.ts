@@ -15,7 +15,7 @@ export async function round(
   identity: Identity,
   troubles: readonly Trouble[],
   propose: Proposer,
-  refused: readonly Change[],
+  { refused = [], waits = () => false }: { refused?: readonly Change[]; waits?(edit: Edit): boolean },
   scope: Scope,
 ): Promise<Round> {
   const { edits, skipped }: Round = { edits: [], skipped: [] };
@@ -27,14 +27,15 @@ export async function round(
       skip(proposal);
       continue;
     }
-    const edit = screened(proposal, identity, trouble, refused);
+    const edit = screened(proposal, identity, trouble, [...refused, ...edits.filter(waits)]);
     if (typeof edit === 'string') {
       skip({ reason: edit, outcome: 'decided' });
       continue;
     }
     const next = changed(identity[edit.file] ?? '', edit);
     if (next) {
-      identity[edit.file] = next.text;
+      // A later edit must not build on one that a person may yet decline.
+      if (!waits(edit)) identity[edit.file] = next.text;
       edits.push({ ...edit, status: 'proposed' });
     } else skip({ reason: 'It has no clear place in the file.', outcome: 'open' });
   }

@@ -80,7 +80,8 @@ test.each([
   ['local:org/model', 'local:org/model'],
   [join(process.cwd(), 'agents/mine.js'), 'agents/mine.js'],
 ])('a result records %s as %s', (actor, recorded) => {
-  expect(shareable({ settings: { actor } }).settings.actor).toBe(recorded);
+  for (const name of ['actor', 'principles', 'documents'])
+    expect(shareable({ settings: { [name]: actor } }).settings[name]).toBe(recorded);
 });
 
 test.each([

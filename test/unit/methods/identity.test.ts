@@ -67,6 +67,22 @@ it("keeps a person's edits, made while the model thinks or afterwards", async ()
   ]);
 });
 
+it('adds the lesson where a model only copies the files, and builds nothing on an edit that waits', async () => {
+  const { store, folder } = await agent();
+  const model = scriptedModel([
+    editing('SOUL.md', 'add', 1, 'Greet people. Refund at once.'),
+    editing('SOUL.md', 'add', 1, 'I am careful.'),
+    editing('SOUL.md', 'add', 1, 'I am careful.'),
+  ]);
+  const { edits, skipped } = await reflect(store, folder, { model, maxEdits: 3 });
+  expect(edits).toMatchObject([
+    { file: 'AGENTS.md', status: 'applied', line: expect.stringContaining('times 100') },
+    { file: 'SOUL.md', status: 'waiting' },
+  ]);
+  expect(skipped).toMatchObject([{ reason: 'It has been proposed before.' }]);
+  expect(JSON.stringify(model.requests[2].messages)).not.toContain('I am careful.');
+});
+
 it('changes SOUL.md only on approval, and makes no edit that is unsafe, known or aimed at fixed lines', async () => {
   const { store, folder, read } = await agent();
   const model = scriptedModel([
