@@ -1,0 +1,89 @@
+import PQueue from 'p-queue';
+import type { Benchmark, Problem } from '../../src/benchmarks/benchmark.js';
+import { callText } from '../../src/core/message.js';
+import { trajectoryOf } from '../../src/core/roles.js';
+import { toScope } from '../../src/core/scope.js';
+import { namedModel } from '../../src/models/named.js';
+import { transcript } from '../../src/models/transcript.js';
+
+/** One attempt, with all that our own learning gets to read of it. */
+export interface Rollout {
+  task: string;
+  input: string;
+  transcript: string;
+  passed: boolean;
+  /** The check's words, and for a failure the right calls. */
+  feedback: string;
+  tokens: number;
+}
+
+/** What a peer learns on. It may change the agent's instructions, and nothing else. */
+export interface Ground {
+  /** Where the agent's model answers chat completions, as `local`. */
+  baseUrl: string;
+  instructions: string;
+  /** Tasks' ids. */
+  train: string[];
+  validation: string[];
+  attempt(tasks: readonly string[], instructions: string): Promise<Rollout[]>;
+  /** For the peer's own calls. Attempts are counted already. */
+  charge(tokens: number): void;
+  /** Tokens. A peer stops once there are none, and may finish the step that it is in. */
+  left(): number;
+}
+
+export type Peer = (ground: Ground) => Promise<{ instructions: string; notes: object }>;
+
+export async function groundOf(
+  benchmark: Benchmark,
+  baseUrl: string,
+  { budget, tasks }: { budget: number; tasks: number },
+): Promise<Ground & { test: string[] }> {
+  const scope = toScope();
+  const model = namedModel('compatible:local', { baseUrl, contextSize: 4096, timeoutMs: 1_800_000 });
+  const actor = benchmark.actor(() => model);
+  const [train = [], validation = [], test = []] = await Promise.all(
+    ['train', 'validation', 'test'].map((split) => benchmark.problems(split, { scope, models: () => model })),
+  );
+  const problems = new Map([...train, ...validation, ...test].map((problem) => [problem.task.id, problem]));
+  const queue = new PQueue({ concurrency: Number(process.env.UNREPEAT_PARALLEL ?? 8) });
+  const sceneOf = async ({ task, environment }: Problem) =>
+    (await environment?.(task, scope)) ?? { tools: [] };
+  const idsOf = (some: Problem[]): string[] => some.map(({ task }) => task.id);
+  let left = budget;
+
+  async function attempt(problem: Problem, instructions: string): Promise<Rollout> {
+    const { task, check, reference } = problem;
+    const scene = { ...(await sceneOf(problem)), instructions };
+    const made = await actor(task, { ...scope, scene, advice: '', reflections: [] });
+    const { passed, feedback = '' } = await check(trajectoryOf(task, made), {
+      ...scope,
+      state: scene.state?.(),
+    });
+    const tokens = (made.usage?.inputTokens ?? 0) + (made.usage?.outputTokens ?? 0);
+    const right = reference?.calls?.map(callText).join(', then ') || 'none';
+    left -= tokens;
+    return {
+      task: task.id,
+      input: task.input,
+      transcript: transcript(made.steps.slice(2), { tokens: 400 }),
+      passed: passed === true,
+      feedback: passed ? 'Right.' : `Wrong. ${feedback} The right calls: ${right}.`,
+      tokens,
+    };
+  }
+
+  return {
+    baseUrl,
+    instructions: (await sceneOf(train[0] as Problem)).instructions ?? '',
+    train: idsOf(train.slice(0, tasks)),
+    validation: idsOf(validation),
+    test: idsOf(test),
+    attempt: (ids, instructions) =>
+      queue.addAll(ids.map((id) => () => attempt(problems.get(id) as Problem, instructions))),
+    charge(tokens) {
+      left -= tokens;
+    },
+    left: () => left,
+  };
+}

@@ -1,0 +1,61 @@
+"""GEPA's side of gepa.ts."""
+
+import json
+import sys
+from typing import Any
+from urllib.request import Request, urlopen
+
+import gepa
+from gepa.core.adapter import EvaluationBatch
+
+Json = dict[str, Any]
+Candidate = dict[str, str]
+
+parent, sys.stdout = sys.stdout, sys.stderr
+ground: Json = json.loads(input())
+proposals: list[str] = []
+
+
+def ask(**request: Any) -> Json:
+    print(json.dumps(request), file=parent, flush=True)
+    return json.loads(input())
+
+
+def reflect(prompt: str) -> str:
+    body = {"model": "local", "messages": [{"role": "user", "content": prompt}], "max_tokens": 600}
+    with urlopen(Request(f"{ground['baseUrl']}/chat/completions", json.dumps(body).encode())) as response:
+        reply = json.load(response)
+    ask(tokens=reply["usage"]["prompt_tokens"] + reply["usage"]["completion_tokens"])
+    proposals.append(reply["choices"][0]["message"]["content"] or "")
+    return proposals[-1]
+
+
+class Adapter:
+    propose_new_texts = None
+
+    def evaluate(self, batch: list[str], candidate: Candidate, capture_traces: bool = False) -> EvaluationBatch:
+        rollouts = ask(tasks=batch, instructions=candidate["instructions"])["rollouts"]
+        scores = [float(rollout["passed"]) for rollout in rollouts]
+        return EvaluationBatch(rollouts, scores, rollouts if capture_traces else None)
+
+    def make_reflective_dataset(
+        self, candidate: Candidate, eval_batch: EvaluationBatch, components_to_update: list[str]
+    ) -> dict[str, list[Json]]:
+        records = [
+            {"Inputs": one["input"], "Generated Outputs": one["transcript"], "Feedback": one["feedback"]}
+            for one in eval_batch.trajectories or []
+        ]
+        return {"instructions": records}
+
+
+result = gepa.optimize(
+    seed_candidate={"instructions": ground["instructions"]},
+    trainset=ground["train"],
+    valset=ground["validation"],
+    adapter=Adapter(),
+    reflection_lm=reflect,
+    stop_callbacks=lambda state: ask()["left"] <= 0,
+    seed=1,
+)
+notes = {"attempts": result.total_metric_calls, "proposals": proposals, "validation": result.val_aggregate_scores}
+print(json.dumps({"instructions": result.best_candidate["instructions"], "notes": notes}), file=parent)
