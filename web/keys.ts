@@ -1,6 +1,6 @@
 import { useEffect, useRef } from 'react';
 
-/** By key: what it does, in words and in deed. One that is false is off for now. */
+/** By key: its label and its action. One that is false is off. */
 export type Keys = Record<string, [label: string, act: () => void] | false | undefined>;
 
 const mounted = new Set<{ current: Keys }>();

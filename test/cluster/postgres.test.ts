@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { type AddressInfo, connect, createServer } from 'node:net';
+import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { sql } from 'kysely';
 import { expect, onTestFinished, test } from 'vitest';
 import { openMemory } from '../../src/app/memory/index.js';
@@ -13,23 +13,29 @@ import { asAdministrator, postgresUrl, scratchPostgres, services } from '../supp
 const draft = { rule: 'Use cents.', evidence: [], author: 'person', status: 'active' } as const;
 const schemaOf = (location: string) => new URL(location).searchParams.get('schema');
 
-test('a write whose commit is never answered is made once', async () => {
+/** A new store's address, by way of a relay that passes on what `wire` has it pass. */
+async function relayed(wire: (client: Socket, server: Socket) => void) {
   const url = new URL(scratchPostgres());
   const port = Number(url.port);
+  const relay = createServer({ allowHalfOpen: true }, (client) => wire(client, connect(port, '127.0.0.1')));
+  await once(relay.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void relay.close());
+  url.port = `${(relay.address() as AddressInfo).port}`;
+  return url;
+}
+
+test('a write whose commit is never answered is made once', async () => {
   let cuts = 0;
-  const relay = createServer((client) => {
-    const server = connect(port, '127.0.0.1');
+  const url = await relayed((client, server) => {
     let isCut = false;
     client.on('data', (bytes) => {
       isCut ||= bytes.includes('commit\0') && cuts-- > 0;
       server.write(bytes);
     });
     server.on('data', (bytes) => (isCut ? client.destroy() : client.write(bytes)));
+    client.on('end', () => client.destroy());
     client.on('close', () => server.destroy()).on('error', () => {});
-  }).listen(0, '127.0.0.1');
-  await once(relay, 'listening');
-  onTestFinished(() => void relay.close());
-  url.port = `${(relay.address() as AddressInfo).port}`;
+  });
 
   const { lessons } = await scratchStore({ location: url.href });
   const lesson = await lessons.add('one', draft);
@@ -39,19 +45,13 @@ test('a write whose commit is never answered is made once', async () => {
 });
 
 test('a server that freezes is given up on, a slow query is not, and nothing is lost', async () => {
-  const url = new URL(scratchPostgres());
-  const port = Number(url.port);
   let isFrozen = false;
-  const relay = createServer({ allowHalfOpen: true }, (client) => {
-    const server = connect(port, '127.0.0.1');
+  const url = await relayed((client, server) => {
     client.on('data', (bytes) => isFrozen || server.write(bytes)).on('error', () => {});
     client.on('end', () => isFrozen || client.destroy()).on('close', () => server.destroy());
     server.on('data', (bytes) => client.write(bytes));
     onTestFinished(() => void client.destroy());
-  }).listen(0, '127.0.0.1');
-  await once(relay, 'listening');
-  onTestFinished(() => void relay.close());
-  url.port = `${(relay.address() as AddressInfo).port}`;
+  });
   const warnings: string[] = [];
   const memory = openMemory({ store: url.href, onWarning: (message) => void warnings.push(message) });
   const say = (id: string) => memory.record(id, [{ role: 'user', content: id }]);

@@ -1,14 +1,9 @@
 import type { Store } from '../../../../src/core/store.js';
-
-async function all<Item>(items: AsyncIterable<Item>) {
-  const list: Item[] = [];
-  for await (const item of items) list.push(item);
-  return list;
-}
+import { collect } from '../../../support/scratch.js';
 
 /** All that a sample store holds, as a program reads it. */
 export async function contentsOf(store: Store) {
-  const traces = await all(store.traces.read());
+  const traces = await collect(store.traces.read());
   const nearness = { limit: 3, floor: 0.5, statuses: ['active'] } as const;
   const job = await store.jobs.open('run', { sample: true });
   const journalled = await job.journal.read('key');
@@ -16,7 +11,7 @@ export async function contentsOf(store: Store) {
   const contents = {
     agents: await store.upkeep.agents(),
     traces,
-    heads: await all(store.traces.heads()),
+    heads: await collect(store.traces.heads()),
     exposures: await Promise.all(traces.map(({ id }) => store.lessons.exposures(id))),
     types: await store.taxonomy.types(),
     taxonomyVersions: await store.taxonomy.history(),
@@ -30,7 +25,7 @@ export async function contentsOf(store: Store) {
     spans: await store.spans.waiting(),
     experiments: await store.experiments.list({ limit: 5 }),
     job: { resumed: job.resumed, journalled },
-    other: await all(store.forAgent('other').traces.read()),
+    other: await collect(store.forAgent('other').traces.read()),
   };
   return JSON.parse(JSON.stringify(contents));
 }

@@ -14,13 +14,13 @@ import {
   readTraces,
 } from '../../../../src/index.js';
 import { startModelServer } from '../../../support/model-server.js';
+import { collect } from '../../../support/scratch.js';
 import { contentsOf } from './contents.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'unrepeat-'));
 const location = join(folder, 'store.db');
 const store = await openStore({ location, blocking: true });
-const traces = [];
-for await (const trace of readTraces('examples/house-rules/runs.jsonl')) traces.push(trace);
+const traces = await collect(readTraces('examples/house-rules/runs.jsonl'));
 await importTraces(store, traces.slice(0, 30));
 await importTraces(store.forAgent('other'), traces.slice(30, 31));
 await learn(store);
