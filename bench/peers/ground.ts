@@ -40,7 +40,7 @@ export async function groundOf(
   { budget, tasks }: { budget: number; tasks: number },
 ): Promise<Ground & { test: string[] }> {
   const scope = toScope();
-  const model = namedModel('compatible:local', { baseUrl, contextSize: 4096, timeoutMs: 1_800_000 });
+  const model = namedModel('compatible:local', { baseUrl, contextSize: 8192, timeoutMs: 1_800_000 });
   const actor = benchmark.actor(() => model);
   const [train = [], validation = [], test = []] = await Promise.all(
     ['train', 'validation', 'test'].map((split) => benchmark.problems(split, { scope, models: () => model })),
@@ -66,7 +66,7 @@ export async function groundOf(
     return {
       task: task.id,
       input: task.input,
-      transcript: transcript(made.steps.slice(2), { tokens: 400 }),
+      transcript: transcript(made.steps.slice(2), { tokens: 1000 }),
       passed: passed === true,
       feedback: passed ? 'Right.' : `Wrong. ${feedback} The right calls: ${right}.`,
       tokens,

@@ -3,7 +3,7 @@
 // UPSTREAM may name another server, which must know the model as `local`.
 // FILE is written as results come, in the form that bench/paired.ts reads. Run it again to go on.
 // Usage: npm run build && npm ci --prefix bench/peers &&
-//   npx tsx bench/peers/index.ts none|rules|ax|gepa FILE.json [test tasks = 60] [learning tokens = 300000]
+//   npx tsx bench/peers/index.ts none|rules|ax|gepa FILE.json [test tasks = 60] [learning tokens = 200000]
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { benchmark } from '../../src/benchmarks/house-rules/index.js';
 import { shop } from '../../src/benchmarks/house-rules/shop.js';
@@ -26,7 +26,7 @@ const peers: Record<string, Peer> = {
   gepa: async (ground) => (await import('./gepa.js')).gepa(ground),
 };
 
-const [name = '', file = `${name}.json`, limit = '60', tokens = '300000'] = process.argv.slice(2);
+const [name = '', file = `${name}.json`, limit = '60', tokens = '200000'] = process.argv.slice(2);
 const [peer, budget] = [peers[name], Number(tokens)];
 if (!peer) throw new Error(`Name an arm: ${Object.keys(peers).join(', ')}.`);
 
