@@ -73,7 +73,7 @@ async function around<Reply>(
   const advised = (inserts: readonly Insert[]): Message[] =>
     withInserts(
       request,
-      inserts.filter((one) => 'text' in one),
+      inserts.filter((one) => 'before' in one),
     ).messages.flatMap(({ content }, at) => {
       const message = messages[at] as Message;
       const own = content === request.messages[at]?.content ? message : withContent(message, content);

@@ -1,4 +1,4 @@
-import { advised, isAdvised } from '../core/advice.js';
+import { advised, around, isAdvised } from '../core/advice.js';
 import type { Note } from '../core/conversation.js';
 import { fingerprint } from '../core/json.js';
 import type { Exposure } from '../core/lesson.js';
@@ -76,7 +76,7 @@ export function notesFor(
 }
 
 const tokensOf = (notes: readonly Note[]): number =>
-  sum(notes.map(({ text }) => (text ? estimateTokens(text) + tagTokens : 0)));
+  sum(notes.map(({ text }) => estimateTokens(advised('', text))));
 
 const wasWithheld = ({ shown, probability }: Exposure): boolean => !shown && probability > 0;
 const asGiven = (note: Note): Note => ({
@@ -90,11 +90,11 @@ async function noteOn(
   { recall, maxTokens, shadow, holdout }: Adviser,
 ): Promise<Partial<Note>> {
   const given = inView.filter(({ text }) => text);
-  const room = maxTokens - tagTokens - tokensOf(given);
+  const room = maxTokens - 2 * tagTokens - tokensOf(given);
   const withheld = all.flatMap(({ exposures }) => exposures.filter(wasWithheld));
   const told = {
     lessons: [...given.flatMap(({ exposures }) => exposures), ...withheld].map(({ lesson }) => lesson),
-    text: given.map(({ text }) => text).join('\n- '),
+    text: given.map(({ text }) => text).join('\n'),
   };
   const recalled = room < leastTokens ? undefined : await recall(input, { maxTokens: room, told, holdout });
   if (!recalled?.advice) return {};
@@ -110,6 +110,7 @@ async function noteOn(
     text: keepingOnly(
       recalled,
       lessons.filter((_, at) => exposures[at]?.shown),
+      input,
     ),
     exposures,
   };
@@ -137,11 +138,12 @@ export async function insertsFor(
   );
   const stranded = isKeptByProvider ? [] : others;
   return messages.flatMap(({ path }, at) => {
-    const shown = [...(at === 0 ? stranded : []), notes[at] as Note].filter(
-      ({ text, shadow }) => text && !shadow,
-    );
-    return shown.length === 0 || adviser.shadow
-      ? []
-      : { path, text: advised('', shown.map(({ text }) => text).join('\n')) };
+    const moved = at === 0 ? stranded : [];
+    const textOf = (some: readonly Note[]): string =>
+      some.flatMap(({ text, shadow }) => (text && !shadow ? text : [])).join('\n');
+    const { before } = around(textOf([...moved, notes[at] as Note]));
+    // A direction is about its own request, and does not move.
+    const { after } = around(textOf([notes[at] as Note]));
+    return adviser.shadow || !(before || after) ? [] : { path, before, after };
   });
 }

@@ -1,7 +1,10 @@
+import { around, directionsHeading } from '../core/advice.js';
 import { approved, type Lesson, type LessonStatus, lessonText } from '../core/lesson.js';
 import type { Store } from '../core/store.js';
-import { isCommon, stemOf, wordsOf } from '../learning/words.js';
+import { isCommon, wordsOf } from '../learning/words.js';
 import { estimateTokens } from '../models/fit.js';
+import { cuedBy } from './cued.js';
+import { applying, directionFor, type Teaching } from './directions.js';
 import { gistOf, isNearDuplicate, overlap } from './likeness.js';
 
 export type Recallable = Pick<Store, 'lessons' | 'reflections' | 'vectors'>;
@@ -53,7 +56,6 @@ export async function recallLessons(
 ): Promise<Recalled> {
   const { maxTokens = defaultTokens, statuses = approved, meaning, reflections = 0, told } = options;
   const words = wordsOf(input).filter((word) => !isCommon(word));
-  const stems = new Set(words.map(stemOf));
   const nearness = { limit: considered.byMeaning, floor: meaning?.similarity ?? defaultSimilarity, statuses };
   const [byWords, byMeaning, notes] = await Promise.all([
     store.lessons.search(words.join(' '), considered.byWords, statuses),
@@ -61,15 +63,11 @@ export async function recallLessons(
     reflections > 0 ? store.reflections.search(words.join(' '), considered.byWords) : [],
   ]);
 
-  const found = fused(
-    byWords.filter((lesson) => isCued(lesson, stems)),
-    byMeaning,
-  );
-  const recalled = fitted(
-    maxTokens,
-    found.filter(({ id }) => !told?.lessons.includes(id)),
-    told?.text,
-  );
+  const found = applying(input, fused(cuedBy(input, byWords), byMeaning));
+  // A direction was about an earlier request, so it is given again.
+  const isNew = (lesson: Lesson): boolean =>
+    !told?.lessons.includes(lesson.id) || directionFor(input, lesson) !== undefined;
+  const recalled = fitted(maxTokens, found.filter(isNew), { request: input, told: told?.text });
   const like = notes.flatMap((note) => (overlap(note.input, input) >= likeTask ? note.text : []));
   const withNotes = (texts: readonly string[]): string =>
     [recalled.advice, listOf(headings.reflections, texts)].filter(Boolean).join('\n');
@@ -82,21 +80,46 @@ export async function recallLessons(
   return { ...recalled, advice: withNotes(kept) };
 }
 
-export const adviceOf = (lessons: readonly Pick<Lesson, 'when' | 'rule' | 'example'>[]): string =>
-  listOf(headings.lessons, lessons.map(lessonText));
+/** Given the request, the lessons that code can apply to it become directions. */
+export function adviceOf(lessons: readonly Teaching[], request?: string): string {
+  const directions = lessons.map((lesson) =>
+    request === undefined ? undefined : directionFor(request, lesson),
+  );
+  const general = lessons.filter((_, at) => !directions[at]).map(lessonText);
+  return [
+    listOf(headings.lessons, general),
+    listOf(directionsHeading, directions.filter(Boolean) as string[]),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+export const fitting = (request: string, lessons: readonly Lesson[]): Lesson[] =>
+  applying(request, cuedBy(request, lessons));
+
+/** What recall would give if it had only these lessons. */
+export const adviceFrom = (lessons: readonly Lesson[], request: string): string =>
+  fitted(defaultTokens, fitting(request, lessons), { request }).advice;
 
 /** The advice with only some of its lessons. No other takes a freed place, so one draw never changes another's. */
-export function keepingOnly({ lessons, advice }: Recalled, kept: readonly Lesson[]): string {
-  return [adviceOf(kept), advice.slice(adviceOf(lessons).length).trimStart()].filter(Boolean).join('\n');
+export function keepingOnly({ lessons, advice }: Recalled, kept: readonly Lesson[], request: string): string {
+  const notes = advice.slice(adviceOf(lessons, request).length).trimStart();
+  return [adviceOf(kept, request), notes].filter(Boolean).join('\n');
 }
 
 /** As many of the lessons as fit, in the order given. A model's untried lesson gets only the room that is left. */
-export function fitted(maxTokens: number, offered: readonly Lesson[], told?: string): Recalled {
+export function fitted(
+  maxTokens: number,
+  offered: readonly Lesson[],
+  { request, told }: { request?: string; told?: string } = {},
+): Recalled {
   const isUntried = ({ author, status }: Lesson): number =>
     Number(author === 'model' && status === 'candidate');
   const ordered = offered.toSorted((a, b) => isUntried(a) - isUntried(b));
-  const lessons = distinct(ordered, lessonText, told, (some) => estimateTokens(adviceOf(some)) <= maxTokens);
-  return { lessons, advice: adviceOf(lessons) };
+  const fit = (some: readonly Lesson[]): boolean => estimateTokens(adviceOf(some, request)) <= maxTokens;
+  const general = told && around(told).before;
+  const lessons = distinct(ordered, lessonText, general, fit);
+  return { lessons, advice: adviceOf(lessons, request) };
 }
 
 /** Takes each item that still fits and says something new. */
@@ -123,18 +146,6 @@ function fused(...rankings: readonly Lesson[][]): Lesson[] {
   for (const [rank, lesson] of rankings.flatMap((ranking) => [...ranking.entries()]))
     scored.set(lesson.id, { lesson, score: (scored.get(lesson.id)?.score ?? 0) + 1 / (60 + rank) });
   return [...scored.values()].sort((a, b) => b.score - a.score).map(({ lesson }) => lesson);
-}
-
-/** The lessons whose cues the input holds, and those that have none. */
-export function cuedBy(input: string, lessons: readonly Lesson[]): Lesson[] {
-  const stems = new Set(wordsOf(input).flatMap((word) => (isCommon(word) ? [] : stemOf(word))));
-  return lessons.filter((lesson) => isCued(lesson, stems));
-}
-
-/** Sharing a word with a lesson's text is enough only where it has no cues. */
-function isCued({ cues = [] }: Lesson, stems: ReadonlySet<string>): boolean {
-  const isPresent = (word: string): boolean => isCommon(word) || stems.has(stemOf(word));
-  return cues.length === 0 || cues.some((cue) => wordsOf(cue).every(isPresent));
 }
 
 const listOf = (heading: string, texts: readonly string[]): string =>

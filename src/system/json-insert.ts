@@ -1,12 +1,12 @@
 export type Path = readonly (string | number)[];
 
-/** Text to put at the start of the string that stands at a path, or values to follow the item of a list there. */
-export type Insert = { path: Path; text: string } | { path: Path; next: readonly object[] };
+/** Text to put around the string that stands at a path, or values to follow the item of a list there. */
+export type Insert = { path: Path; before: string; after: string } | { path: Path; next: readonly object[] };
 
 /** A copy with the inserts made. What they do not touch is shared. Paths are those of the value as it is given. */
 export function withInserts<Value>(value: Value, inserts: readonly Insert[]): Value {
   const put = (part: unknown, [key, ...rest]: Path, insert: Insert): unknown => {
-    if (key === undefined) return 'text' in insert ? insert.text + part : part;
+    if (key === undefined) return 'before' in insert ? insert.before + part + insert.after : part;
     if ('next' in insert && rest.length === 0)
       return (part as unknown[]).toSpliced(Number(key) + 1, 0, ...insert.next);
     const inner = put((part as Record<string, unknown>)[key], rest, insert);
@@ -16,7 +16,7 @@ export function withInserts<Value>(value: Value, inserts: readonly Insert[]): Va
   const items = inserts
     .filter((one) => 'next' in one)
     .sort((a, b) => Number(b.path.at(-1)) - Number(a.path.at(-1)));
-  return [...inserts.filter((one) => 'text' in one), ...items].reduce(
+  return [...inserts.filter((one) => 'before' in one), ...items].reduce(
     (whole, insert) => put(whole, insert.path, insert) as Value,
     value,
   );
@@ -25,32 +25,35 @@ export function withInserts<Value>(value: Value, inserts: readonly Insert[]): Va
 /** The same on valid JSON text, of which every other byte stays: parsing would round a long number, or reorder keys. */
 export function withInsertsInText(json: string, inserts: readonly Insert[]): string {
   if (inserts.length === 0) return json;
-  const [texts, items] = [inserts.filter((one) => 'text' in one), inserts.filter((one) => 'next' in one)];
-  const starts = new Map<Insert, number>();
+  const [texts, items] = [inserts.filter((one) => 'before' in one), inserts.filter((one) => 'next' in one)];
+  const spans = new Map<Insert, [start: number, end: number]>();
   const here: (string | number | undefined)[] = [];
   const marks = /["{}[\],]/g;
   for (let found = marks.exec(json); found; found = marks.exec(json)) {
     const [mark, at, last] = [found[0], found.index, here.length - 1];
     if (mark === ',' || mark === ']')
-      for (const insert of items) if (isSame(insert.path, here)) starts.set(insert, at);
+      for (const insert of items) if (isSame(insert.path, here)) spans.set(insert, [at, at]);
     if (mark === '{' || mark === '[') here.push(mark === '[' ? 0 : undefined);
     else if (mark === '}' || mark === ']') here.pop();
     else if (mark === ',') here[last] = typeof here[last] === 'number' ? here[last] + 1 : undefined;
     else {
       marks.lastIndex = stringEnd(json, at);
       if (last >= 0 && here[last] === undefined) here[last] = keyIn(json.slice(at, marks.lastIndex));
-      else for (const insert of texts) if (isSame(insert.path, here)) starts.set(insert, at + 1);
+      else
+        for (const insert of texts)
+          if (isSame(insert.path, here)) spans.set(insert, [at + 1, marks.lastIndex - 1]);
     }
   }
-  return [...starts]
-    .sort(([, a], [, b]) => b - a)
-    .reduce((whole, [insert, at]) => whole.slice(0, at) + written(insert) + whole.slice(at), json);
+  return [...spans]
+    .flatMap(([insert, span]) => written(insert).map((text, side) => ({ text, at: span[side] as number })))
+    .sort((a, b) => a.at - b.at)
+    .reduceRight((whole, { text, at }) => whole.slice(0, at) + text + whole.slice(at), json);
 }
 
-const written = (insert: Insert): string =>
-  'text' in insert
-    ? JSON.stringify(insert.text).slice(1, -1)
-    : insert.next.map((item) => `,${JSON.stringify(item)}`).join('');
+const written = (insert: Insert): string[] =>
+  'before' in insert
+    ? [insert.before, insert.after].map((text) => JSON.stringify(text).slice(1, -1))
+    : [insert.next.map((item) => `,${JSON.stringify(item)}`).join('')];
 
 const keyIn = (quoted: string): string => (quoted.includes('\\') ? JSON.parse(quoted) : quoted.slice(1, -1));
 

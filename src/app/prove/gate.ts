@@ -3,7 +3,7 @@ import { approved } from '../../core/lesson.js';
 import { type Scope, toScope } from '../../core/scope.js';
 import type { Store } from '../../core/store.js';
 import { uniqueBy } from '../../learning/words.js';
-import { cuedBy, defaultTokens, fitted, recallLessons } from '../../memory/recall.js';
+import { adviceFrom, recallLessons } from '../../memory/recall.js';
 import { isJudgeable } from '../../proof/replay/judge-step.js';
 import { momentOfFault } from '../../proof/replay/moments.js';
 import { marksOfTrace } from '../../proof/sources.js';
@@ -78,8 +78,7 @@ async function openSet(store: Store, settings: GateSettings, scope: Scope): Prom
   const named = await namedLessons(store, settings);
   const lessons = named.length > 0 ? named : await store.lessons.list(approved);
   const advise: Advise = async (input) =>
-    (named.length > 0 ? fitted(defaultTokens, cuedBy(input, named)) : await recallLessons(store, input))
-      .advice;
+    named.length > 0 ? adviceFrom(named, input) : (await recallLessons(store, input)).advice;
   const set = await openStore({ location: ':memory:', blocking: true });
   return orClosing(set, async () => {
     await loadRegressions(set, settings.regressions, scope);

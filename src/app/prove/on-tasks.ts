@@ -7,7 +7,7 @@ import { isWrite } from '../../learning/comparison.js';
 import { findingsIn } from '../../learning/findings-in.js';
 import { ToolSurvey } from '../../learning/tool-guide.js';
 import { clipped, unique, uniqueBy } from '../../learning/words.js';
-import { cuedBy } from '../../memory/recall.js';
+import { fitting } from '../../memory/recall.js';
 import { single } from '../../methods/baselines.js';
 import type { Result } from '../../proof/paired.js';
 import { conductText } from '../../proof/replay/request.js';
@@ -49,13 +49,13 @@ export async function onTasks(workload: Workload, { store, job, models, settings
     offers: async (subjects) =>
       subjects.map(({ lessons, sources }) => {
         // What a simulated user will ask is not known until they speak.
-        const fitting = tasks.filter(
-          ({ task }) => problems.get(task.id)?.opening || cuedBy(task.input, lessons).length > 0,
+        const cued = tasks.filter(
+          ({ task }) => problems.get(task.id)?.opening || fitting(task.input, lessons).length > 0,
         );
-        const kept = fitting.filter(({ marks }) => !marks.some((mark) => sources.has(mark)));
+        const kept = cued.filter(({ marks }) => !marks.some((mark) => sources.has(mark)));
         const cases = kept.map(({ task }) => task.id);
         const actions = cases.filter((id) => needsOf(problems.get(id)?.reference) === 'action');
-        return { cases, actions, leftOut: fitting.length - kept.length };
+        return { cases, actions, leftOut: cued.length - kept.length };
       }),
 
     async attempt(id, arm, advise, scope) {

@@ -1,4 +1,4 @@
-import { cuedBy } from '../../memory/recall.js';
+import { fitting } from '../../memory/recall.js';
 import { isJudgeable } from '../../proof/replay/judge-step.js';
 import { likeMoment, type Moment, momentOfFault, stillNeeded } from '../../proof/replay/moments.js';
 import { heardBy } from '../../proof/replay/request.js';
@@ -38,7 +38,7 @@ function momentFor({ lessons }: Subject, recording: Recording, { taxonomy }: Rec
           lessons.flatMap(({ tools = [] }) => tools),
         )
       : fault && momentOfFault(recording, fault, taxonomy);
-  if (!moment || cuedBy(heardBy(moment), lessons).length === 0) return undefined;
+  if (!moment || fitting(heardBy(moment), lessons).length === 0) return undefined;
   return { moment, id: momentName(recording, fault?.step ?? moment.step, fault?.type) };
 }
 

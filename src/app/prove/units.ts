@@ -3,7 +3,7 @@ import type { Lesson } from '../../core/lesson.js';
 import { once } from '../../core/once.js';
 import type { PairedProof } from '../../core/proof.js';
 import { readTaxonomy } from '../../learning/taxonomy/index.js';
-import { adviceOf, cuedBy, defaultTokens, fitted } from '../../memory/recall.js';
+import { adviceFrom, adviceOf } from '../../memory/recall.js';
 import { journalKey } from '../../models/journalled.js';
 import { actOn } from '../../proof/act-on.js';
 import { sourcesOf } from '../../proof/sources.js';
@@ -60,8 +60,8 @@ export function proveUnits(
   const lessonsOf = (arm: string): Lesson[] => arms.find(({ id }) => id === arm)?.lessons ?? [];
   const adviser = (arm: string): Advise => {
     const lessons = lessonsOf(arm);
-    if (lessons.length > 1) return (input) => fitted(defaultTokens, cuedBy(input, lessons)).advice;
-    return () => adviceOf(arm === placebo ? [placeboLesson] : lessons);
+    if (lessons.length > 1) return (input) => adviceFrom(lessons, input);
+    return (input) => adviceOf(arm === placebo ? [placeboLesson] : lessons, input);
   };
 
   return {

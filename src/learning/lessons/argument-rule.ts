@@ -2,6 +2,7 @@ import { isObject, type Json } from '../../core/json.js';
 import { argumentOf, type Call } from '../actions.js';
 import { firstDifference, own, pathText } from '../differences.js';
 import { best, leavesOf, mentions, uniqueBy } from '../words.js';
+import { toolCues } from './cues.js';
 import { type Case, callsTo, type Insight, isBrief, type Material, type Solved, usual } from './material.js';
 import { valueRule } from './values/index.js';
 import type { Use, Value } from './values/value-rule.js';
@@ -53,11 +54,12 @@ export function argumentRule(material: Material, argument: string): Insight | un
     );
   const check = { tool: type.tool ?? '', argument: path.at(-1), refuses: `a wrong ${name}` };
   return {
-    when,
-    rule: rule.says(name),
+    when: rule.only ?? when,
+    rule: rule.only ? `call ${type.tool} ${rule.says(name)}` : rule.says(name),
     scope,
     shownBy,
     triggers: rule.triggers,
+    cues: rule.only ? toolCues(material) : undefined,
     check,
     gist: rule.sort && `${rule.sort} for ${name}`,
   };

@@ -59,10 +59,12 @@ function inOrder(
   const both = (one: Solved): boolean => callsTo(first)(one) && placeOf(one, first) < placeOf(one, second);
   const all = uniqueBy<Solved>([...cases, ...background], ({ task }) => task).filter(callsTo(anchor));
   const [scope, alone] = [all.filter(both), all.filter((one) => !both(one))];
-  const rule =
+  const calls =
     anchor === second
-      ? `first call ${first}, then call ${second}.`
-      : `call ${first}, then also call ${second}.`;
+      ? `first call ${first}, then call ${second}`
+      : `call ${first}, then also call ${second}`;
+  // After two calls in a row, a small model goes on to a third.
+  const rule = `${calls}, and as soon as that has a result, reply, unless more was asked.`;
   // One task proves no custom, unless the tool itself refused for want of that call.
   const refusal = wordsOf(cases[0]?.finding.error ?? '').map(stemOf);
   if (scope.length < (refusal.includes(stemOf(wordsOf(first)[0] ?? '')) ? 1 : 2)) return undefined;

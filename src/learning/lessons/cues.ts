@@ -1,6 +1,6 @@
-import { unique } from '../words.js';
+import { stemOf, unique, uniqueBy } from '../words.js';
 import { phrasesOf } from './condition.js';
-import { callsTo, type Insight, type Material, share } from './material.js';
+import { callsTo, type Insight, type Material, type Solved, share } from './material.js';
 
 const mostCues = 12;
 
@@ -34,4 +34,19 @@ export function cuesFor({ scope, triggers = [] }: Insight, { type, background }:
     0,
     Math.max(mostCues, triggers.length),
   );
+}
+
+/** Words that next to no request has unless it is for the type's tool. */
+export function toolCues({ type, cases, background }: Material): string[] {
+  const all = uniqueBy<Solved>([...cases, ...background], ({ task }) => task);
+  const wordsIn = (some: readonly Solved[]): string[] =>
+    some.flatMap(({ opening }) => [...cueWords(opening)]);
+  const own = wordsIn(all.filter((one, at) => at < cases.length || callsTo(type.tool)(one)));
+  const [inside, anywhere] = [own.map(stemOf), wordsIn(all).map(stemOf)];
+  const count = (stems: readonly string[], word: string): number =>
+    stems.filter((one) => one === stemOf(word)).length;
+  return unique(own)
+    .filter((word) => count(inside, word) >= Math.max(2, 0.9 * count(anywhere, word)))
+    .sort((a, b) => count(inside, b) - count(inside, a))
+    .slice(0, mostCues);
 }

@@ -44,7 +44,7 @@ export interface Insight {
   shownBy?: (example: Solved) => boolean;
   /** Words of the request that the rule turns on. They are cues, and the example keeps them. */
   triggers?: readonly string[];
-  /** Set where following the rule in a task that only looks alike would do harm. They replace the usual cues. */
+  /** Set where the rule can become a direction, which would do harm in a task that only looks alike. They replace the usual cues. */
   cues?: readonly string[];
   /** The line of the agent's prompt that it enforces, where the explanation has found it already. */
   quote?: string;

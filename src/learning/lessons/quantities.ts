@@ -26,6 +26,12 @@ export function quantitiesIn(text: string): Quantity[] {
   });
 }
 
+/** The amounts in a unit. With no unit, every number counts that is no part of a code. */
+export function numbersIn(text: string, unit = ''): number[] {
+  const words = unit ? text : text.replace(/\S+/g, (word) => (/\p{L}[-_]?\d/u.test(word) ? '' : word));
+  return quantitiesIn(words).flatMap((found) => (!unit || found.unit === unit ? found.value : []));
+}
+
 export function quantityText({ value, unit }: Quantity): string {
   if (/\p{Sc}/u.test(unit)) return `${unit}${value}`;
   return unit === '%' || unit === '' ? `${value}${unit}` : `${value} ${plural(unit)}`;

@@ -1,6 +1,7 @@
 import { speaksOf } from '../spoken-of.js';
-import { leavesOf, mentions, uniqueBy } from '../words.js';
+import { leavesOf, mentions, unique, uniqueBy } from '../words.js';
 import { conditionFor, telltales } from './condition.js';
+import { toolCues } from './cues.js';
 import {
   callsTo,
   type Explainer,
@@ -34,10 +35,11 @@ function wasAskedFor({ cases, background }: Material, tool: string): boolean {
 }
 
 /** Above a limit or on certain words, the tool must give way to another, or to no call at all. */
-function forbidden({ cases, background }: Material, tool: string, instead?: string): Insight | undefined {
+function forbidden(material: Material, tool: string, instead?: string): Insight | undefined {
+  const { cases, background } = material;
   // Declining is the lesson only where the right answer declines.
   if (!instead && !most(cases, ({ run }) => run.answer?.missing.length === 0)) return undefined;
-  const action = `do not call ${tool}. ${instead ? `Call ${instead} instead.` : 'Tell the user that you cannot do it.'}`;
+  const action = instead ? `call ${instead}.` : 'make no call for it, and reply: I cannot do that.';
   const allowed = background.filter(callsTo(tool));
   const follows = (one: Solved): boolean => !callsTo(tool)(one) && (!instead || callsTo(instead)(one));
   const hints = {
@@ -49,17 +51,22 @@ function forbidden({ cases, background }: Material, tool: string, instead?: stri
     const { says: when, triggers } = condition;
     return {
       when,
-      rule: `${action} In any other case, call ${tool} as usual.`,
+      rule: `${action} Call ${tool} only in other cases.`,
       scope: cases,
       shownBy: (one) => follows(one) && condition.holds(one.request),
       triggers,
-      cues: triggers.length > 0 ? triggers : undefined,
+      cues: unique([...triggers, ...toolCues(material)]),
       check: { tool, refuses: `a call when ${when}` },
     };
   }
   // With no condition, a lesson would also forbid the tasks in which the tool is right.
   if (!instead || allowed.length > 0 || cases.length < 2 || !most(cases, isBrief)) return undefined;
-  return { when: 'a request is like the example', rule: action, scope: cases, shownBy: follows };
+  return {
+    when: 'a request is like the example',
+    rule: `${action} Do not call ${tool}.`,
+    scope: cases,
+    shownBy: follows,
+  };
 }
 
 /** Which requests a tool is for. It names no wrong tool, so every mix-up with this one shares the lesson. */

@@ -81,7 +81,7 @@ export function writeLesson(all: Material): Written | undefined {
       example,
       type: type.id,
       tools: tools.length === 0 && type.tool ? [type.tool] : tools,
-      cues: insight.cues ?? cuesFor(insight, material),
+      cues: insight.cues?.length ? insight.cues : cuesFor(insight, material),
       quote: quoteFor(material, insight),
       toolFix: toolFix(material, insight),
       evidence: cases

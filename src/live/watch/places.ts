@@ -1,4 +1,4 @@
-import { advised } from '../../core/advice.js';
+import { advised, around } from '../../core/advice.js';
 import { fingerprint, isObject, type Json, type JsonObject } from '../../core/json.js';
 import type { Insert } from '../../system/json-insert.js';
 import { isList, objectOf } from '../../traces/values.js';
@@ -38,7 +38,7 @@ export function placesIn(request: JsonObject, turn?: number): Place[] {
     if (path)
       return {
         anchor: anchorOf(`said ${text} to ${wordsIn(all[at - 1])}`),
-        insert: (note) => ({ path, text: advised('', note) }),
+        insert: (note) => ({ path, ...around(note) }),
       };
     const result = resultIn(message);
     if (result === undefined) return [];

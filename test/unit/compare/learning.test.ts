@@ -18,7 +18,7 @@ test("lessons reach their own method's test tasks, and nothing else", async () =
   expect(new Set(advised.map(({ method }) => method))).toEqual(new Set(['lessons']));
   expect(model.requests.filter(isAdvised)).toHaveLength(advised.length);
   const shown = learning.lessons.find(({ id }) => id === advised[0].lessons[0]);
-  expect(model.requests.map(asked).join()).toContain(shown.text);
+  expect(model.requests.map(asked).join()).toMatch(new RegExp(/: (.*)/.exec(shown.text)[1], 'i'));
   expect(JSON.stringify(model.requests)).not.toContain('MINE');
 
   expect(await store.lessons.list()).toHaveLength(1);

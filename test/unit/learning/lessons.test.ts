@@ -62,6 +62,15 @@ const rules: [kind: string, rule: string, rows: Row[]][] = [
     'a cap',
     '`value` is at most 14. If the user asks for more, use 14.',
     [
+      ['Lend book 7 for 21 days', 21, 14],
+      ['Lend book 9 for 30 days', 30, 14],
+      ['Lend book 8 for 5 days', 5, 5],
+    ],
+  ],
+  [
+    'a cap on the only number, which recall can test',
+    'call record with `value` 14. It takes no more.',
+    [
       ['Lend it 21 days', 21, 14],
       ['Lend it 30 days', 30, 14],
       ['Lend it 5 days', 5, 5],
@@ -311,7 +320,7 @@ describe('a wrong choice of calls', () => {
     );
     const [text, ...others] = await textsOf([...small, ...large]);
     expect(text).toMatch(
-      /^When the request is for more than \$50: do not call waive\. Call ask_head instead\. In any other case, call waive as usual\.\nExample: "Waive my \$(5[1-9]|[6-9]\d) fine" -> ask_head\(\{"fee":\1\}\)$/,
+      /^When the request is for more than \$50: call ask_head\. Call waive only in other cases\.\nExample: "Waive my \$(5[1-9]|[6-9]\d) fine" -> ask_head\(\{"fee":\1\}\)$/,
     );
     expect(others).toEqual([]);
   });
@@ -322,7 +331,7 @@ describe('a wrong choice of calls', () => {
     );
     expect(await textsOf([...small, ...lost])).toEqual([
       expect.stringMatching(
-        /^When the request mentions "lost book": do not call waive\. Tell the user.*\n.*lost book.* -> no call$/,
+        /^When the request mentions "lost book": make no call for it, .* Call waive only in other cases\.\n.*lost book.* -> no call$/,
       ),
     ]);
   });
@@ -350,7 +359,7 @@ describe('a wrong choice of calls', () => {
       }),
     );
     expect(await textsOf(sketches)).toEqual([
-      expect.stringContaining(`When the task needs lend_key: first call ${first}, then call lend_key.`),
+      expect.stringContaining(`When the task needs lend_key: first call ${first}, then call lend_key, and`),
     ]);
   });
 
@@ -366,7 +375,7 @@ describe('a wrong choice of calls', () => {
         ],
       },
     ]);
-    expect(texts).toEqual([expect.stringContaining('first call verify_card, then call lend_key.')]);
+    expect(texts).toEqual([expect.stringContaining('first call verify_card, then call lend_key, and')]);
   });
 
   it("quotes the prompt's own line against an unwanted write", async () => {

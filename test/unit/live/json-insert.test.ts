@@ -18,7 +18,9 @@ it('gives in text what it gives in values, for any JSON', () => {
   fc.assert(
     fc.property(value, tricky, fc.nat(2), (given, text, indent) => {
       const json = JSON.stringify(given, null, indent);
-      const inserts = stringsIn(given).flatMap((path, at) => (at % 2 === 0 ? { path, text } : []));
+      const inserts = stringsIn(given).flatMap((path, at) =>
+        at % 2 === 0 ? { path, before: text, after: `${text}.` } : [],
+      );
       expect(withInsertsInText(json, inserts)).toBe(
         JSON.stringify(withInserts(given, inserts), null, indent),
       );
@@ -29,7 +31,9 @@ it('gives in text what it gives in values, for any JSON', () => {
 
 it('keeps every other byte, and goes by the last of two equal keys', () => {
   const json = '{"seed": 9007199254740993, "2":1.0,"1":"\\u00e9", "a":"x", "\\u0061": "y"}';
-  expect(withInsertsInText(json, [{ path: ['a'], text: '$&' }])).toBe(json.replace('"y"', () => '"$&y"'));
+  expect(withInsertsInText(json, [{ path: ['a'], before: '$&', after: '"' }])).toBe(
+    json.replace('"y"', () => '"$&y\\""'),
+  );
 });
 
 it('adds items to a list alike in text and in values, beside text that it adds', () => {
@@ -39,10 +43,10 @@ it('adds items to a list alike in text and in values, beside text that it adds',
       const given = { list: marked.map(([rest]) => ({ rest, text: 'b' })) };
       const inserts = marked.flatMap(([, isMarked], at) => [
         ...(isMarked ? [{ path: ['list', at], next: [{ at }] }] : []),
-        { path: ['list', at, 'text'], text: 'a' },
+        { path: ['list', at, 'text'], before: 'a', after: 'c' },
       ]);
       const expected = marked.flatMap(([rest, isMarked], at) => [
-        { rest, text: 'ab' },
+        { rest, text: 'abc' },
         ...(isMarked ? [{ at }] : []),
       ]);
       const fromText = JSON.parse(withInsertsInText(JSON.stringify(given, null, indent), inserts));

@@ -29,6 +29,16 @@ describe('recall', () => {
     expect(await recalled(store, 'Change my seat.')).toEqual(['l0']);
   });
 
+  it('leaves out a lesson whose words are all about the tool of another', async () => {
+    const store = await storeWith(
+      { rule: 'Add the prefix.', tools: ['mail_invoice'], cues: ['send', 'invoice'] },
+      { rule: 'Add the country code.', tools: ['text'], cues: ['send', 'reminder'] },
+      { rule: 'Attach the terms.', tools: ['mail_invoice'], cues: ['invoice'] },
+    );
+    expect((await recalled(store, 'Send the invoice.')).sort()).toEqual(['l0', 'l2']);
+    expect(await recalled(store, 'Send the invoice and a reminder.')).toHaveLength(3);
+  });
+
   it('matches a lesson without cues by its text, but not by common words', async () => {
     const store = await storeWith({ rule: 'You should give the refund in cents.' });
     expect(await recalled(store, 'Refund $5.')).toEqual(['l0']);

@@ -1,6 +1,6 @@
 import { best, unique } from '../../words.js';
 import { most, usual } from '../material.js';
-import { plural, quantitiesIn, tidy } from '../quantities.js';
+import { numbersIn, plural, quantitiesIn, tidy } from '../quantities.js';
 import { type Proposer, type Use, type ValueRule, varied } from './value-rule.js';
 
 /** Factors between everyday units, which one case is enough to suggest. */
@@ -80,7 +80,8 @@ export const bound: Proposer = function* (uses) {
       const within = uses.filter(({ right }) => numberOf(right) !== limit);
       const scaled = follows((value) => value * times);
       if (atLimit.length < 2 || !most(atLimit, asked) || (times !== 1 && !most(within, scaled))) continue;
-      yield boundRule(sign, limit, times);
+      const rule = boundRule(sign, limit, times);
+      yield times === 1 && isOnlyNumber(uses, rule) ? pastLimit(rule, sign, limit) : rule;
     }
   }
 };
@@ -94,3 +95,15 @@ function boundRule(sign: number, limit: number, times: number): ValueRule {
     holds: follows((value) => sign * Math.min(sign * value * times, sign * limit)),
   };
 }
+
+/** Where a request has one number, that is the one which the rule is about. */
+function isOnlyNumber(uses: readonly Use[], { holds }: ValueRule): boolean {
+  const single = uses.filter(({ request }) => numbersIn(request).length === 1);
+  return single.length > uses.length / 2 && single.every(holds);
+}
+
+const pastLimit = ({ holds }: ValueRule, sign: number, limit: number): ValueRule => ({
+  holds,
+  only: `the number in the request is ${sign > 0 ? 'more' : 'less'} than ${limit}`,
+  says: (argument) => `with ${argument} ${limit}. It takes no ${sign > 0 ? 'more' : 'less'}.`,
+});
