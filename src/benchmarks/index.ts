@@ -4,6 +4,7 @@ import type { Benchmark } from './benchmark.js';
 export const benchmarks = new Map<string, () => Promise<Benchmark>>([
   ['house-rules', async () => (await import('./house-rules/index.js')).benchmark],
   ['house-rules-chat', async () => (await import('./house-rules/chat.js')).benchmark],
+  ['house-rules-hotel', async () => (await import('./house-rules/hotel.js')).benchmark],
   ['humaneval', async () => (await import('./programming/humaneval.js')).humaneval],
   ['humaneval-js', async () => (await import('./programming/humaneval.js')).humanevalJs],
   ['humaneval-ts', async () => (await import('./programming/humaneval.js')).humanevalTs],

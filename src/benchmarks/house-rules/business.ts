@@ -1,10 +1,13 @@
 import type { JsonObject } from '../../core/json.js';
-import type { Random } from '../../core/random.js';
+import { between, type Random } from '../../core/random.js';
 
 export interface Call {
   name: string;
   arguments: JsonObject;
 }
+
+export const call = (name: string, input: JsonObject): Call => ({ name, arguments: input });
+export const serial = (random: Random): number => between(random, 1000, 9999);
 
 /** A tool that writes one line in the books. */
 export interface Desk {

@@ -8,7 +8,7 @@ import { shop } from './shop.js';
 import { type Errand, errands } from './tasks.js';
 
 /** A back office with rules that stand in no prompt, and can be learned only by breaking them. */
-function houseRules(name: string, business: Business, seed: number): Benchmark {
+export function houseRules(name: string, business: Business, seed: number): Benchmark {
   return {
     name,
     splits: ['test', 'train', 'validation'],

@@ -1,9 +1,6 @@
-import type { JsonObject } from '../../core/json.js';
 import { between, pick, type Random } from '../../core/random.js';
-import type { Call, Request } from './business.js';
+import { type Call, call, type Request } from './business.js';
 
-export const call = (name: string, input: JsonObject): Call => ({ name, arguments: input });
-export const serial = (random: Random): number => between(random, 1000, 9999);
 export const partCode = (random: Random): string =>
   pick(random, ['BK', 'CH', 'GR', 'SP', 'TY']) + between(random, 100, 999);
 export const goods = (random: Random): string =>

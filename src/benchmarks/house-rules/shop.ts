@@ -1,8 +1,8 @@
 import { between, pick } from '../../core/random.js';
-import type { Business, Rule } from './business.js';
+import { type Business, call, type Rule, serial } from './business.js';
 import { shopDesks } from './shop-desks.js';
 import * as ask from './shop-requests.js';
-import { call, day, goods, partCode, phoneDigits, serial } from './shop-requests.js';
+import { day, goods, partCode, phoneDigits } from './shop-requests.js';
 
 const teamNames = [
   ['billing', 'accounts'],

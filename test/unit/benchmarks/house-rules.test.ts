@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Problem } from '../../../src/benchmarks/benchmark.js';
+import { hotel, benchmark as inHotel } from '../../../src/benchmarks/house-rules/hotel.js';
 import { benchmark } from '../../../src/benchmarks/house-rules/index.js';
 import { shop } from '../../../src/benchmarks/house-rules/shop.js';
 import { fingerprint } from '../../../src/core/json.js';
@@ -39,6 +40,23 @@ test('every reference passes in at most four calls, and doing nothing passes onl
   for (const problem of problems) {
     const calls = problem.reference!.calls!;
     expect(calls.length).toBeLessThanOrEqual(4);
+    expect(await play(problem, calls)).toMatchObject({ passed: true, rejected: false, broken: [] });
+    expect((await play(problem, [])).passed).toBe(calls.length === 0);
+  }
+});
+
+test('the hotel shares no tool with the shop, and its references pass where doing nothing does not', async () => {
+  const tasks = await inHotel.problems('test', { models: () => scriptedModel([]), scope: toScope() });
+  expect(hotel.desks.filter(({ name }) => shop.desks.some((desk) => desk.name === name))).toEqual([]);
+  expect(new Set(tasks.slice(0, 20).flatMap(rulesOf)).size).toBe(12);
+  expect(
+    fingerprint(
+      tasks.map(({ task }) => task.input),
+      12,
+    ),
+  ).toMatchInlineSnapshot(`"e648bc837ac0"`);
+  for (const problem of tasks) {
+    const calls = problem.reference!.calls!;
     expect(await play(problem, calls)).toMatchObject({ passed: true, rejected: false, broken: [] });
     expect((await play(problem, [])).passed).toBe(calls.length === 0);
   }
