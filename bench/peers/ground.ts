@@ -1,10 +1,14 @@
 import PQueue from 'p-queue';
-import type { Benchmark, Problem } from '../../src/benchmarks/benchmark.js';
+import type { Problem } from '../../src/benchmarks/benchmark.js';
+import { hotel, benchmark as inHotel } from '../../src/benchmarks/house-rules/hotel.js';
+import { benchmark as inShop } from '../../src/benchmarks/house-rules/index.js';
+import { shop } from '../../src/benchmarks/house-rules/shop.js';
 import { callText } from '../../src/core/message.js';
 import { trajectoryOf } from '../../src/core/roles.js';
 import { toScope } from '../../src/core/scope.js';
 import { namedModel } from '../../src/models/named.js';
 import { transcript } from '../../src/models/transcript.js';
+import type { Terms } from './arm.js';
 
 /** One attempt, with all that our own learning gets to read of it. */
 export interface Rollout {
@@ -22,6 +26,8 @@ export interface Ground {
   /** Where the agent's model answers chat completions, as `local`. */
   baseUrl: string;
   instructions: string;
+  /** The true ones, which no peer reads. */
+  rules: string[];
   /** Tasks' ids. */
   train: string[];
   validation: string[];
@@ -34,11 +40,8 @@ export interface Ground {
 
 export type Peer = (ground: Ground) => Promise<{ instructions: string; notes: object }>;
 
-export async function groundOf(
-  benchmark: Benchmark,
-  baseUrl: string,
-  { budget, tasks }: { budget: number; tasks: number },
-): Promise<Ground & { test: string[] }> {
+export async function groundOf(terms: Terms, baseUrl: string): Promise<Ground & { test: string[] }> {
+  const [benchmark, business] = terms.benchmark === inHotel.name ? [inHotel, hotel] : [inShop, shop];
   const scope = toScope();
   const model = namedModel('compatible:local', { baseUrl, contextSize: 8192, timeoutMs: 1_800_000 });
   const actor = benchmark.actor(() => model);
@@ -50,7 +53,7 @@ export async function groundOf(
   const sceneOf = async ({ task, environment }: Problem) =>
     (await environment?.(task, scope)) ?? { tools: [] };
   const idsOf = (some: Problem[]): string[] => some.map(({ task }) => task.id);
-  let left = budget;
+  let left = terms.tokens;
 
   async function attempt(problem: Problem, instructions: string): Promise<Rollout> {
     const { task, check, reference } = problem;
@@ -76,9 +79,10 @@ export async function groundOf(
   return {
     baseUrl,
     instructions: (await sceneOf(train[0] as Problem)).instructions ?? '',
-    train: idsOf(train.slice(0, tasks)),
+    rules: business.rules.map(({ text }) => text),
+    train: idsOf(train.slice(0, terms.trainingTasks)),
     validation: idsOf(validation),
-    test: idsOf(test),
+    test: idsOf(test.slice(0, terms.testTasks)),
     attempt: (ids, instructions) =>
       queue.addAll(ids.map((id) => () => attempt(problems.get(id) as Problem, instructions))),
     charge(tokens) {

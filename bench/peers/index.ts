@@ -1,58 +1,41 @@
-// The arms that change only an agent's instructions: none, the true rules, and two outside peers.
-// Each learns through `serve --upstream local`, and then makes one attempt at each test task with our own actor.
-// UPSTREAM may name another server, which must know the model as `local`.
-// FILE is written as results come, in the form that bench/paired.ts reads. Run it again to go on.
+// One arm of the comparison of first attempts. Its outcome goes to results/first-attempts/BENCHMARK/ARM.json.
 // Usage: npm run build && npm ci --prefix bench/peers &&
-//   npx tsx bench/peers/index.ts none|rules|ax|gepa FILE.json [test tasks = 60] [learning tokens = 200000]
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { benchmark } from '../../src/benchmarks/house-rules/index.js';
-import { shop } from '../../src/benchmarks/house-rules/shop.js';
+//   npx tsx bench/peers/index.ts house-rules|house-rules-hotel ARM [test tasks = 60]
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { rate } from '../../src/cli/views/text.js';
-import { started, stopped } from '../processes.js';
-import { groundOf, type Peer } from './ground.js';
+import type { Arm } from './arm.js';
+import { instructed } from './instructed.js';
+import { ourDefault, ourMethod } from './ours.js';
 
-interface Arm extends Awaited<ReturnType<Peer>> {
-  learningTokens: number;
-  results: { task: string; checks: boolean[]; tokens: number }[];
-}
-
-const peers: Record<string, Peer> = {
-  none: async ({ instructions }) => ({ instructions, notes: {} }),
-  rules: async ({ instructions }) => ({
-    instructions: [`${instructions}\n\nRules:`, ...shop.rules.map(({ text }) => text)].join('\n- '),
+const arms: Record<string, Arm> = {
+  none: instructed(async ({ instructions }) => ({ instructions, notes: {} })),
+  rules: instructed(async ({ instructions, rules }) => ({
+    instructions: [`${instructions}\n\nRules:`, ...rules].join('\n- '),
     notes: {},
-  }),
-  ax: async (ground) => (await import('./ax.js')).axPlaybook(ground),
-  gepa: async (ground) => (await import('./gepa.js')).gepa(ground),
+  })),
+  unrepeat: ourDefault,
+  // These give a training task four trials, so the same tokens buy fewer tasks.
+  'inter-task': ourMethod('inter-task', 15),
+  expel: ourMethod('expel', 18),
+  ax: instructed(async (ground) => (await import('./ax.js')).axPlaybook(ground)),
+  gepa: instructed(async (ground) => (await import('./gepa.js')).gepa(ground)),
 };
 
-const [name = '', file = `${name}.json`, limit = '60', tokens = '200000'] = process.argv.slice(2);
-const [peer, budget] = [peers[name], Number(tokens)];
-if (!peer) throw new Error(`Name an arm: ${Object.keys(peers).join(', ')}.`);
+const [benchmark = '', name = '', limit = '60'] = process.argv.slice(2);
+const arm = arms[name];
+if (!arm) throw new Error(`Name a benchmark and an arm: ${Object.keys(arms).join(', ')}.`);
 
-const serve = `serve --upstream ${process.env.UPSTREAM ?? 'local'} --mode off --store :memory: --port 0 --json`;
-const server = await started('dist/cli/main.js', ...serve.split(' '));
-try {
-  const ground = await groundOf(benchmark, `${server.url}/v1`, { budget, tasks: 80 });
-  const arm: Arm = existsSync(file)
-    ? JSON.parse(readFileSync(file, 'utf8'))
-    : { ...(await peer(ground)), learningTokens: budget - ground.left(), results: [] };
-  const save = (): void => writeFileSync(file, `${JSON.stringify(arm, null, 2)}\n`);
-  save();
-  const undone = ground.test
-    .slice(0, Number(limit))
-    .filter((id) => !arm.results.some(({ task }) => task === id));
-  await Promise.all(
-    undone.map(async (id) => {
-      for (const { task, passed, tokens } of await ground.attempt([id], arm.instructions))
-        arm.results.push({ task, checks: [passed], tokens });
-      save();
-    }),
-  );
-  const passed = arm.results.filter(({ checks }) => checks[0]).length;
-  console.log(
-    `${name}: ${rate(passed, arm.results.length)}, after ${arm.learningTokens} tokens of learning.`,
-  );
-} finally {
-  await stopped(server);
-}
+const [folder, results] = [`.unrepeat/peers/${benchmark}/${name}`, `results/first-attempts/${benchmark}`];
+for (const path of [folder, results]) mkdirSync(path, { recursive: true });
+const outcome = await arm({
+  benchmark,
+  folder,
+  tokens: 200_000,
+  trainingTasks: 80,
+  testTasks: Number(limit),
+});
+writeFileSync(`${results}/${name}.json`, `${JSON.stringify(outcome, null, 2)}\n`);
+const passes = outcome.results.filter(({ passed }) => passed).length;
+console.log(
+  `${name}: ${rate(passes, outcome.results.length)}, after ${outcome.learningTokens} tokens of learning.`,
+);

@@ -57,5 +57,5 @@ result = gepa.optimize(
     stop_callbacks=lambda state: ask()["left"] <= 0,
     seed=1,
 )
-notes = {"attempts": result.total_metric_calls, "proposals": proposals, "validation": result.val_aggregate_scores}
+notes = {"attempts": result.total_metric_calls, "proposals": len(proposals), "validation": result.val_aggregate_scores}
 print(json.dumps({"instructions": result.best_candidate["instructions"], "notes": notes}), file=parent)

@@ -1,0 +1,62 @@
+import { spawnSync } from 'node:child_process';
+import type { Usage } from '../../src/core/message.js';
+import { sum } from '../../src/models/fit.js';
+import type { Arm, Outcome, Terms } from './arm.js';
+
+type ByRole = Record<string, Usage>;
+type Result = { task: string; passed: boolean; usage: ByRole; method?: string };
+
+const tokensIn = (usage: ByRole): number =>
+  sum(Object.values(usage).map(({ inputTokens, outputTokens }) => inputTokens + outputTokens));
+
+const resultsOf = (results: Result[]): Outcome['results'] =>
+  results.map(({ task, passed, usage }) => ({ task, passed, tokens: tokensIn(usage) }));
+
+function unrepeat({ folder }: Terms, line: string) {
+  const words = ['dist/cli/main.js', ...line.split(' '), '--store', `${folder}/store.db`, '--json'];
+  const { stdout } = spawnSync(process.execPath, words, {
+    stdio: ['ignore', 'pipe', 'inherit'],
+    maxBuffer: 1e8,
+  });
+  return JSON.parse(`${stdout}`);
+}
+
+const model = `--model local --concurrency ${process.env.UNREPEAT_PARALLEL ?? 8}`;
+
+/** Run, learn, prove with the tokens that are left, and recall: the commands that a user would type. */
+export const ourDefault: Arm = async (terms) => {
+  const { benchmark, tokens, trainingTasks, testTasks } = terms;
+  const run = `run ${benchmark} --method single ${model}`;
+  const practice = tokensIn(unrepeat(terms, `${run} --split train --limit ${trainingTasks}`).usage);
+  unrepeat(terms, 'learn');
+  const proof = unrepeat(
+    terms,
+    `prove ${benchmark} --split validation ${model} --max-tokens ${tokens - practice}`,
+  );
+  const lessons = unrepeat(terms, 'lessons list').lessons.map(({ text, status }: Record<string, string>) => ({
+    text,
+    status,
+  }));
+  const { results } = unrepeat(terms, `${run} --limit ${testTasks}`);
+  return {
+    learningTokens: practice + tokensIn(proof.spent),
+    notes: { lessons },
+    results: resultsOf(results),
+  };
+};
+
+export const ourMethod =
+  (method: string, trainingTasks: number): Arm =>
+  async (terms) => {
+    const sizes = `--train ${trainingTasks} --limit ${terms.testTasks} --trials 1`;
+    const { methods, results } = unrepeat(
+      terms,
+      `compare ${terms.benchmark} --methods single,${method} ${sizes} ${model}`,
+    );
+    const { usage, tasks, lessons } = methods[1].learning;
+    return {
+      learningTokens: tokensIn(usage),
+      notes: { trainingTasks: tasks, lessons },
+      results: resultsOf(results.filter((one: Result) => one.method === method)),
+    };
+  };
