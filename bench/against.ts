@@ -1,0 +1,15 @@
+import { mean, pairedInterval } from '../src/statistics/paired-interval.js';
+
+const points = (share: number): string => {
+  const whole = Math.round(share * 100);
+  return whole === 0 ? '0' : `${whole > 0 ? '+' : '−'}${Math.abs(whole)}`;
+};
+
+/** Two cells of a table, for the same tasks in the same order: the gain with its interval, and those fixed and broken. */
+export function against(baseline: readonly boolean[], other: readonly boolean[]): [string, string] {
+  if (baseline.length !== other.length) throw new Error('The two sides must have the same tasks.');
+  const differences = other.map((passed, at) => Number(passed) - Number(baseline[at]));
+  const { low, high } = pairedInterval(differences);
+  const counts = [1, -1].map((sign) => differences.filter((one) => one === sign).length);
+  return [`${points(mean(differences))} (${points(low)} to ${points(high)})`, counts.join(', ')];
+}

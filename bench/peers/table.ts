@@ -1,0 +1,53 @@
+// Prints the table of first attempts from results/first-attempts, and draws it in docs/first-attempts.svg.
+// Usage: npx tsx bench/peers/table.ts
+import { readFileSync, writeFileSync } from 'node:fs';
+import { rate } from '../../src/cli/views/text.js';
+import { mean } from '../../src/statistics/paired-interval.js';
+import { wilson } from '../../src/statistics/wilson.js';
+import { against } from '../against.js';
+import type { Outcome } from './arm.js';
+import { plot } from './plot.js';
+
+const domains = { Shop: 'house-rules', Hotel: 'house-rules-hotel' };
+const arms = {
+  none: 'No learning',
+  rules: 'The true rules',
+  unrepeat: 'Our default',
+  'inter-task': 'inter-task',
+  expel: 'expel',
+  ax: "Ax's playbook",
+  gepa: 'GEPA',
+};
+
+const outcomesOf = (arm: string): Outcome[] =>
+  Object.values(domains).map((name) => JSON.parse(readFileSync(`results/first-attempts/${name}/${arm}.json`, 'utf8')));
+const passesIn = ({ results }: Outcome): boolean[] =>
+  results.toSorted((a, b) => a.task.localeCompare(b.task)).map(({ passed }) => passed);
+const countsOf = (passes: boolean[]): [number, number] => [passes.filter(Boolean).length, passes.length];
+const allOf = (arm: string): boolean[] => outcomesOf(arm).flatMap(passesIn);
+const whole = (values: number[]): string => Math.round(mean(values)).toLocaleString('en');
+
+console.log('| Arm | Shop | Hotel | Both | Points | Fixed, broken | Tokens to learn | Tokens a task |');
+console.log(`| --- |${' ---: |'.repeat(7)}`);
+for (const [arm, label] of Object.entries(arms)) {
+  const outcomes = outcomesOf(arm);
+  const cells = [
+    label,
+    ...outcomes.map((outcome) => countsOf(passesIn(outcome))[0]),
+    rate(...countsOf(allOf(arm))),
+    ...(arm === 'none' ? ['', ''] : against(allOf('none'), allOf(arm))),
+    whole(outcomes.map(({ learningTokens }) => learningTokens)),
+    whole(outcomes.flatMap(({ results }) => results.map(({ tokens }) => tokens))),
+  ];
+  console.log(`| ${cells.join(' | ')} |`);
+}
+for (const arm of ['rules', 'ax', 'gepa']) console.log(`Our default against ${arm}:`, against(allOf(arm), allOf('unrepeat')));
+
+const rows = Object.entries(arms).map(([arm, label]) => ({
+  label,
+  marks: outcomesOf(arm).map((outcome) => {
+    const [passed, total] = countsOf(passesIn(outcome));
+    return { rate: passed / total, ...wilson(passed, total) };
+  }),
+}));
+writeFileSync('docs/first-attempts.svg', plot(rows, ['Shop (tuned on its other splits)', 'Hotel (untuned)']));
