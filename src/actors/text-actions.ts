@@ -16,6 +16,7 @@ export function textActions(like: ModelLike): Model {
   return {
     name: model.name,
     contextSize: model.contextSize - estimateTokens(format),
+    blind: model.blind,
     async generate({ tools = [], ...request }, scope) {
       if (tools.length === 0) return model.generate(request, scope);
       const guide = [format, ...tools.map(describe), 'finish[answer]: Give the final answer, and stop.'].join(

@@ -45,6 +45,9 @@ export function clip(text: string, tokens: number): string {
   return fits(0) ? keeping(largest(0, Math.min(text.length - 1, Math.floor(tokens * 8)), fits)) : '';
 }
 
+/** Providers refuse a whole call for half of a character, which text that was cut elsewhere may end in. */
+export const wellFormed = (text: string): string => text.replace(/\p{Surrogate}/gu, '\ufffd');
+
 /**
  * Fits a growing conversation. It shortens old tool results, longest first, then drops the oldest turns,
  * and only then shortens what is left. All that comes before the first reply stays, and so does the

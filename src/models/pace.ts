@@ -19,6 +19,7 @@ export function paced(model: Model, pace: Pace): Model {
   return {
     name: model.name,
     contextSize: model.contextSize,
+    blind: model.blind,
     generate: (request, scope) => awaitTurn(pace, scope.signal).then(() => model.generate(request, scope)),
   };
 }

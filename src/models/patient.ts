@@ -24,6 +24,7 @@ export function patient(model: Model, patience: Patience = {}): Model {
   return {
     name: model.name,
     contextSize: model.contextSize,
+    blind: model.blind,
     async generate(request, scope) {
       for (let failures = 0; ; failures++) {
         await awaitTurn(pace, scope.signal, firstWaitMs / 4);

@@ -4,7 +4,7 @@ import type { Model } from '../core/model.js';
 import { namedModel } from './named.js';
 import { patient } from './patient.js';
 import { sdkModel } from './sdk/connection.js';
-import { hostedContextSize, unknownContextSize } from './sdk/providers.js';
+import { hostedContextSize, ollamaContextSize, unknownContextSize } from './sdk/providers.js';
 
 /** A language model of AI SDK 6 (`v3`) or 7 (`v4`), known by its shape. */
 export interface SdkLanguageModel {
@@ -46,7 +46,11 @@ function fromSdk(model: SdkLanguageModel): Model {
   return patient(
     sdkModel({
       name: `${family}:${model.modelId}`,
-      contextSize: hosted ? hostedContextSize : family.startsWith('ollama') ? 4096 : unknownContextSize,
+      contextSize: hosted
+        ? hostedContextSize
+        : family.startsWith('ollama')
+          ? ollamaContextSize
+          : unknownContextSize,
       open: () => model as LanguageModelV3,
     }),
   );

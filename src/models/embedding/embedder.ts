@@ -1,7 +1,7 @@
 import { ContextOverflow, Outage } from '../../core/errors.js';
 import type { Embedder } from '../../core/model.js';
 import type { Scope } from '../../core/scope.js';
-import { clip } from '../fit.js';
+import { clip, wellFormed } from '../fit.js';
 import { type Encoder, unitVectors } from './encoder.js';
 
 /** Below this, an overflow is not the fault of a text's length. */
@@ -47,7 +47,7 @@ async function fitting(
   }
 }
 
-/** Providers refuse a whole call for one blank text, or for half of a character. */
+/** Providers refuse a whole call for one blank text. */
 function sendable(text: string, tokens: number): string {
-  return Buffer.from(clip(text, tokens)).toString().trim() || '(empty)';
+  return wellFormed(clip(text, tokens)).trim() || '(empty)';
 }

@@ -3,7 +3,7 @@ import { fingerprint } from '../../core/json.js';
 import { type ModelRequest, ownCallHeader } from '../../core/model.js';
 import { withNote } from '../fit.js';
 import type { Failure } from './failure.js';
-import { toPrompt } from './prompt.js';
+import { toPrompt, withoutEchoedReasoning } from './prompt.js';
 import { closedSchema } from './schema.js';
 
 /** Something that a model turned out to need. A schema is refused by itself, so its quirk names it. */
@@ -13,6 +13,7 @@ export type Quirk =
   | 'no-temperature'
   | 'no-seed'
   | 'no-stop'
+  | 'no-reasoning'
   | 'max-completion-tokens'
   | 'responses-api'
   | `no-schema-${string}`;
@@ -38,14 +39,14 @@ export function toCall(
     (enforced && showsSchema.test(target.provider)) ||
     request.messages.at(-1)?.text.includes(spelled);
   const note = `Reply with only JSON that follows this schema: ${spelled}`;
-  const renamed = quirks.has('max-completion-tokens');
+  const renamed = quirks.has('max-completion-tokens') && api !== 'responses';
   const own = {
     ...(enforced && { strictJsonSchema: enforced.strict }),
     ...(api === 'responses' && { store: false }),
-    ...(renamed && (family === 'openai' ? { maxCompletionTokens: limit } : { max_completion_tokens: limit })),
   };
+  const messages = shown ? request.messages : withNote(request.messages, note);
   return {
-    prompt: toPrompt(shown ? request.messages : withNote(request.messages, note), target),
+    prompt: toPrompt(quirks.has('no-reasoning') ? messages.map(withoutEchoedReasoning) : messages, target),
     maxOutputTokens: renamed ? undefined : api === 'responses' ? Math.max(limit, 16) : limit,
     temperature: quirks.has('no-temperature') ? undefined : request.temperature,
     seed: quirks.has('no-seed') ? undefined : request.seed,
@@ -63,7 +64,11 @@ export function toCall(
             ...(api === 'responses' && { strict: false }),
           })),
     headers: { [ownCallHeader]: '1' },
-    providerOptions: { [family === 'azure' ? 'openai' : family]: own },
+    providerOptions: {
+      [family]: { ...own, ...(renamed && { max_completion_tokens: limit }) },
+      // OpenAI's package reads this key whatever its provider is called, as for Azure.
+      openai: { ...own, ...(renamed && { maxCompletionTokens: limit }) },
+    },
   };
 }
 
@@ -80,6 +85,7 @@ export function quirkIn(
     ['no-temperature', request.temperature !== undefined, /\btemperature\b/i],
     ['no-seed', request.seed !== undefined, /(?:\b|_)seed\b/i],
     ['no-stop', Boolean(request.stop?.length), /\bstop(?:_?sequences)?\b/i],
+    ['no-reasoning', true, /reasoning_content\W+is unsupported/],
     [
       schemaQuirk(request),
       Boolean(request.schema),

@@ -9,7 +9,7 @@ import type { Model, ModelRequest } from '../../core/model.js';
 import { requestTokens } from '../fit.js';
 import { type Quirk, quirkIn, toCall } from './call.js';
 import { inTime } from './deadline.js';
-import { isOverflow, type Service, toError, toFailure } from './failure.js';
+import { isOverflow, replyIn, type Service, toError, toFailure } from './failure.js';
 import { brokeOff, isBlank, thought, toReply } from './reply.js';
 
 export interface Connection extends Service {
@@ -55,6 +55,8 @@ export function sdkModel(connection: Connection): Model {
           signal.throwIfAborted();
           if (error instanceof UnrepeatError) throw error;
           const failure = toFailure(error);
+          const reply = replyIn(failure);
+          if (reply) return reply;
           // Some servers count the output limit against the context. That holds for this prompt alone.
           if (isOverflow(failure) && roomy) {
             quirks.add('no-thinking-room');

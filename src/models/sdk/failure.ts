@@ -1,6 +1,7 @@
 import { ContextOverflow, messageOf, Outage, type OutageKind } from '../../core/errors.js';
 import { isObject } from '../../core/json.js';
-import { retryAfterMs } from './retry-after.js';
+import type { Reply } from '../../core/model.js';
+import { retryAfterMs } from '../../system/retry-after.js';
 
 /** What a failed call told us. No status means that no response came. */
 export interface Failure {
@@ -21,14 +22,20 @@ export interface Service {
   fixes?: { key?: string; missing?: string; unreachable?: string };
 }
 
-const overflow =
-  /context.length.exceeded|exceed.context.size|maximum context length|prompt is too long|input token count.*exceeds|(?:exceeds?|longer than|greater than) the (?:\w+ )?context|exceed context limit|request.too.large/i;
+const overflows = [
+  /context.length.exceeded|exceed.context.(?:size|limit)|(?:exceeds?|longer than|greater than) the (?:\w+ )?context/i,
+  /maximum (?:context|prompt|input) length|(?:prompt|input) is too long|input token count.*exceeds/i,
+  /reduce the length of the messages|request.too.large|too large to process|max_tokens_per_request/i,
+];
+const filtered = /content (?:management|filtering) policy|flagged as potentially violating/i;
+const unparsed = /^(?:tool_use_failed|json_validate_failed|error parsing tool call)/;
 /** Narrow, since messages about passing limits mention quotas and billing too. */
 const quota = /insufficient.(?:quota|credits|balance)|credit balance|billing.hard.limit|API usage limits/i;
 const lastingLimit = /per.?day|limit: 0\b/i;
 const noTools =
   /not support (?:tools|tool|function)|tools? .{0,30}not supported|--jinja|--enable-auto-tool-choice/i;
 const badKey = /api.key.(?:not valid|invalid)/i;
+const anotherModel = 'Mend what it names, or use another model.';
 const timedOut = /TIMEOUT|TIMEDOUT|TimeoutError/;
 const cutOffLine = /\bE(?:CONN|PIPE|NOTFOUND|AI_AGAIN)|UND_ERR|fetch failed|Cannot connect/;
 
@@ -67,7 +74,19 @@ export function toError(failure: Failure, service: Service): Outage | ContextOve
 }
 
 export function isOverflow({ status, said, body }: Failure): boolean {
-  return status === 413 || overflow.test(`${said} ${body}`);
+  return status === 413 || overflows.some((sign) => sign.test(`${said} ${body}`));
+}
+
+/**
+ * Some servers answer with an error where a filter refused, or where they could not parse what the model wrote.
+ * The same request would fail again, so as an outage, one task would keep its whole job from ever finishing.
+ */
+export function replyIn({ status, said, body }: Failure): Reply | undefined {
+  if (status !== 400 && status !== 500) return undefined;
+  const { code, written = '' } = reportedError(body);
+  if (code === 'content_filter' || filtered.test(said)) return { text: '', calls: [], finish: 'refusal' };
+  if (unparsed.test(`${code}`) || unparsed.test(said)) return { text: written, calls: [], finish: 'stop' };
+  return undefined;
 }
 
 function explain(failure: Failure, fixes: Service['fixes'] = {}): [OutageKind, string, string?] {
@@ -91,22 +110,23 @@ function explain(failure: Failure, fixes: Service['fixes'] = {}): [OutageKind, s
   if (status === 408 || status === 504 || timedOut.test(causes)) return ['timeout', 'timed out'];
   if (status && status !== 501 && (status >= 500 || status === 409))
     return ['overloaded', 'is overloaded or failing'];
-  if (status && status >= 400) return ['rejected', 'rejected the request'];
+  if (status && status >= 400) return ['rejected', 'rejected the request', anotherModel];
   if (status && status >= 300)
     return ['rejected', 'redirects elsewhere', 'Give the final address as the base URL.'];
   if (cutOffLine.test(causes)) return ['unreachable', 'cannot be reached', fixes.unreachable];
   if (status || /InvalidResponseData/.test(causes)) {
     return ['unreachable', "sent something that is not a model's reply", fixes.unreachable];
   }
-  return ['rejected', 'could not be called'];
+  return ['rejected', 'could not be called', anotherModel];
 }
 
-function reportedError(body: string): { message?: string; code?: unknown } {
+function reportedError(body: string): { message?: string; code?: unknown; written?: string } {
   try {
     const [parsed] = [JSON.parse(body)].flat();
     const error = parsed.error ?? parsed;
     const message = [error, error.message, error.detail].find((part) => typeof part === 'string');
-    return { message, code: error.code };
+    const written = typeof error.failed_generation === 'string' ? error.failed_generation : undefined;
+    return { message, code: error.code, written };
   } catch {
     return {};
   }

@@ -5,6 +5,8 @@ import type {
 } from '@ai-sdk/provider';
 import { isObject } from '../../core/json.js';
 import type { Message } from '../../core/message.js';
+import { mapStrings } from '../../system/map-strings.js';
+import { wellFormed } from '../fit.js';
 
 /** A reply's `echo`: what its provider attached to each part. No other provider is shown it. */
 export interface Echo {
@@ -23,7 +25,8 @@ interface Target {
 const empty = '(empty)';
 
 /** One system message at the front, and the results of a turn together: the form that every provider takes. */
-export function toPrompt(messages: readonly Message[], target: Target): LanguageModelV3Message[] {
+export function toPrompt(given: readonly Message[], target: Target): LanguageModelV3Message[] {
+  const messages = mapStrings(given, wellFormed);
   const prompt: LanguageModelV3Message[] = [];
   let resultImages: string[] = [];
   for (const [at, message] of messages.entries()) {
@@ -50,6 +53,11 @@ export function toPrompt(messages: readonly Message[], target: Target): Language
   return prompt;
 }
 
+/** Some servers refuse to be sent the reasoning that they wrote. */
+export function withoutEchoedReasoning(message: Message): Message {
+  return isObject(message.echo) ? { ...message, echo: { ...message.echo, reasoning: [] } } : message;
+}
+
 function userMessage(
   { text, images = [] }: Pick<Message, 'text' | 'images'>,
   target: Target,
@@ -71,11 +79,17 @@ function assistantMessage(message: Message, target: Target): LanguageModelV3Mess
     toolName: call.name,
     // Providers refuse a history in which arguments are not an object, even if their own model wrote it.
     input: isObject(call.arguments) ? call.arguments : {},
-    providerOptions: echo?.calls[call.id],
+    providerOptions: signed(echo?.calls[call.id]),
   }));
   const text = message.text.trim() ? message.text : calls.length > 0 ? '' : empty;
   const words = text ? [{ type: 'text', text, providerOptions: echo?.text } as const] : [];
   return { role: 'assistant', content: [...reasoning, ...words, ...calls] };
+}
+
+/** The SDK's compatible provider files Gemini's signature under its own name, but looks for it under `google`. */
+function signed(options?: SharedV3ProviderOptions): SharedV3ProviderOptions | undefined {
+  const google = Object.values(options ?? {}).find(({ thoughtSignature }) => thoughtSignature);
+  return google ? { google, ...options } : options;
 }
 
 function imagePart(url: string, target: Target): LanguageModelV3FilePart {

@@ -18,6 +18,8 @@ type Provider<Result = EmbeddingAccess> = (
 /** Their models differ, but current ones have at least this much, and a longer prompt is rarely worth its cost. */
 export const hostedContextSize = 128_000;
 export const unknownContextSize = 32_768;
+/** Ollama's own default on most machines. */
+export const ollamaContextSize = 4096;
 
 export const openai: Provider = (id, { apiKey }) => {
   const key = requiredKey(`openai:${id}`, apiKey, 'OPENAI_API_KEY');
@@ -61,20 +63,23 @@ export const google: Provider = (id, { apiKey }) => {
 };
 
 export const ollama: Provider = (id, { baseUrl, apiKey }) => {
-  const host = setting('OLLAMA_HOST') ?? '127.0.0.1';
-  const url =
-    baseUrl || (host.includes('://') ? host : `http://${host}${/:\d+$/.test(host) ? '' : ':11434'}`);
-  const baseURL = versioned(url, 'v1');
+  const baseURL = versioned(baseUrl || ollamaUrl(setting('OLLAMA_HOST') ?? ''), 'v1');
   return {
     ...server('ollama', id, baseURL, apiKey),
-    // Ollama's own default on most machines.
-    contextSize: 4096,
+    contextSize: ollamaContextSize,
     fixes: {
       missing: `Run: ollama pull ${id}`,
       unreachable: `Start it with "ollama serve", or check that it is at ${baseURL}.`,
     },
   };
 };
+
+/** Ollama lets every part be left out. The variable also tells its server where to listen, which may be everywhere. */
+function ollamaUrl(given: string): string {
+  if (given.includes('://')) return given;
+  const [, host = '', port = ':11434', path = ''] = /^([^/]*?)(:\d+)?(\/.*)?$/.exec(given) ?? [];
+  return `http://${['', '0.0.0.0', '[::]'].includes(host) ? '127.0.0.1' : host}${port}${path}`;
+}
 
 export const compatible: Provider = (id, { baseUrl, apiKey }) => {
   if (!baseUrl) {

@@ -65,12 +65,13 @@ describe('a named embedder', () => {
     ]);
   });
 
-  test('cuts further when the server finds a text too long', async () => {
-    const { requests } = await serving((body) =>
-      body.input[0].length > 3000
-        ? failing(400, "This model's maximum context length is 512")
-        : embeddings(body),
-    );
+  test.each([
+    failing(400, "This model's maximum context length is 512"),
+    failing(400, "Invalid 'input[0]': maximum input length is 8192 tokens."),
+    failing(400, { message: 'Requested 346134 tokens.', code: 'max_tokens_per_request' }),
+    failing(500, 'input (596 tokens) is too large to process. increase the physical batch size'),
+  ])('cuts further when the server finds a text too long (%#)', async (refusal) => {
+    const { requests } = await serving((body) => (body.input[0].length > 3000 ? refusal : embeddings(body)));
     expect(await namedEmbedder('openai:small').embed(['word '.repeat(9000)], scope)).toHaveLength(1);
     expect(requests).toHaveLength(3);
   });

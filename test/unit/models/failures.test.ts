@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { ContextOverflow, Outage } from '../../../src/core/errors.js';
 import { toScope } from '../../../src/core/scope.js';
+import { ownPace, paced } from '../../../src/models/pace.js';
 import { patient } from '../../../src/models/patient.js';
 import { scriptedModel } from '../../../src/models/scripted.js';
-import { retryAfterMs } from '../../../src/models/sdk/retry-after.js';
+import { retryAfterMs } from '../../../src/system/retry-after.js';
 import type { ServerReply } from '../../support/model-server.js';
 import { failing, hello, served } from './served.js';
 
@@ -56,6 +57,9 @@ test.each([
   ['google', 'The input token count (9) exceeds the maximum number of tokens allowed (8).'],
   ['compatible', 'the request exceeds the available context size'],
   ['ollama', 'the input length exceeds the context length'],
+  ['compatible', "This model's maximum prompt length is 8 but the request contains 9 tokens."],
+  ['compatible', 'Input is too long for requested model.'],
+  ['compatible', 'Please reduce the length of the messages or completion.'],
 ])('%s reports an overflow', async (provider, error) => {
   await expect((await served(`${provider}:m`, [failing(400, error)])).ask()).rejects.toThrow(ContextOverflow);
 });
@@ -66,6 +70,34 @@ test.each<[ServerReply, RegExp]>([
   [failing(400, 'bad\n\u001b[2Jthing'), /bad \[2Jthing/],
 ])('a message names the cause and the fix (%#)', async (reply, message) => {
   await expect((await served('ollama:m', [reply])).ask()).rejects.toThrow(message);
+});
+
+test.each<[string, ServerReply, string, string]>([
+  ['openai', failing(400, { message: 'Filtered.', code: 'content_filter' }), 'refusal', ''],
+  [
+    'openai',
+    failing(400, 'Your prompt was flagged as potentially violating our usage policy.'),
+    'refusal',
+    '',
+  ],
+  ['anthropic', failing(400, 'Output blocked by content filtering policy'), 'refusal', ''],
+  ['ollama', failing(500, "error parsing tool call: raw='{', err=unexpected end"), 'stop', ''],
+  [
+    'compatible',
+    failing(400, { message: 'No temperature.', code: 'tool_use_failed', failed_generation: 'f(' }),
+    'stop',
+    'f(',
+  ],
+  [
+    'compatible',
+    failing(400, { message: 'Bad.', code: 'json_validate_failed', failed_generation: '{a:1}' }),
+    'stop',
+    '{a:1}',
+  ],
+])('%s: an error that stands for a reply is no outage (%#)', async (provider, reply, finish, text) => {
+  const { ask, requests } = await served(`${provider}:m`, [reply]);
+  expect(await ask({ temperature: 1 })).toEqual({ text, calls: [], finish });
+  expect(requests).toHaveLength(1);
 });
 
 describe('a parameter that is refused', () => {
@@ -122,6 +154,8 @@ test.each([
   [{ 'retry-after': '1.5', 'retry-after-ms': '20' }, '', 20],
   [{ 'retry-after': 'Wed, 21 Oct 2015 07:30:00 GMT', date: 'Wed, 21 Oct 2015 07:28:00 GMT' }, '', 120_000],
   [{ 'x-ratelimit-remaining-tokens': '0', 'x-ratelimit-reset-tokens': '6m0s' }, '', 360_000],
+  [{ ratelimit: '"resolvers";r=0;t=55' }, '', 55_000],
+  [{ ratelimit: '"resolvers";r=12;t=55' }, '', undefined],
   [{}, '{"retryDelay": "34.07s"}', 34_070],
   [{}, 'Please try again in 250ms.', 250],
   [{}, 'Please retry after 6 seconds.', 6000],
@@ -168,6 +202,10 @@ describe('patience', () => {
     expect(errors).toEqual([signal.reason, signal.reason]);
     expect(warning).toEqual({ type: 'warning', message: 'Slow down. Trying again in 120 s.' });
     expect(scripted.requests).toHaveLength(1);
+  });
+
+  test('and a pace leave a model as blind as it was', () => {
+    expect(paced(patient({ ...scriptedModel([]), blind: true }), ownPace()).blind).toBe(true);
   });
 
   test('a wait of hours stops the job instead', async () => {

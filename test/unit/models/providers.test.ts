@@ -1,3 +1,4 @@
+import { createOpenAI } from '@ai-sdk/openai';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { describe, expect, test, vi } from 'vitest';
 import { UsageError } from '../../../src/core/errors.js';
@@ -6,6 +7,7 @@ import type { Reply } from '../../../src/core/model.js';
 import { toScope } from '../../../src/core/scope.js';
 import { namedModel } from '../../../src/models/named.js';
 import { scriptedModel } from '../../../src/models/scripted.js';
+import { ollama } from '../../../src/models/sdk/providers.js';
 import { toModel } from '../../../src/models/to-model.js';
 import { failing, hello, served } from './served.js';
 
@@ -176,6 +178,51 @@ test('broken arguments come as text and go back as an object; images follow the 
   expect(messages[4].content[1].image_url.url).toBe(image);
 });
 
+test("a compatible server gets Gemini's signature back, and no reasoning once it has refused that", async () => {
+  const extra_content = { google: { thought_signature: 'signed' } };
+  const tool_calls = [{ id: 'c', function: { name: 'refund', arguments: '{}' }, extra_content }];
+  const { ask, requests } = await served('compatible:m', [
+    ok({ choices: [{ message: { reasoning: 'Hm.', tool_calls }, finish_reason: 'tool_calls' }] }),
+    failing(400, "'messages.1' : property 'reasoning_content' is unsupported"),
+    'Sorry.',
+  ]);
+  const messages = continued(await ask({ tools }));
+  expect((await ask({ tools, messages })).text).toBe('Sorry.');
+  await ask({ tools, messages });
+  const sent = requests.slice(1).map((body) => body.messages[1]);
+  expect(sent.map((one) => one.reasoning_content)).toEqual(['Hm.', undefined, undefined]);
+  for (const one of sent) expect(one.tool_calls[0].extra_content).toEqual(extra_content);
+});
+
+test('half of a character is not sent', async () => {
+  const { ask, requests } = await served('anthropic:m', [claude([{ type: 'text', text: 'Hi.' }])]);
+  await ask({ messages: [{ role: 'user', text: '\ude00 😀 \ud83d' }] });
+  expect(requests[0]!.messages[0].content[0].text).toBe('\ufffd 😀 \ufffd');
+});
+
+test('a renamed limit is still sent on the Responses API', async () => {
+  const { ask, requests } = await served('openai:deployment', [
+    failing(400, "Use 'max_completion_tokens' instead."),
+    failing(400, 'To use function tools, use /v1/responses.'),
+    ok({ id: 'r', output: [], usage: { input_tokens: 1, output_tokens: 1 } }),
+  ]);
+  await ask({ tools });
+  expect(requests[2]!.max_output_tokens).toBe(100);
+});
+
+test.each([
+  ['', 'http://127.0.0.1:11434/v1'],
+  [':8000', 'http://127.0.0.1:8000/v1'],
+  ['0.0.0.0', 'http://127.0.0.1:11434/v1'],
+  ['[::1]', 'http://[::1]:11434/v1'],
+  ['box/', 'http://box:11434/v1'],
+  ['box:1/ollama', 'http://box:1/ollama/v1'],
+  ['https://box', 'https://box/v1'],
+])('OLLAMA_HOST=%s means %s', (host, url) => {
+  vi.stubEnv('OLLAMA_HOST', host);
+  expect(ollama('m', {}).fixes?.unreachable).toContain(`at ${url}.`);
+});
+
 test('Ollama is never sent a prompt that it would cut', async () => {
   const { ask, requests } = await served('ollama:m', ['Hi.']);
   await expect(ask({ messages: [{ role: 'user', text: 'word '.repeat(5000) }] })).rejects.toThrow(
@@ -262,6 +309,15 @@ describe('toModel', () => {
     expect(toModel('openai:m').name).toBe('openai:m');
     expect(toModel(sdk)).toBe(toModel(sdk));
     expect((await toModel(sdk).generate(hello, toScope())).text).toBe('Hi.');
+  });
+
+  test.each(['azure', 'mine'])("keeps the limit of OpenAI's package under the name %s", async (name) => {
+    const { url, requests } = await served('compatible:m', [
+      failing(400, "Use 'max_completion_tokens' instead."),
+      'Hi.',
+    ]);
+    await toModel(createOpenAI({ name, baseURL: url }).chat('deployment')).generate(hello, toScope());
+    expect(requests[1]!.max_completion_tokens).toBe(100);
   });
 
   test('gives an SDK 7 object tagged file data', async () => {

@@ -17,6 +17,7 @@ export function retryAfterMs(
     number(headers['retry-after-ms']),
     number(after) * 1000,
     /\d:\d\d/.test(after) ? Math.max(0, Date.parse(after) - sent) : duration(after),
+    number(/;\s*r=0\s*;\s*t=(\d+)/.exec(headers.ratelimit ?? '')?.[1]) * 1000,
     duration(inBody.exec(body)?.[1]),
     Math.max(...resets),
   ].find(Number.isFinite);
