@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, Outage, type OutageKind } from '../core/errors.js';
 import type { Scope } from '../core/scope.js';
 import { buildOnce, bytesAt } from './cache.js';
+import { retryAfterMs } from './retry-after.js';
 
 export interface RemoteFile {
   url: string;
@@ -24,6 +25,8 @@ export interface Patience {
 }
 
 const usualPatience: Patience = { attempts: 3, pauseMs: 1_000, silenceMs: 120_000 };
+/** Hugging Face counts requests in windows of five minutes. */
+const longestWaitMs = 300_000;
 
 /** A file in a Hugging Face repository (`datasets/owner/name` for data). Honours HF_ENDPOINT and HF_TOKEN. */
 export function hubFile(repository: string, revision: string, file: string): RemoteFile {
@@ -71,8 +74,18 @@ export async function missingBytes(file: Pick<RemoteFile, 'bytes'>, path: string
   return Math.max(0, (file.bytes ?? 0) - (await bytesAt(`${path}.partial`)));
 }
 
+/** Asks for the headers alone, with the patience of a download. A status of 400 or more is an `Outage`. */
+export function head(file: RemoteFile, redirect: RequestInit['redirect'], scope: Scope): Promise<Response> {
+  return retrying(scope, usualPatience, async () => {
+    const signal = AbortSignal.any([scope.signal, AbortSignal.timeout(usualPatience.silenceMs)]);
+    const response = await request(file, { method: 'HEAD', redirect, signal });
+    if (response.status >= 400) throw statusOutage(file, response);
+    return response;
+  });
+}
+
 /** Like `fetch`, but a failure to connect is an `Outage`. */
-export async function request(file: RemoteFile, init: RequestInit): Promise<Response> {
+async function request(file: RemoteFile, init: RequestInit): Promise<Response> {
   try {
     return await fetch(file.url, {
       ...init,
@@ -83,9 +96,20 @@ export async function request(file: RemoteFile, init: RequestInit): Promise<Resp
   }
 }
 
-export function statusOutage(file: RemoteFile, status: number): Outage {
+function statusOutage(file: RemoteFile, { status, headers }: Response): Outage {
   const kind: OutageKind = status === 429 ? 'throttled' : status >= 500 ? 'overloaded' : 'rejected';
-  return new Outage(kind, `Could not fetch ${shown(file)}: the server answered ${status}.`);
+  // The hub answers 401 alike for a gated repository and for one that does not exist, and tells which here.
+  const said = headers
+    .get('x-error-message')
+    ?.replace(/\p{Cc}|\.$/gu, '')
+    .slice(0, 300);
+  return new Outage(
+    kind,
+    `Could not fetch ${shown(file)}: the server answered ${status}${said ? ` (${said})` : ''}.`,
+    {
+      retryAfterMs: retryAfterMs(Object.fromEntries(headers), ''),
+    },
+  );
 }
 
 export function formatBytes(bytes: number): string {
@@ -93,18 +117,33 @@ export function formatBytes(bytes: number): string {
   return bytes >= 999.5e3 ? `${Math.round(bytes / 1e6)} MB` : `${Math.ceil(bytes / 1e3)} kB`;
 }
 
-async function fill(file: RemoteFile, partial: string, scope: Scope, patience: Patience): Promise<void> {
-  let furthest = await bytesAt(partial);
+function fill(file: RemoteFile, partial: string, scope: Scope, patience: Patience): Promise<void> {
+  const attempt = (): Promise<void> => transfer(file, partial, scope, patience.silenceMs);
+  return retrying(scope, patience, attempt, () => bytesAt(partial));
+}
+
+/** An attempt that raised `progress` does not count against the patience. */
+async function retrying<T>(
+  scope: Scope,
+  patience: Patience,
+  attempt: () => Promise<T>,
+  progress = async () => 0,
+): Promise<T> {
+  let furthest = await progress();
   for (let fruitless = 0; ; ) {
     try {
-      return await transfer(file, partial, scope, patience.silenceMs);
+      return await attempt();
     } catch (error) {
       scope.signal.throwIfAborted();
-      const reached = await bytesAt(partial);
+      const reached = await progress();
       fruitless = reached > furthest ? 0 : fruitless + 1;
       furthest = Math.max(furthest, reached);
       if (!(error instanceof Outage && error.passing) || fruitless >= patience.attempts) throw error;
-      await sleep(patience.pauseMs * fruitless, undefined, { signal: scope.signal });
+      const { message, retryAfterMs: asked = 0 } = error;
+      if (asked > longestWaitMs) throw error;
+      if (asked > 0)
+        scope.emit({ type: 'warning', message: `${message} Trying again in ${asked / 1000} s.` });
+      await sleep(asked + patience.pauseMs * fruitless, undefined, { signal: scope.signal });
     }
   }
 }
@@ -118,7 +157,7 @@ async function transfer(file: RemoteFile, partial: string, scope: Scope, silence
     const signal = AbortSignal.any([scope.signal, stop.signal]);
     const response = await request(file, { signal, headers: had > 0 ? { range: `bytes=${had}-` } : {} });
     if (response.status === 416 && had > 0) return;
-    if (!response.ok) throw statusOutage(file, response.status);
+    if (!response.ok) throw statusOutage(file, response);
     let done = response.status === 206 ? had : 0;
     const total =
       file.bytes ?? (done + Number(response.headers.get('content-length') ?? Number.NaN) || undefined);

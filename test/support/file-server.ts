@@ -29,9 +29,14 @@ export async function fileServer(
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests };
 }
 
-/** Answers for `acme/tiny` as Hugging Face does: every file redirects, and large ones have their checksum there. */
+/**
+ * Answers for `acme/tiny`, once `acme/old`, as Hugging Face does: every file redirects, and large ones have
+ * their checksum there.
+ */
 export async function mockHub(files: Record<string, string | Buffer>) {
   const hub = await fileServer((request, response) => {
+    if (request.url!.startsWith('/acme/old/'))
+      return response.writeHead(307, { location: request.url!.replace('old', 'tiny') }).end();
     const [, resolving, name = ''] =
       /^\/(?:(acme\/tiny\/resolve\/[^/]+)|storage)\/(.*)/.exec(request.url!) ?? [];
     const content = files[name];

@@ -3,11 +3,13 @@ import { join } from 'node:path';
 import { Outage } from '../../core/errors.js';
 import type { Scope } from '../../core/scope.js';
 import { buildOnce } from '../../system/cache.js';
-import { download, hubFile, request, statusOutage } from '../../system/download.js';
+import { download, head, hubFile } from '../../system/download.js';
 import { type Pin, type PinnedFile, pinnedFile } from './catalogue.js';
 import { shardIndex, shardsOf } from './convert/folder.js';
 import { readLlamaConfig } from './convert/llama-config.js';
 import { tokenizerMetadata } from './convert/tokenizer.js';
+
+const mostMoves = 5;
 
 export interface HubSource {
   repository: string;
@@ -63,19 +65,16 @@ async function describe(
   name: string,
   scope: Scope,
 ): Promise<{ commit: string; file: PinnedFile }> {
-  const remote = hubFile(repository, revision, name);
-  const head = (redirect: RequestInit['redirect']): Promise<Response> =>
-    request(remote, {
-      method: 'HEAD',
-      redirect,
-      signal: AbortSignal.any([scope.signal, AbortSignal.timeout(120_000)]),
-    });
+  let remote = hubFile(repository, revision, name);
   // A large file's checksum and size stand on the redirect to its storage, and nowhere after it.
-  let response = await head('manual');
+  let response = await head(remote, 'manual', scope);
+  for (let moves = 0, url = movedTo(response); url && moves < mostMoves; moves++, url = movedTo(response)) {
+    remote = { ...remote, url };
+    response = await head(remote, 'manual', scope);
+  }
   const commit = response.headers.get('x-repo-commit');
   if (response.headers.has('location') && !response.headers.has('x-linked-size'))
-    response = await head('follow');
-  if (response.status >= 400) throw statusOutage(remote, response.status);
+    response = await head(remote, 'follow', scope);
   const { headers } = response;
   const tag = headers.get('x-linked-etag') ?? (response.redirected ? null : headers.get('etag'));
   return {
@@ -86,4 +85,12 @@ async function describe(
       sha256: tag?.match(/\b[0-9a-f]{64}\b/)?.[0],
     },
   };
+}
+
+/** A repository that was renamed first redirects to its new name, on the same hub and with no word of the file. */
+function movedTo({ headers, url }: Response): string | undefined {
+  const location = headers.get('location');
+  if (!location || headers.has('x-repo-commit') || headers.has('x-linked-size')) return undefined;
+  const target = new URL(location, url);
+  return target.origin === new URL(url).origin ? target.href : undefined;
 }

@@ -93,12 +93,16 @@ async function npm(args: readonly string[], cwd: string, { signal }: Scope): Pro
   } catch (error) {
     const { code, stderr = '' } = error as { code?: unknown; stderr?: string };
     if (code === 'ENOENT')
-      throw new Outage('rejected', 'Could not install llama.cpp: npm is not on the PATH.');
+      throw new Outage('rejected', 'Could not install llama.cpp: npm is not on the PATH. Install it.');
     const reason =
       stderr
         .match(/^npm (error|ERR!).*/gm)
         ?.slice(0, 3)
         .join('; ') ?? messageOf(error);
-    throw new Outage('unreachable', `Could not install llama.cpp: ${reason}.`, { cause: error });
+    throw new Outage(
+      'unreachable',
+      `Could not install llama.cpp: ${reason}. Check npm's registry and proxy settings.`,
+      { cause: error },
+    );
   }
 }

@@ -101,6 +101,24 @@ describe('download', () => {
     expect(ranges()).toHaveLength(attempts);
   });
 
+  test('waits as long as a rate limit says, unless that is too long', async () => {
+    const limited = (seconds: number) =>
+      setUp((_, response) => response.writeHead(429, { ratelimit: `"resolvers";r=0;t=${seconds}` }).end());
+    const [brief, long] = [await limited(55), await limited(4000)];
+    const events: Event[] = [];
+    const stop = new AbortController();
+    const emit = (event: Event) => {
+      events.push(event);
+      setTimeout(() => stop.abort('enough'), 50);
+    };
+    await expect(brief.get(toScope({ signal: stop.signal, emit }))).rejects.toBe('enough');
+    expect(events).toEqual([
+      { type: 'warning', message: expect.stringMatching(/429\. Trying again in 55 s/) },
+    ]);
+    await expect(long.get()).rejects.toMatchObject({ kind: 'throttled' });
+    expect([brief.ranges().length, long.ranges().length]).toEqual([1, 1]);
+  });
+
   test('gives up on a silent server', async () => {
     const { get } = await setUp(() => {});
     await expect(get(toScope(), { ...hurried, silenceMs: 30 })).rejects.toMatchObject({ kind: 'timeout' });

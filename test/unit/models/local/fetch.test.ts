@@ -9,7 +9,7 @@ import { fetchLocalModel, localModel, missingDownloadBytes } from '../../../../s
 import { engineFolder } from '../../../../src/models/local/install.js';
 import { findWeights } from '../../../../src/models/local/weights.js';
 import { unrepeat } from '../../../support/cli.js';
-import { hubCommit, mockHub } from '../../../support/file-server.js';
+import { fileServer, hubCommit, mockHub } from '../../../support/file-server.js';
 import { scratch } from '../../../support/scratch.js';
 import { tinyConfig, tinyLlama } from '../../../support/tiny-llama.js';
 
@@ -41,12 +41,26 @@ test('says the size first, takes the file from the pinned commit, and then needs
   expect([await missingDownloadBytes(name), hub.requests.length]).toEqual([0, asked]);
 });
 
-test('refuses a file that is not the one that was pinned', async () => {
-  const files = { 'm.gguf': gguf };
-  await hubWith(files);
-  expect(await missingDownloadBytes('acme/tiny/m.gguf')).toBe(3000);
-  files['m.gguf'] = Buffer.alloc(3000, 2);
-  await expect(fetchLocalModel('acme/tiny/m.gguf', toScope())).rejects.toThrow(/checksum/);
+test.each(['acme/tiny', 'acme/old'])(
+  'refuses a file of %s that is not the one that was pinned',
+  async (repository) => {
+    const files = { 'm.gguf': gguf };
+    await hubWith(files);
+    expect(await missingDownloadBytes(`${repository}/m.gguf`)).toBe(3000);
+    files['m.gguf'] = Buffer.alloc(3000, 2);
+    await expect(fetchLocalModel(`${repository}/m.gguf`, toScope())).rejects.toThrow(/checksum/);
+  },
+);
+
+test('asks a failing hub again, and passes on its reason for a refusal', async () => {
+  const hub = await fileServer((_, response, count) =>
+    response.writeHead(count === 1 ? 503 : 401, { 'x-error-message': 'Access is restricted.' }).end(),
+  );
+  vi.stubEnv('HF_ENDPOINT', hub.url);
+  await expect(fetchLocalModel('acme/tiny', toScope())).rejects.toThrow(
+    /401 \(Access is restricted\).*HF_TOKEN/,
+  );
+  expect(hub.requests).toHaveLength(2);
 });
 
 test('refuses another architecture before fetching its weights', async () => {
