@@ -8,7 +8,10 @@ const kindByStatus: Record<number, OutageKind> = {
 };
 const timeouts = /ETIMEDOUT|UND_ERR_\w*TIMEOUT|APIConnectionTimeoutError/;
 const lostConnections =
-  /ECONNREFUSED|ECONNRESET|ENOTFOUND|EAI_AGAIN|ENETUNREACH|UND_ERR_SOCKET|APIConnectionError/;
+  /ECONNREFUSED|ECONNRESET|ENOTFOUND|EAI_AGAIN|E(?:NET|HOST)UNREACH|UND_ERR_SOCKET|APIConnectionError/;
+/** Providers report these with a status that would otherwise be the agent's own bad request. */
+const noCredit = /too low to access the Anthropic API|reached your .{0,30}API usage limits/;
+const noAccess = /model_not_found|AI_LoadAPIKeyError|API key not valid/;
 
 /**
  * Call this on whatever the user's code threw. It throws when the agent is not to blame: a stop,
@@ -29,13 +32,16 @@ export function rethrowUnlessAgentsFault(error: unknown, signal: AbortSignal): v
 function outageKind({
   status,
   statusCode,
+  status_code,
   response,
   code,
   name,
+  message,
   constructor: type,
 }: Record<string, unknown>): OutageKind | undefined {
-  if (code === 'insufficient_quota') return 'quota';
-  const http = Number(status ?? statusCode ?? Object(response).status);
+  if (code === 'insufficient_quota' || noCredit.test(`${message}`)) return 'quota';
+  if (noAccess.test(`${code} ${name} ${message}`)) return 'rejected';
+  const http = Number(status ?? statusCode ?? status_code ?? Object(response).status);
   if (http >= 500 && http < 600) return 'overloaded';
   const signs = `${code} ${name} ${Object(type).name}`;
   if (timeouts.test(signs) || (name === 'TimeoutError' && code === 23)) return 'timeout';

@@ -138,6 +138,12 @@ describe("what the user's agent throws", () => {
     [Object.assign(new Error('pay up'), { status: 429, code: 'insufficient_quota' }), 'quota'],
     [Object.assign(new Error('gave up'), { lastError: { statusCode: 529 } }), 'overloaded'],
     [new TypeError('fetch failed', { cause: { code: 'ECONNREFUSED' } }), 'unreachable'],
+    [new TypeError('fetch failed', { cause: { code: 'EHOSTUNREACH' } }), 'unreachable'],
+    [new Error('400 Your credit balance is too low to access the Anthropic API.'), 'quota'],
+    [Object.assign(new Error('API key not valid.'), { status: 400 }), 'rejected'],
+    [Object.assign(new Error('No such model.'), { status: 404, code: 'model_not_found' }), 'rejected'],
+    [Object.assign(new Error('No key.'), { name: 'AI_LoadAPIKeyError' }), 'rejected'],
+    [Object.assign(new Error('Server busy.'), { status_code: 503 }), 'overloaded'],
     [new DOMException('too slow', 'TimeoutError'), 'timeout'],
   ])('is an outage that teaches nothing: %s', async (error, kind) => {
     const model = notes();
