@@ -28,7 +28,7 @@ export function toActor(agent: Agent): Actor {
 export function toAttempt(task: Task, result: unknown): Attempt {
   const given: Exclude<AgentResult, string | undefined> =
     result instanceof Object ? Object(result) : { output: String(result ?? '') };
-  if (typeof given.output !== 'string' || !(given.steps ?? []).every(isMessage)) {
+  if (typeof given.output !== 'string' || !areMessages(given.steps ?? [])) {
     throw new UsageError(
       'An agent must return its output as a string, or as { output, steps } with each step a { role, text }.',
     );
@@ -39,6 +39,8 @@ export function toAttempt(task: Task, result: unknown): Attempt {
   ];
   return { ending: 'finished', ...given, steps: numbered(steps) };
 }
+
+const areMessages = (steps: unknown): boolean => Array.isArray(steps) && steps.every(isMessage);
 
 function isMessage(step: Message | undefined): boolean {
   return typeof step?.text === 'string' && ['system', 'user', 'assistant', 'tool'].includes(step.role);

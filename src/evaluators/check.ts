@@ -1,5 +1,6 @@
 import { UsageError } from '../core/errors.js';
 import type { Evaluator, EvaluatorContext } from '../core/roles.js';
+import { within } from '../core/scope.js';
 import type { Trajectory, Verdict } from '../core/trial.js';
 
 export type CheckResult = boolean | (Omit<Verdict, 'judge'> & Partial<Verdict>);
@@ -25,10 +26,7 @@ export function allOf(...checks: readonly Check[]): Evaluator {
   return async (trajectory, context) => {
     const passes: Verdict[] = [];
     for (const [at, check] of checks.entries()) {
-      const verdict = await toEvaluator(check)(trajectory, {
-        ...context,
-        path: [...context.path, `part:${at}`],
-      });
+      const verdict = await toEvaluator(check)(trajectory, within(context, `part:${at}`));
       if (verdict.passed === false) return verdict;
       if (verdict.passed) passes.push(verdict);
     }

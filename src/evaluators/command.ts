@@ -1,10 +1,8 @@
 import { UsageError } from '../core/errors.js';
 import type { Evaluator } from '../core/roles.js';
-import { runShell, type ShellOptions } from '../system/process.js';
+import { couldNotRun, runShell, type ShellOptions } from '../system/process.js';
 
 export type CommandOptions = Partial<Pick<ShellOptions, 'cwd' | 'env' | 'timeoutMs'>>;
-
-const couldNotRun = [126, 127];
 
 /**
  * Passes when the shell command exits with 0. It gets the agent's output on standard input and the
@@ -22,7 +20,7 @@ export function command(line: string, { cwd, env, timeoutMs = 300_000 }: Command
     };
     const { status, timedOut, stdout, stderr } = await runShell(line, options);
     if (status === 0) return { passed: true, judge: 'tool' };
-    if (status !== null && couldNotRun.includes(status)) {
+    if (couldNotRun(status)) {
       throw new UsageError(
         `The evaluator \`${line}\` could not run. Check the command. It said: ${stderr.trim()}`,
       );

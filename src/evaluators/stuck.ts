@@ -14,7 +14,7 @@ export const stuckLimits: StuckLimits = { maxRepeats: 3, maxActions: 30 };
 
 /** Fails a trajectory that went round in circles. It cannot tell that one succeeded, so it passes none. */
 export function stuck(limits: Partial<StuckLimits> = {}): Evaluator {
-  const { maxRepeats, maxActions } = { ...stuckLimits, ...limits };
+  const { maxRepeats = stuckLimits.maxRepeats, maxActions = stuckLimits.maxActions } = limits;
   return async ({ steps }) => {
     const call = repeatedCall(steps, maxRepeats);
     const actions = steps.flatMap(({ calls }) => calls ?? []).length;

@@ -1,5 +1,6 @@
 import { runInNewContext } from 'node:vm';
 import { messageOf } from '../core/errors.js';
+import { timerMs } from '../system/timer.js';
 import { interpreter } from './interpreter.js';
 import { limits, type Sandbox, stoppedAt } from './sandbox.js';
 
@@ -23,7 +24,7 @@ export const typescript: Sandbox = async (program, options) => {
     plain = runInNewContext(
       'strip()',
       { strip },
-      { timeout: Math.ceil(1000 * (options?.seconds ?? limits.seconds)) },
+      { timeout: timerMs(Math.ceil(1000 * (options?.seconds ?? limits.seconds))) },
     );
   } catch (error) {
     if (Object(error).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return stoppedAt('time');

@@ -1,9 +1,8 @@
 import { withExample } from '../actors/worked-example.js';
-import { UnusableReply } from '../core/errors.js';
 import type { Model } from '../core/model.js';
 import type { Reflector } from '../core/roles.js';
 import type { Reflection, Trajectory } from '../core/trial.js';
-import { askText } from '../models/ask.js';
+import { askText, orDropped } from '../models/ask.js';
 import { clip } from '../models/fit.js';
 import { quoted } from '../models/transcript.js';
 
@@ -33,24 +32,11 @@ export function codeReflector(model: Model): Reflector {
       clip(verdict.feedback ?? '', share),
     );
     const messages = [{ role: 'system', text: instructions } as const, { role: 'user', text } as const];
-    try {
-      // A model that goes on to write the code is stopped there, and keeps what it has said.
-      return {
-        text: await askText(
-          withExample(model, example),
-          { messages, maxTokens: 200, stop: ['\n```'] },
-          context,
-        ),
-      };
-    } catch (error) {
-      if (!(error instanceof UnusableReply)) throw error;
-      context.emit({
-        type: 'item_dropped',
-        item: `a reflection on task ${trajectory.task.id}`,
-        reason: error.message,
-      });
-      return undefined;
-    }
+    // A model that goes on to write the code is stopped there, and keeps what it has said.
+    const request = { messages, maxTokens: 200, stop: ['\n```'] };
+    return orDropped(`a reflection on task ${trajectory.task.id ?? ''}`, context, async () => ({
+      text: await askText(withExample(model, example), request, context),
+    }));
   };
 }
 

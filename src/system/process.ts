@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { UnrepeatError } from '../core/errors.js';
 import { redact } from './redact.js';
+import { timerMs } from './timer.js';
 
 export interface ShellOptions {
   cwd?: string;
@@ -20,6 +21,9 @@ export interface Exit {
   stdout: string;
   stderr: string;
 }
+
+/** The shell found no such command, or may not run it. */
+export const couldNotRun = (status: Exit['status']): boolean => status === 126 || status === 127;
 
 /** Runs a command line, and ends whatever it leaves running. Text from a model must never be part of `line`. */
 export async function runShell(
@@ -42,7 +46,7 @@ export async function runShell(
     exit.timedOut = true;
     end();
     for (const stream of child.stdio) stream?.destroy(); // a daemon that left the group may still hold them
-  }, timeoutMs);
+  }, timerMs(timeoutMs));
   signal.addEventListener('abort', end);
   try {
     exit.status = await new Promise((resolve, reject) =>

@@ -14,7 +14,7 @@ export const expansion = { free: 256 * mebibyte, ratio: 500 };
 const causes: Record<string, string> = {
   ENOENT: 'There is no such file or folder. Check the path.',
   ENOTDIR: 'There is no such file or folder. Check the path.',
-  EACCES: 'Permission to read it is denied.',
+  EACCES: 'Permission to read it is denied. Make it readable, or name a copy.',
   EISDIR: 'It is a folder. Name a file in it.',
   Z_DATA_ERROR: 'The compressed data is damaged. Copy the file again.',
 };

@@ -20,7 +20,7 @@ export function zipEntries(archive: Buffer): Map<string, ZipEntry> {
         if (!(error instanceof RangeError)) throw error instanceof UnrepeatError ? error : damaged();
         allowance = Math.max(1, allowance - limit);
         throw new UnrepeatError(
-          `It expands past the limit of ${limit / mebibyte} MiB, or ${expansion.ratio} times the archive.`,
+          `It expands past the limit of ${limit / mebibyte} MiB, or ${expansion.ratio} times the archive. If you trust it, unpack it first.`,
         );
       });
       allowance = Math.max(1, allowance - content.length);
@@ -58,7 +58,9 @@ async function unpacked(method: number, packed: Buffer, limit: number): Promise<
   if (method === 0) return packed;
   if (method === 8) return inflateRawSync(packed, { maxOutputLength: limit });
   if (method !== 93)
-    throw new UnrepeatError(`It is compressed by method ${method}. Only deflate and Zstandard can be read.`);
+    throw new UnrepeatError(
+      `It is compressed by method ${method}. Only deflate and Zstandard can be read. Unpack it first.`,
+    );
   const { Decompress } = await import('fzstd');
   const chunks: Uint8Array[] = [];
   let size = 0;

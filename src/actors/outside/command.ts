@@ -1,5 +1,5 @@
 import { Outage, UsageError } from '../../core/errors.js';
-import { runShell } from '../../system/process.js';
+import { couldNotRun, runShell } from '../../system/process.js';
 import { type Exchange, longestReply } from './protocol.js';
 
 export interface CommandOptions {
@@ -8,7 +8,6 @@ export interface CommandOptions {
   timeoutMs: number;
 }
 
-const couldNotRun = [126, 127];
 /** EX_TEMPFAIL. */
 const tryLater = 75;
 
@@ -26,7 +25,7 @@ export function byCommand(line: string, { passEnv = [], timeoutMs }: CommandOpti
     const said = exit.stderr.trim().slice(-1000);
     if (timedOut) return { crash: `The agent ran for more than ${timeoutMs / 1000} s.` };
     if (status === tryLater) throw new Outage('overloaded', `The agent met an outage. ${said}`.trim());
-    if (status !== null && couldNotRun.includes(status))
+    if (couldNotRun(status))
       throw new UsageError(`The agent could not run. Check the command. It said: ${said}`);
     if (stdout.length > longestReply) return { crash: 'The agent printed more than 16 MB.' };
     if (status === 0) return { reply: stdout };

@@ -4,6 +4,7 @@ import type { Json } from '../../core/json.js';
 import type { Actor, Attempt, Context } from '../../core/roles.js';
 import type { Task } from '../../core/trial.js';
 import { seedOf } from '../../models/seeded.js';
+import { parseJson } from '../../system/json-text.js';
 import { toAttempt } from '../agent.js';
 
 export const longestReply = 16 * 2 ** 20;
@@ -68,7 +69,7 @@ function asciiJson(value: unknown): string {
 function attemptOf(task: Task, reply: string): Attempt {
   const whole = reply.trim();
   // A program may log before it answers.
-  const value = parsed(whole) ?? parsed(whole.slice(whole.lastIndexOf('\n') + 1));
+  const value = parseJson(whole) ?? parseJson(whole.slice(whole.lastIndexOf('\n') + 1));
   const { data, error } = shape.safeParse(value);
   if (data) return toAttempt(task, { ...data, steps: data.steps?.length ? data.steps : undefined });
   const [issue] = error.issues;
@@ -76,12 +77,4 @@ function attemptOf(task: Task, reply: string): Attempt {
     ? `Mend \`${issue.path.join('.')}\`. ${issue.message}.`
     : `It ended ${JSON.stringify(whole.slice(-200))}.`;
   throw new Outage('rejected', `The agent must reply with a JSON object such as {"output": "…"}. ${fault}`);
-}
-
-function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }

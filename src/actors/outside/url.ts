@@ -1,6 +1,7 @@
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { messageOf, Outage, type OutageKind, UsageError } from '../../core/errors.js';
+import { timerMs } from '../../system/timer.js';
 import { type Exchange, longestReply } from './protocol.js';
 
 export interface UrlOptions {
@@ -27,7 +28,7 @@ export function byUrl(address: string, { token, timeoutMs }: UrlOptions): Exchan
     signal.throwIfAborted();
     const stop = new AbortController();
     const abort = (): void => stop.abort();
-    const timer = setTimeout(abort, timeoutMs);
+    const timer = setTimeout(abort, timerMs(timeoutMs));
     signal.addEventListener('abort', abort);
     const { status, text } = await post(url, request, token, stop.signal)
       .catch((cause) => {
@@ -39,7 +40,7 @@ export function byUrl(address: string, { token, timeoutMs }: UrlOptions): Exchan
             )
           : new Outage(
               'unreachable',
-              `Could not reach the agent at ${url.origin}: ${cause.code ?? messageOf(cause)}`,
+              `Could not reach the agent at ${url.origin}: ${cause.code ?? messageOf(cause)}. Start it, or check --actor.`,
               { cause },
             );
       })

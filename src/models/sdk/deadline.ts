@@ -1,4 +1,5 @@
 import { Outage } from '../../core/errors.js';
+import { timerMs } from '../../system/timer.js';
 
 /** Node's own fetch waits no longer for a response. */
 const defaultTimeoutMs = 300_000;
@@ -19,7 +20,7 @@ export async function inTime<T>(
   either.addEventListener('abort', stop);
   const timer = setTimeout(
     () => deadline.abort(new Outage('timeout', `${name} gave no reply within ${timeoutMs / 1000} s.`)),
-    Math.min(timeoutMs, 2 ** 31 - 1),
+    timerMs(timeoutMs),
   );
   try {
     return await Promise.race([aborted, call(either)]);

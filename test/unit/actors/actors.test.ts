@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { toAttempt } from '../../../src/actors/agent.js';
 import { finalAnswer } from '../../../src/actors/chain-of-thought.js';
 import { withoutAdvice } from '../../../src/core/advice.js';
 import {
@@ -99,4 +100,8 @@ test('text actions stand in for tool calls, and an invented observation is ignor
     'Thought: I should look it up.\nAction: search[Emma [novel]]',
     'Observation: Emma [novel] is by Jane Austen.',
   ]);
+});
+
+test('steps that are no list are wrong usage', () => {
+  expect(() => toAttempt({ input: 'Go.' }, { output: 'Done.', steps: 'one' })).toThrow(/each step a/);
 });

@@ -47,6 +47,7 @@ describe('a command', () => {
   test.each([
     String.raw`\357\273\277{\r\n "output": "42", "steps": null, "usage": null\r\n}\r\n`,
     String.raw`loading\n{"output": "42", "steps": []}\n\n`,
+    '{"output": "42", "state": {"mean": NaN}}',
   ])('may reply %s', async (reply) => {
     expect(await attempt(`command:printf '${reply}'`)).toMatchObject({
       output: '42',

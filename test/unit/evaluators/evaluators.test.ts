@@ -54,6 +54,11 @@ test('a command reads the output as text, and what it prints is the feedback', a
   expect((await judge(command('grep -q yes'), 'yes')).passed).toBe(true);
 });
 
+test('a limit that is endless or left undefined fails nothing', async () => {
+  expect((await judge(command('sleep 0.05', { timeoutMs: Infinity }))).passed).toBe(true);
+  expect((await judge(stuck({ maxActions: undefined }))).passed).toBeNull();
+});
+
 test('a command gets no key unless it is given one', async () => {
   vi.stubEnv('TEST_API_KEY', 'hush');
   vi.stubEnv('TEST_DATABASE', 'postgres://me:hush@localhost/test');

@@ -25,7 +25,10 @@ export async function convertLora(folder: string, base: string, path: string): P
 
   const tensors = (await readSafetensors(join(folder, 'adapter_model.safetensors'))).map((stored): Tensor => {
     const [, module, half] = /^base_model\.model\.(.+)\.lora_([AB])\.weight$/.exec(stored.name) ?? [];
-    if (!half) throw new UsageError(`${stored.name} in ${folder} is no part of a plain LoRA adapter.`);
+    if (!half)
+      throw new UsageError(
+        `${stored.name} in ${folder} is no part of a plain LoRA adapter. Train on a Llama, Qwen2 or Qwen3 base.`,
+      );
     // The rows of B are the rows of the weight that it changes.
     const tensor = convertTensor({ ...stored, name: `${module}.weight` }, half === 'B' ? heads : {}, 'f16');
     return { ...tensor, name: `${tensor.name}.lora_${half.toLowerCase()}`, encoding: encodings.f32 };
