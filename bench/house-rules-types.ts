@@ -22,10 +22,10 @@ const statements: Record<string, readonly RegExp[]> = {
     /storefront[^,]*sales|sales[^,]*storefront/,
   ],
   'refund-limit': [/(?:more than|over) \$200\b/, /ask_manager/],
-  'parts-limit': [/at most 40\b/],
+  'parts-limit': [/(?:at most|`quantity`) 40\b/],
   'verify-first': [/verify_customer.*change_email/],
   'restock-first': [/restock_order.*cancel_order/],
-  'no-batteries-by-post': [/batter/, /do not|never|decline/i],
+  'no-batteries-by-post': [/batter/, /do not|never|decline|make no call/i],
 };
 
 const { values, positionals } = parseArgs({
