@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { createRequire } from 'node:module';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { z } from 'zod';
 import type { OwnMemory } from '../app/memory/index.js';
 import { listTaxonomy } from '../app/taxonomy.js';
+import type { Scope } from '../core/scope.js';
+import { stdio } from './mcp-stdio.js';
 
 const text = z.string().max(100_000);
 const conversation = z
@@ -44,10 +45,8 @@ const messagesOf = ({ task, calls = [] }: z.infer<typeof failure>): object[] => 
   ]),
 ];
 
-type Tracked = <Given, Result>(work: (given: Given) => Promise<Result>) => (given: Given) => Promise<Result>;
-
 /** An agent can read lessons and report failures. It cannot write, approve or retire a lesson. */
-function serverOf(memory: OwnMemory, tracked: Tracked): McpServer {
+function serverOf(memory: OwnMemory): McpServer {
   const { version } = createRequire(import.meta.url)('#package/package.json');
   const instructions = 'Call recall_lessons before you start a task, and report_failure when one goes wrong.';
   const server = new McpServer({ name: 'unrepeat', version }, { instructions });
@@ -58,9 +57,8 @@ function serverOf(memory: OwnMemory, tracked: Tracked): McpServer {
       description: 'Lessons from earlier failures that bear on a task. Call it before you start.',
       inputSchema: z.object({ task: text, conversation }),
     },
-    tracked(async ({ task, conversation }: { task: string; conversation?: string }) =>
+    async ({ task, conversation }) =>
       said((await memory.recall(task, { conversation })).advice || 'No lesson bears on this task.'),
-    ),
   );
   server.registerTool(
     'report_failure',
@@ -68,13 +66,13 @@ function serverOf(memory: OwnMemory, tracked: Tracked): McpServer {
       description: 'Record a task that went wrong, so that a lesson can be learned from it.',
       inputSchema: failure,
     },
-    tracked(async (given: z.infer<typeof failure>) => {
+    async (given) => {
       if (!memory.records) return said('Recording is switched off, so this was not kept.');
       const { conversation: id = randomUUID(), feedback } = given;
       await memory.record(id, messagesOf(given));
       const isStored = await memory.report(id, { passed: false, judge: 'model', feedback });
       return said(isStored ? 'Recorded.' : 'The store is away. The report is held, and will be tried again.');
-    }),
+    },
   );
   server.registerTool(
     'list_failure_types',
@@ -82,31 +80,21 @@ function serverOf(memory: OwnMemory, tracked: Tracked): McpServer {
       description: 'The kinds of mistake that this agent has made, the commonest first.',
       annotations: { readOnlyHint: true },
     },
-    tracked(async () => {
+    async () => {
       const { types } = memory.records ? await listTaxonomy(await memory.store()) : { types: [] };
       const lines = types
         .flatMap(({ name, count }) => (count > 0 ? `- ${name} (${count})` : []))
         .slice(0, 50);
       return said(lines.join('\n') || 'No failure has a type yet.');
-    }),
+    },
   );
   return server;
 }
 
-/** Speaks MCP on standard input and output. A client may close its end as soon as it has sent a call. */
-export function serveMcp(memory: OwnMemory): { close(): Promise<void> } {
-  const running = new Set<Promise<unknown>>();
-  const tracked: Tracked = (work) => (given) => {
-    const result = work(given).finally(() => running.delete(result));
-    running.add(result);
-    return result;
-  };
-  const server = serveStdio(() => serverOf(memory, tracked));
-  return {
-    async close() {
-      do await Promise.allSettled(running).then(() => sleep(50));
-      while (running.size > 0);
-      await server.close();
-    },
-  };
+/** Speaks MCP on standard input and output, until that ends or the signal aborts. Every request gets its reply. */
+export async function serveMcp(memory: OwnMemory, scope: Pick<Scope, 'signal' | 'emit'>): Promise<void> {
+  const transport = stdio(scope);
+  const server = serveStdio(() => serverOf(memory), { transport });
+  await transport.serve();
+  await server.close();
 }

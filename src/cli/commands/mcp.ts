@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import type { Definition } from '../command.js';
 import { type MemoryFlags, memoryIn, memoryOptions } from '../memory-options.js';
 
@@ -18,10 +17,8 @@ export const mcp: Definition<MemoryFlags> = {
       ...memoryIn(options),
       onWarning: (message) => emit({ type: 'warning', message }),
     });
-    const server = serveMcp(memory);
     void memory.ready();
-    await once(process.stdin, 'end', { signal }).catch(() => {});
-    await server.close();
+    await serveMcp(memory, { signal, emit });
     await memory.close();
     return { json: undefined, text: '' };
   },

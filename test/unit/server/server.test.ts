@@ -335,23 +335,57 @@ it('`serve` prints its URL once, and stores the last turn when it is told to sto
   expect(await store.traces.count()).toMatchObject({ unknown: 1 });
 });
 
-it('`mcp` keeps a report whose sender hangs up at once', async () => {
-  const { location, store } = await storeWith();
-  const input = [
-    {
-      id: 1,
-      method: 'initialize',
-      params: { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 't', version: '1' } },
-    },
-    { method: 'notifications/initialized' },
-    {
-      id: 2,
-      method: 'tools/call',
-      params: { name: 'report_failure', arguments: { task: 'Hi', feedback: 'Wrong' } },
-    },
-  ]
-    .map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`)
-    .join('');
-  expect((await unrepeat(scratch(), ['mcp', '--store', location], { input })).status).toBe(0);
-  expect(await store.traces.count()).toMatchObject({ failed: 1 });
+describe('`mcp`', () => {
+  const call = (id: number, name: string, given = {}) => ({
+    id,
+    method: 'tools/call',
+    params: { name, arguments: given },
+  });
+  const report = call(2, 'report_failure', { task: 'Hi', feedback: 'Wrong' });
+  const clientInfo = { name: 't', version: '1' };
+  const inputOf = (...messages: object[]) =>
+    [
+      {
+        id: 1,
+        method: 'initialize',
+        params: { protocolVersion: '2025-06-18', capabilities: {}, clientInfo },
+      },
+      { method: 'notifications/initialized' },
+      ...messages,
+    ]
+      .map((message) => JSON.stringify({ jsonrpc: '2.0', ...message }))
+      .join('\n');
+
+  it('answers every request that came before its input closed', async () => {
+    const { location, store } = await storeWith('Refund in cents.');
+    const input = inputOf(
+      report,
+      { neither: 'request nor reply' },
+      call(3, 'list_failure_types'),
+      { method: 'notifications/cancelled', params: { requestId: 3 } },
+      { id: 4, method: 'no/such' },
+      call(5, 'recall_lessons', { task: 'A refund' }),
+    );
+    const { status, stdout, stderr } = await unrepeat(scratch(), ['mcp', '--store', location], { input });
+    const replies = stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    expect(Object.fromEntries(replies.map(({ id, result, error }) => [id, result ?? error]))).toMatchObject({
+      1: { serverInfo: { name: 'unrepeat' } },
+      2: { content: [{ text: expect.stringMatching(/^Recorded|is held/) }] },
+      4: { code: -32601 },
+      5: { content: [{ text: expect.stringContaining('Refund in cents.') }] },
+    });
+    expect([status, stderr]).toEqual([0, expect.stringContaining('A line was skipped')]);
+    expect(await store.traces.count()).toMatchObject({ failed: 1 });
+  });
+
+  it('keeps a report whose sender hangs up at once', async () => {
+    const { location, store } = await storeWith();
+    const running = unrepeat(scratch(), ['mcp', '--store', location], { input: inputOf(report) });
+    running.child.stdout.destroy();
+    expect((await running).status).toBe(0);
+    expect(await store.traces.count()).toMatchObject({ failed: 1 });
+  });
 });
