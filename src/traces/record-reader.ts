@@ -78,12 +78,25 @@ export class RecordReader {
         ? value
         : undefined;
     if (!isObject(value) || depth === 0) return undefined;
+    if (isEmptyPage(value)) return [];
     const parts = Object.values(value);
     const records = parts.filter((part) => isObject(part) && this.#formatOf(part)) as Json[];
     const lists = parts.map((part) => this.#listIn(part, depth - 1) ?? []);
     const longest = [...lists, records].reduce((most, list) => (list.length > most.length ? list : most));
     return longest.length > 0 ? longest : undefined;
   }
+}
+
+/** What an API answers where nothing matches, or past its last page. */
+function isEmptyPage(envelope: JsonObject): boolean {
+  const held = Object.entries(envelope).filter(([key]) => !/^(?:meta|(?:next_)?cursors?)$/.test(key));
+  return (
+    held.length > 0 &&
+    held.every(
+      ([key, list]) =>
+        /^(?:data|items|runs|resource(?:Spans|Logs))$/.test(key) && isList(list) && !list.length,
+    )
+  );
 }
 
 function* joined(groups: Iterable<Group>): Reading {
@@ -107,12 +120,8 @@ function* located(read: () => Iterable<ReadTrace | Error>, place: Place, record?
 }
 
 /** The traces in records that are already in memory, such as a request that a server received. */
-export function readRecords(
-  records: readonly Json[],
-  origin: string,
-  formats?: readonly Format[],
-): (ReadTrace | Skipped)[] {
-  const reader = new RecordReader(formats);
+export function readRecords(records: readonly Json[], origin: string): (ReadTrace | Skipped)[] {
+  const reader = new RecordReader();
   const read = records.flatMap((value, at) => [
     ...reader.read(origin, { value, line: at + 1, size: 0, array: 0 }),
   ]);

@@ -1,3 +1,4 @@
+import { UnrepeatError } from '../../core/errors.js';
 import { isObject, type JsonObject } from '../../core/json.js';
 import type { Usage } from '../../core/message.js';
 import type { Piece, SpreadFormat } from '../format.js';
@@ -51,7 +52,8 @@ const piece = (value: Operation): Piece<Operation> => ({
 });
 
 function isTrace(record: JsonObject): boolean {
-  if ('bookmarked' in record || 'htmlPath' in record) return true;
+  // Since version 4, an observation also carries its trace's own fields.
+  if ('bookmarked' in record || 'htmlPath' in record) return !isObservation(record);
   return isList(record.observations)
     ? isObject(record.trace) || objectsOf(record.observations).some(isTimed)
     : isList(objectOf(record.trace).observations);
@@ -63,18 +65,31 @@ const isObservation = (record: JsonObject): boolean =>
   isTimed(record) && field(record, 'traceId') !== undefined;
 
 const isScore = (record: JsonObject): boolean =>
-  'name' in record && field(record, 'dataType') !== undefined && field(record, 'traceId') !== undefined;
+  'name' in record &&
+  field(record, 'dataType') !== undefined &&
+  (traceScoredBy(record) !== undefined || /^(?:API|EVAL|ANNOTATION)$/.test(textOf(record.source)));
+
+/** Version 3 of the scores API names a `subject`, which may also be a session or an experiment. */
+function traceScoredBy(score: JsonObject): string | undefined {
+  const subject = objectOf(score.subject);
+  return nameOf(field(score, 'traceId'), subject.kind === 'trace' ? subject.id : field(subject, 'traceId'));
+}
 
 function namedValue(score: JsonObject): [string, Field] {
   const label = field(score, 'stringValue');
-  return [textOf(score.name), field(score, 'dataType') === 'CATEGORICAL' ? label : (score.value ?? label)];
+  const isLabel = field(score, 'dataType') === 'CATEGORICAL';
+  return [textOf(score.name), isLabel ? (label ?? score.value) : (score.value ?? label)];
 }
 
 function scoreOf(score: JsonObject): Operation {
-  const [trace, id] = [textOf(field(score, 'traceId')), `score ${nameOf(score.id, score.name)}`];
+  const trace = traceScoredBy(score);
+  if (!trace)
+    throw new UnrepeatError(
+      'This score names no trace. Export the scores of traces or observations, with fields=subject if from the API.',
+    );
   return {
     trace,
-    id,
+    id: `score ${nameOf(score.id, score.name)}`,
     parent: root,
     kind: 'other',
     name: '',

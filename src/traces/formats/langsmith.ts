@@ -3,7 +3,17 @@ import type { Piece, SpreadFormat } from '../format.js';
 import { usageOf } from '../messages/usage.js';
 import type { Operation } from '../spans/operation.js';
 import { tracesOf } from '../spans/traces.js';
-import { isList, nameOf, namesOf, objectOf, objectsOf, textOf, timeOf, unwrapped } from '../values.js';
+import {
+  isList,
+  listOf,
+  nameOf,
+  namesOf,
+  objectOf,
+  objectsOf,
+  textOf,
+  timeOf,
+  unwrapped,
+} from '../values.js';
 
 const advice =
   'Export the runs with their inputs and outputs, and unset LANGSMITH_HIDE_INPUTS and LANGSMITH_HIDE_OUTPUTS.';
@@ -43,7 +53,12 @@ function pieces({ child_runs, ...run }: JsonObject, parent?: JsonObject): Piece<
   const ancestors = textOf(run.dotted_order)
     .split('.')
     .map((part) => part.slice(part.indexOf('Z') + 1));
-  const parent_run_id = nameOf(run.parent_run_id, parent?.id, ancestors.at(-2));
+  const parent_run_id = nameOf(
+    run.parent_run_id,
+    listOf(run.parent_run_ids).at(-1),
+    parent?.id,
+    ancestors.at(-2),
+  );
   const trace_id = nameOf(run.trace_id, parent?.trace_id, ancestors[0], parent_run_id, id);
   const value = { ...run, id, trace_id, parent_run_id };
   const own = { value, group: trace_id, id: `${id} ${run.end_time ? 'ended' : 'started'}` };
@@ -58,18 +73,19 @@ function operationOf(run: JsonObject): Operation {
   const usage =
     usageOf(run.token_usage) ??
     usageOf({ prompt_tokens: run.prompt_tokens, completion_tokens: run.completion_tokens });
-  const isTool = run.run_type === 'tool';
+  const type = textOf(run.run_type).toLowerCase(); // Version 2 of the API writes it in capitals.
+  const isTool = type === 'tool';
   return {
     trace: textOf(run.trace_id),
     id: textOf(run.id),
     parent: nameOf(run.parent_run_id),
-    kind: run.run_type === 'llm' ? 'model' : isTool ? 'tool' : 'other',
+    kind: type === 'llm' ? 'model' : isTool ? 'tool' : 'other',
     name: textOf(run.name),
     start: timeOf(run.start_time),
     input: run.inputs,
     output: isTool ? (objectOf(outputs).output ?? outputs) : outputs,
     error: nameOf(run.error),
-    model: nameOf(objectOf(extra.metadata).ls_model_name, settings.model),
+    model: nameOf(objectOf(extra.metadata ?? run.metadata).ls_model_name, settings.model),
     usage: usage && usage.inputTokens + usage.outputTokens > 0 ? usage : undefined,
     tools: settings.tools,
     callId: nameOf(extra.tool_call_id),

@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject } from '../../core/json.js';
 import type { ToolCall, ToolSchema } from '../../core/message.js';
 import type { Step } from '../../core/trial.js';
-import { type Field, listOf, nameOf, objectOf, textOf, unwrapped } from '../values.js';
+import { type Field, field, listOf, nameOf, objectOf, textOf, unwrapped } from '../values.js';
 
 /** A tool call in any dialect. Its id is empty where the source has none. */
 export function callOf(call: JsonObject): ToolCall {
@@ -11,7 +11,9 @@ export function callOf(call: JsonObject): ToolCall {
     id:
       nameOf(call.call_id, call.toolCallId, call.tool_call_id, call.toolUseId, call.action_id, call.id) ?? '',
     name: nameOf(body.name, call.toolName, call.function_name, call.tool_name, nested) ?? '',
-    arguments: argumentsOf(body.arguments ?? body.input ?? body.args ?? body.rawInput ?? body.action),
+    arguments: argumentsOf(
+      body.arguments ?? body.input ?? body.args ?? body.rawInput ?? body.action ?? body.server_tool_call,
+    ),
   };
 }
 
@@ -58,9 +60,10 @@ export function toolsOf(value: Field): ToolSchema[] | undefined {
     ? Object.entries(given).map(([name, tool]) => ({ name, ...objectOf(unwrapped(tool)) }))
     : listOf(given).map((tool) => objectOf(unwrapped(tool)));
   const tools = definitions.flatMap((definition: JsonObject): ToolSchema[] => {
-    const declared = definition.functionDeclarations ?? definition.function_declarations;
+    const declared =
+      definition.type === 'namespace' ? definition.tools : field(definition, 'functionDeclarations');
     if (declared) return toolsOf(listOf(declared)) ?? [];
-    const tool = objectOf(definition.function ?? definition.toolSpec ?? definition);
+    const tool = objectOf(definition.function ?? definition.custom ?? definition.toolSpec ?? definition);
     const name = nameOf(tool.name);
     const schema = tool.parameters ?? tool.input_schema ?? tool.inputSchema ?? tool.parametersJsonSchema;
     const parameters = objectOf(unwrapped(schema));

@@ -88,7 +88,14 @@ function addInvocation(content: Content, part: JsonObject): void {
 
 /** A tool's result in any dialect, whether it is a part, an item or a whole message. */
 export function resultOf(part: JsonObject): Result {
-  const given = part.output ?? part.content ?? part.response ?? part.result ?? part.tools ?? part.error;
+  const given =
+    part.output ??
+    part.content ??
+    part.response ??
+    part.result ??
+    part.tools ??
+    part.server_tool_call_response ??
+    part.error;
   const wrapper = objectOf(given);
   const kind =
     /^(?:text|json|content|error-text|error-json|execution-denied)$/.exec(textOf(wrapper.type))?.[0] ?? '';
@@ -137,7 +144,7 @@ function addMedia(content: Content, part: JsonObject, type: string): void {
 
 /** Only a web address or the data itself is kept. A path is never opened. */
 function imageIn(part: JsonObject, type: string): string | undefined {
-  const source = { ...part, ...objectOf(part.source ?? part.image_url ?? part.image) };
+  const source = { ...part, ...objectOf(part.source ?? part.image_url ?? part.image ?? part.data) };
   const media = nameOf(field(source, 'mediaType'), field(source, 'mimeType'));
   if (media ? !media.startsWith('image') : !/image|screenshot/.test(type) && part.modality !== 'image')
     return undefined;

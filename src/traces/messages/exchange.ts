@@ -127,7 +127,11 @@ function endingOf(response: JsonObject): Ending | undefined {
       field(choice, 'stopReason') ??
       objectOf(response.incomplete_details).reason,
   );
-  if (/^(?:length|max_(?:output_)?tokens|model_(?:context_window_exceeded|length))$/i.test(reason))
+  if (
+    /^(?:length|max_(?:output_)?tokens|server_timeout|model_(?:context_window_exceeded|length))$/i.test(
+      reason,
+    )
+  )
     return 'cut-off';
   if (/^(?:content[_-]filter|refusal|safety|prohibited_content)$/i.test(reason)) return 'refused';
   return response.error || response.status === 'failed' || reason === 'error' ? 'crashed' : undefined;

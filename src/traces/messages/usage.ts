@@ -15,14 +15,17 @@ export function usageOf(usage: Field): Usage | undefined {
   if (input === undefined && output === undefined) return undefined;
 
   const details = objectOf(
-    usage.prompt_tokens_details ?? usage.input_tokens_details ?? usage.input_token_details,
+    usage.prompt_tokens_details ??
+      usage.input_tokens_details ??
+      field(usage, 'inputTokenDetails') ??
+      usage.inputTokens,
   );
   // Anthropic counts these two beside the input. A gateway that reports `prompt_tokens` has added them already.
   const read = count('cacheReadInputTokens');
   const beside = 'prompt_tokens' in usage ? 0 : (read ?? 0) + (count('cacheCreationInputTokens') ?? 0);
   const cachedTokens =
     read ??
-    numberOf(details.cached_tokens ?? details.cache_read) ??
+    numberOf(details.cached_tokens ?? details.cache_read ?? details.cacheReadTokens ?? details.cacheRead) ??
     count('cachedInputTokens', 'cachedTokens', 'cacheReadTokens', 'cachedContentTokenCount');
   return {
     inputTokens: (input ?? 0) + beside,

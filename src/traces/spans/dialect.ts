@@ -30,6 +30,7 @@ export function spanUsage(attributes: JsonObject): Usage | undefined {
       'gen_ai.usage.cache_read.input_tokens',
       'gen_ai.usage.cache_read_input_tokens',
       'llm.token_count.prompt_details.cache_read',
+      'ai.usage.inputTokenDetails.cacheReadTokens',
       'ai.usage.cachedInputTokens',
     ),
   });

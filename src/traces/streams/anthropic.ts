@@ -27,6 +27,8 @@ export const anthropicStream: Stream = {
       if (delta.partial_json)
         block.input = (typeof block.input === 'string' ? block.input : '') + textOf(delta.partial_json);
     }
-    return { ...message, role: 'assistant', content: [...blocks.values()] };
+    const hasEnded = events.some(({ type }) => /^(?:message_(?:delta|stop)|error)$/.test(textOf(type)));
+    const status = hasEnded ? undefined : 'in_progress';
+    return { ...message, status, role: 'assistant', content: [...blocks.values()] };
   },
 };

@@ -1,4 +1,4 @@
-import type { Json } from '../../core/json.js';
+import type { Json, JsonObject } from '../../core/json.js';
 import { type Field, listOf, objectOf, textOf } from '../values.js';
 import type { Stream } from './stream.js';
 
@@ -9,7 +9,11 @@ export const responsesStream: Stream = {
   opens: ({ type }) => type === 'response.created',
 
   fold(events) {
-    const response = objectOf(events.findLast((event) => event.response)?.response);
+    const error = events.find(({ type }) => type === 'error');
+    const response: JsonObject = {
+      ...objectOf(events.findLast((event) => event.response)?.response),
+      ...(error && { status: 'failed', error }),
+    };
     if (listOf(response.output).length > 0) return response;
     const items = new Map<Field, Record<string, Json | undefined>>();
     for (const { type, item, output_index: place, delta } of events) {

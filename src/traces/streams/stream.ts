@@ -6,6 +6,9 @@ export interface Stream {
   matches(event: JsonObject): boolean;
   /** True for the first event of another reply. */
   opens(event: JsonObject, previous: JsonObject): boolean;
-  /** The response as it would have been without streaming. A stream that was cut off gives what it has. */
+  /**
+   * The response as it would have been without streaming. A stream that was cut off gives what it has,
+   * with the status `in_progress` where its events can show that.
+   */
   fold(events: readonly JsonObject[]): JsonObject;
 }

@@ -88,6 +88,97 @@ test.each(['Tool_Response', 'tool-result', 'MessageRole.TOOL', 'observation'])(
   },
 );
 
+describe("Langfuse's version 4", () => {
+  const observation = (at: number, input: unknown[], output: unknown) => ({
+    ...{ id: `o${at}`, traceId: 't', type: 'GENERATION', startTime: `2026-01-02T03:04:0${at}Z` },
+    ...{ parentObservationId: null, bookmarked: false, input: JSON.stringify(input), output },
+  });
+  const score = (name: string, dataType: string, value: unknown, subject?: object) => ({
+    ...{ id: name, name, dataType, value, source: 'EVAL', subject },
+  });
+  const pages = [
+    { data: [observation(2, chat.slice(0, 3), sorry)], meta: { cursor: 'next' } },
+    { data: [observation(1, [asked], calling)], meta: {} },
+  ];
+
+  test('joins pages of observations, and takes the scores that name them as their subject', async () => {
+    const data = [
+      score('tone', 'CATEGORICAL', 'kind', { kind: 'trace', id: 't' }),
+      score('safe', 'BOOLEAN', true, { kind: 'observation', id: 'o1', traceId: 't' }),
+    ];
+    const { traces, skipped } = await readContent(lines(...pages, { data }), {
+      passIf: 'safe and tone = kind',
+    });
+    expect([traces.map(outline), skipped]).toEqual([[story], []]);
+    expect(traces[0]).toMatchObject({ source: { id: 't' }, verdict: { passed: true } });
+  });
+
+  test.each([undefined, { kind: 'session', id: 't' }])(
+    'says what to ask for, given the subject %j',
+    async (subject) => {
+      const { traces, skipped } = await readContent(lines(...pages, score('safe', 'BOOLEAN', true, subject)));
+      expect([traces.length, skipped]).toMatchObject([
+        1,
+        [{ reason: expect.stringContaining('fields=subject') }],
+      ]);
+    },
+  );
+});
+
+test("reads the runs of version 2 of LangSmith's API", () => {
+  const run = (id: string, run_type: string, parent_run_ids: string[], more: object) => ({
+    ...{ id, run_type, parent_run_ids, trace_id: '0', start_time: `2026-01-02T03:04:0${id}Z`, ...more },
+  });
+  const metadata = { ls_model_name: 'm' };
+  const items = [
+    run('0', 'CHAIN', [], {}),
+    run('1', 'LLM', ['0'], { inputs: { messages: [asked] }, outputs: calling, metadata }),
+    run('2', 'TOOL', ['0'], { name: 'lend', error: 'Out' }),
+    run('3', 'LLM', ['0', '2'], { inputs: { messages: [asked] }, outputs: sorry }),
+  ];
+  const [main, called] = tracesIn({ items, next_cursor: null });
+  expect(outline(main!)).toEqual([...story.slice(0, 2), 'tool lend!: Out']);
+  expect(main?.trajectory).toMatchObject({ model: 'm', ending: undefined });
+  expect(called?.source.parent).toBe('0');
+});
+
+test.each([
+  { data: [], meta: { page: 3 } },
+  { items: [], next_cursor: null },
+  { runs: [], cursors: {} },
+  { resourceSpans: [] },
+])('finds nothing wrong with the empty page %j', (page) => {
+  expect(tracesIn({ messages: chat }, page).map(outline)).toEqual([story]);
+  expect(readRecords([{ ...page, note: 'Mine' } as never], 'pages')).toMatchObject([{ line: 1 }]);
+});
+
+test("reads OpenAI's custom tools and those in a namespace", () => {
+  const tools = [
+    { type: 'custom', custom: { name: 'patch' } },
+    { type: 'namespace', name: 'library', tools: [{ type: 'function', name: 'lend' }] },
+  ];
+  expect(tracesIn({ messages: chat, tools })[0]?.trajectory.tools?.map(({ name }) => name)).toEqual([
+    'patch',
+    'lend',
+  ]);
+});
+
+test.each([
+  { inputTokens: { total: 30, cacheRead: 20 }, outputTokens: { total: 2 } },
+  { inputTokens: 30, inputTokenDetails: { cacheReadTokens: 20 }, outputTokens: 2 },
+])("counts the AI SDK's cached tokens in %j", (usage) => {
+  expect(tracesIn({ messages: chat, usage })[0]?.trajectory.usage).toEqual({
+    inputTokens: 30,
+    outputTokens: 2,
+    cachedTokens: 20,
+  });
+});
+
+test('takes a reply that the server timed out as cut off', () => {
+  const response = { ...sorry, stop_reason: 'server_timeout' };
+  expect(tracesIn({ request: { messages: [asked] }, response })[0]?.trajectory.ending).toBe('cut-off');
+});
+
 describe('spans', () => {
   const under = (at: number) => ({ parent_span_id: `${at}`.padStart(16, '0') });
 
@@ -105,6 +196,17 @@ describe('spans', () => {
       'gen_ai.input.messages': JSON.stringify([asked, calling]).slice(0, -9),
     };
     expect(tracesIn(modelSpan(1, [asked], calling), cut).map(outline)).toEqual([story.toSpliced(2, 1)]);
+  });
+
+  test('keep the call and the result of a tool that the provider ran', () => {
+    const parts = [
+      { type: 'server_tool_call', id: 's', name: 'find', server_tool_call: { book: 7 } },
+      { type: 'server_tool_call_response', id: 's', server_tool_call_response: { found: 0 } },
+    ];
+    expect(outline(tracesIn(modelSpan(1, [asked], { role: 'assistant', parts }))[0]!).slice(1)).toEqual([
+      'assistant: find({"book":7})',
+      'tool find: {"found":0}',
+    ]);
   });
 
   test('give a sub-agent its own trajectory', () => {
