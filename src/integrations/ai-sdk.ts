@@ -1,4 +1,5 @@
 import type { Memory } from '../app/memory/index.js';
+import { isObject } from '../core/json.js';
 import { ownCallHeader } from '../core/model.js';
 import type { Turn } from '../live/turn.js';
 import { withInserts } from '../system/json-insert.js';
@@ -46,8 +47,17 @@ export function recall(memory: Memory, options: AttachOptions = {}): Middleware 
   ): Promise<Pick<Turn, 'inserts' | 'review' | 'end'>> {
     const conversation =
       (providerOptions?.unrepeat?.conversation as string | undefined) ?? conversationIn(options);
-    const { previousResponseId, conversation: held } = providerOptions?.openai ?? {};
-    const request = { prompt, tools, model, previous_response_id: previousResponseId, conversation: held };
+    const { previousResponseId, conversation: held } = {
+      ...providerOptions?.openai,
+      ...providerOptions?.azure,
+    };
+    const request = {
+      prompt: asJson(prompt),
+      tools,
+      model,
+      previous_response_id: previousResponseId,
+      conversation: held,
+    };
     const turn = headers?.[ownCallHeader] ? undefined : await memory.turn(request, conversation);
     return turn ?? { inserts: [], end() {} };
   }
@@ -83,6 +93,15 @@ export function recall(memory: Memory, options: AttachOptions = {}): Middleware 
       return { ...result, stream: watched(result.stream, see, end) };
     },
   };
+}
+
+/** A file in a prompt is a URL or bytes, and the trace readers take only JSON. */
+function asJson(value: unknown): unknown {
+  if (value instanceof URL) return value.href;
+  if (value instanceof Uint8Array) return Buffer.from(value).toString('base64');
+  if (Array.isArray(value)) return value.map(asJson);
+  if (!isObject(value) || 'toJSON' in value) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, asJson(part)]));
 }
 
 const responseOf = (content: unknown, { usage, finishReason, response }: Partial<Part>): object => ({

@@ -62,7 +62,7 @@ async function around<Reply>(
   const request = {
     system: systemMessage?.content || undefined,
     messages: messages.map(plain),
-    model: Object(Object(model).bound ?? model).model,
+    model: nameOf(model),
     tools: tools?.map(toolOf),
   };
   const turn = await memory.turn(
@@ -82,10 +82,27 @@ async function around<Reply>(
         ...inserts.flatMap((one) => ('next' in one && one.path[1] === at ? (one.next as Message[]) : [])),
       ];
     });
-  const responseOf = (reply: Reply): object => ({ message: plain(reply) });
-  const reply = await untilPassed(turn, (inserts) => call(advised(inserts)), responseOf, runtime?.signal);
-  turn.end(responseOf(reply));
+  // Only the calls of the last message are still to run.
+  const pending = (reply: Reply): object => ({ message: messagesIn(reply).at(-1) });
+  const reply = await untilPassed(turn, (inserts) => call(advised(inserts)), pending, runtime?.signal);
+  const said = messagesIn(reply);
+  turn.end({ messages: said, usage: Object(said[0]).usage_metadata });
   return reply;
+}
+
+/** A model that was named by a string keeps the name among its defaults. */
+function nameOf(given: unknown): unknown {
+  const { model, _defaultConfig } = Object(Object(given).bound ?? given);
+  return model ?? _defaultConfig?.model;
+}
+
+/** A structured answer comes with the messages that gave it: from an agent, or from a model with `includeRaw`. */
+function messagesIn(reply: unknown): object[] {
+  const given = Object(reply);
+  if ('structuredResponse' in given && Array.isArray(given.messages)) return given.messages.map(plain);
+  const message = plain('raw' in given && 'parsed' in given ? given.raw : reply);
+  const isMessage = ['ai', 'assistant'].includes(message.role) || 'tool_calls' in message;
+  return [isMessage ? message : { role: 'assistant', content: [{ json: reply }] }];
 }
 
 /** LangChain also takes a string, a pair of role and content, or an object with a role. */

@@ -94,9 +94,16 @@ export async function openTurn(
     if (hasEnded) return;
     hasEnded = true;
     conversation.isBusy = false;
-    const { reply = [], id, model = asked.model, usage, ending } = sent === undefined ? {} : read(sent);
-    // An error after the status line is an outage, and says nothing about the agent.
-    const isAnswered = ending !== 'crashed' && (reply.length > 0 || ending !== undefined);
+    const {
+      reply = [],
+      id,
+      model = asked.model,
+      usage,
+      ending,
+      isWhole,
+    } = sent === undefined ? {} : read(sent);
+    // A reply that stops short, or an error after the status line, is an outage, and says nothing about the agent.
+    const isAnswered = isWhole === true && ending !== 'crashed' && (reply.length > 0 || ending !== undefined);
     if (isAnswered) {
       conversation.add(prompt, reply, { tools, model, usage: totalUsage([...heldBack, usage]), ending });
       conversation.tip = name === undefined ? tipOf([...prompt, ...reply]) : undefined;
@@ -118,7 +125,7 @@ export async function openTurn(
 function read(sent: unknown) {
   const folded = foldStream(unwrapped(sent as Field));
   const response = objectOf(folded);
-  const isWhole = isObject(folded) && !['queued', 'in_progress'].includes(`${folded.status}`);
+  const isWhole = isObject(folded) && !['queued', 'in_progress', 'cancelled'].includes(`${folded.status}`);
   const { reply, model, usage, ending } = exchangeOf(undefined, response);
   return { reply: stepsOf(reply), id: nameOf(response.id), model, usage, ending, isWhole };
 }

@@ -3,7 +3,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { toScope } from '../../../src/core/scope.js';
 import { recall } from '../../../src/integrations/ai-sdk.js';
 import { recallFetch } from '../../../src/integrations/fetch.js';
-import { recallModel } from '../../../src/integrations/langchain.js';
+import { recallMiddleware, recallModel } from '../../../src/integrations/langchain.js';
 import { estimateTokens } from '../../../src/models/fit.js';
 import { namedModel } from '../../../src/models/named.js';
 import { collect } from '../../support/scratch.js';
@@ -227,10 +227,28 @@ describe('what is recorded', () => {
     expect((await stored()).map(said)).toEqual(['A refund|Done.']);
   });
 
-  it('leaves out an error that came in the stream', async () => {
+  const responding = [
+    { type: 'response.created', response: { id: 'resp_0', status: 'in_progress', output: [] } },
+    { type: 'response.output_item.added', output_index: 0, item: { type: 'message', role: 'assistant' } },
+    { type: 'response.output_text.delta', output_index: 0, delta: 'Do' },
+  ];
+  const messaging = [
+    { type: 'message_start', message: { id: 'm', stop_reason: null } },
+    { type: 'content_block_start', index: 0, content_block: { type: 'text', text: 'Do' } },
+  ];
+
+  it.each([
+    [
+      'an error in a chat stream',
+      [{ choices: [{ delta: { content: 'Do' } }] }, { error: { message: 'Busy' } }],
+    ],
+    ['an error in a Responses stream', [...responding, { type: 'error', code: null, message: 'Busy' }]],
+    ['an error in a Messages stream', [...messaging, { type: 'error', error: { message: 'Busy' } }]],
+    ['a Responses stream that closes early', responding],
+    ['a Messages stream that closes early', messaging],
+  ])('leaves out %s', async (_, sent) => {
     const { memory, stored } = await attached();
-    const events =
-      'data: {"choices":[{"delta":{"content":"Do"}}]}\n\ndata: {"error":{"message":"Overloaded"}}\n\n';
+    const events = sent.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('');
     const url = await listening((_, response) => void response.end(events));
     const response = await post(
       `${url}/chat/completions`,
@@ -378,12 +396,58 @@ describe('turns that go astray', () => {
       );
   });
 
-  it("follows the AI SDK's previousResponseId", async () => {
+  it("records LangChain's structured answers as the messages that gave them", async () => {
+    const { memory, stored } = await attached();
+    const raw = { type: 'ai', content: '{"n":7}', usage_metadata: { input_tokens: 9, output_tokens: 2 } };
+    const calling = { ...raw, content: '', tool_calls: [{ id: 'c', name: 'extract', args: { n: 7 } }] };
+    const byTool = [
+      calling,
+      { type: 'tool', tool_call_id: 'c', content: '{"n":7}' },
+      { type: 'ai', content: 'It is 7' },
+    ];
+    const asked = (content: string) => [{ type: 'human', content }];
+    const model = { _defaultConfig: { model: 'named' } };
+    for (const [name, messages] of Object.entries({ native: [raw], tool: byTool }))
+      await recallMiddleware(memory).wrapModelCall({ messages: asked(name), model }, () => ({
+        structuredResponse: { n: 7 },
+        messages,
+      }));
+    for (const [name, reply] of Object.entries({
+      raw: { raw, parsed: { n: 7 } },
+      parsed: { type: 'x', n: 7 },
+    }))
+      await recallModel(memory, { invoke: async (_: unknown) => reply })(asked(name));
+    const traces = await stored();
+    expect(traces.map(said).sort()).toEqual([
+      'native|{"n":7}',
+      'parsed|{"type":"x","n":7}',
+      'raw|{"n":7}',
+      'tool||{"n":7}|It is 7',
+    ]);
+    expect(traces.find((trace) => said(trace).startsWith('tool'))?.trajectory).toMatchObject({
+      model: 'named',
+      usage: { inputTokens: 9, outputTokens: 2 },
+    });
+  });
+
+  it("keeps the images in the AI SDK's prompts, as versions 6 and 7 give them", async () => {
+    const { memory, stored } = await attached();
+    const [bytes, url] = [new Uint8Array(12), new URL('https://example.com/a.png')];
+    const files = [bytes, url, { type: 'data', data: bytes }, { type: 'url', url }];
+    await recall(memory).wrapGenerate({
+      params: { prompt: [user(files.map((data) => ({ type: 'file', mediaType: 'image/png', data })))] },
+      model: { modelId: 'm', doGenerate: async () => ({ content: [{ type: 'text', text: 'Done.' }] }) },
+    });
+    const both = [`data:image/png;base64,${'A'.repeat(16)}`, url.href];
+    expect((await stored())[0]?.trajectory.steps[0]?.images).toEqual([...both, ...both]);
+  });
+
+  it.each(['openai', 'azure'])("follows the AI SDK's previousResponseId for %s", async (provider) => {
     const { memory, stored } = await attached();
     for (const turn of [0, 1]) {
       const params = {
         prompt: [user(`q${turn}`)],
-        providerOptions: { openai: turn ? { previousResponseId: 'resp_0' } : {} },
+        providerOptions: { [provider]: turn ? { previousResponseId: 'resp_0' } : {} },
       };
       const doGenerate = async () => ({
         content: [{ type: 'text', text: 'Done.' }],
