@@ -70,7 +70,7 @@ export interface Tables extends BrowseTables {
     kind: string;
     fingerprint: string;
     status: 'unfinished' | 'finished' | 'abandoned';
-    /** `host:pid` of the process at work on it. */
+    /** The process at work on it. See `owner.ts`. */
     owner: string | null;
     body: string;
     created_at: string;

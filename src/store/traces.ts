@@ -42,7 +42,10 @@ export function traceStore(database: Database): TraceStore {
     judge: (id, kind, verdict) =>
       write(async (sql) => {
         const found = await sql.selectFrom('traces').select('agent').where('id', '=', id).executeTakeFirst();
-        if (found?.agent !== agent) throw new UsageError(`The agent "${agent}" has no trajectory ${id}.`);
+        if (found?.agent !== agent)
+          throw new UsageError(
+            `The agent "${agent}" has no trajectory ${id}. Check the id, or name another agent.`,
+          );
         await appendVerdict(sql, id, kind, verdict);
       }),
   };

@@ -31,14 +31,15 @@ function driver(link: Link): Driver {
   const run = async (sql: string): Promise<void> => void (await link.query(sql, []));
   const waiting: (() => void)[] = [];
   let taken = false;
+  async function acquireConnection(): Promise<DatabaseConnection> {
+    if (taken) await new Promise<void>((resolve) => waiting.push(resolve));
+    taken = true;
+    return connection;
+  }
 
   return {
     init: async () => {},
-    async acquireConnection() {
-      if (taken) await new Promise<void>((resolve) => waiting.push(resolve));
-      taken = true;
-      return connection;
-    },
+    acquireConnection,
     async releaseConnection() {
       taken = waiting.length > 0;
       waiting.shift()?.();
@@ -47,6 +48,7 @@ function driver(link: Link): Driver {
     commitTransaction: () => run('commit'),
     // After some errors, such as a full disk, SQLite has rolled back by itself; the first error is the one to show.
     rollbackTransaction: () => run('rollback').catch(() => {}),
-    destroy: async () => link.close(),
+    // Kysely does not wait for the work under way, which would then never hear from a closed link.
+    destroy: () => acquireConnection().then(() => link.close()),
   };
 }

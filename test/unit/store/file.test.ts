@@ -1,10 +1,13 @@
 import { execFile } from 'node:child_process';
 import { copyFileSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { numbered } from '../../../src/core/trial.js';
 import { openStore } from '../../../src/store/open-store.js';
+import { storeError as postgresError } from '../../../src/store/postgres/explained.js';
+import { storeError } from '../../../src/store/sqlite/explained.js';
 import { directLink } from '../../../src/store/sqlite/link.js';
 import { openSqlite, sqliteMigrations } from '../../../src/store/sqlite/open.js';
 import { scratch, scratchStore } from '../../support/scratch.js';
@@ -88,4 +91,26 @@ test('a copy of the file alone is whole once the store is closed', async () => {
   await store.close();
   copyFileSync(location, copy);
   expect(await (await scratchStore({ location: copy })).lessons.list()).toMatchObject([{ id: 'kept' }]);
+});
+
+test.each([true, false])('closing waits for the writes under way (blocking: %s)', async (blocking) => {
+  const location = join(scratch(), 'store.db');
+  const store = await openStore({ location, blocking });
+  const writes = ['a', 'b'].map((text) => store.reflections.add(task, { text }));
+  await setImmediate();
+  await Promise.all([...writes, store.close()]);
+  expect(await (await scratchStore({ location })).reflections.latest(task, 9)).toEqual([
+    { text: 'a' },
+    { text: 'b' },
+  ]);
+});
+
+test.each([
+  [storeError, 'EACCES', "EACCES: permission denied, open '/busy/malformed/store.db'", 'permissions'],
+  [storeError, 'SQLITE_CORRUPT', 'database disk image is malformed', 'Restore a copy'],
+  [storeError, 'SQLITE_IOERR', 'disk I/O error', 'local disk'],
+  [postgresError, 'SELF_SIGNED_CERT_IN_CHAIN', 'self-signed certificate in certificate chain', 'sslrootcert'],
+  [postgresError, '28000', 'no pg_hba.conf entry for host "10.0.0.7", no encryption', 'sslmode=verify-full'],
+])("a driver's error gets its own fix: %#", (explain, code, message, fix) => {
+  expect(explain('store', Object.assign(new Error(message), { code })).message).toContain(fix);
 });
