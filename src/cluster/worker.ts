@@ -1,15 +1,13 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { UnrepeatError, UsageError } from '../core/errors.js';
+import { listen } from '../server/listen.js';
 import { openStore } from '../store/open-store.js';
 import type { Log } from '../system/log.js';
 import { type Probes, probes, processRegistry } from '../system/probes.js';
+import { monitoring } from './monitoring.js';
 import { roster } from './roster.js';
 import type { Premises } from './shift.js';
 import { type TemporalOptions, targetOf } from './temporal/target.js';
 import { withSdk } from './temporal/with-sdk.js';
-import { watchOf } from './watch.js';
 
 export interface WorkerOptions extends TemporalOptions, Pick<Premises, 'server'> {
   store?: string;
@@ -32,11 +30,11 @@ export async function work(options: WorkerOptions, signal: AbortSignal): Promise
   const target = targetOf(options);
   const { poller } = await withSdk(() => import('./temporal/worker.js'));
   const registry = processRegistry();
-  const watch = watchOf(registry, slots, log);
+  const monitor = monitoring(registry, slots, log);
   const store = await openStore({ location: options.store, lockWaitMs: storeWaitMs });
-  const shifts = roster({ store, server, emit: watch.emit });
+  const shifts = roster({ store, server, emit: monitor.emit });
   try {
-    const { run, ping } = await poller(target, { slots, graceMs, roster: shifts, watch, log });
+    const { run, ping } = await poller(target, { slots, graceMs, roster: shifts, monitor, log });
     const checks = { store: () => store.jobs.agentOf(''), temporal: ping };
     const routes = await serving(probes(registry, checks, signal), options);
     signal.addEventListener('abort', () => log('info', 'Stopping. No more units are taken.', { graceMs }));
@@ -52,18 +50,9 @@ export async function work(options: WorkerOptions, signal: AbortSignal): Promise
 
 async function serving({ health, metrics }: Probes, { port, host }: WorkerOptions) {
   if (port === undefined) return undefined;
-  if (port > 65_535) throw new UsageError('--port is at most 65535.');
   const server = createServer(async (request, response) => {
     if (!(await health(request, response)) && !(await metrics(request, response)))
       response.writeHead(404).end('A worker has /healthz, /readyz and /metrics.\n');
   });
-  await once(server.listen(port, host), 'listening').catch((cause) => {
-    throw new UnrepeatError(
-      `Could not listen on port ${port} of ${host} (${cause.code}). Name another --port or --host.`,
-    );
-  });
-  return {
-    url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
-    close: () => server.close().closeAllConnections(),
-  };
+  return { url: await listen(server, host, port), close: () => server.close().closeAllConnections() };
 }

@@ -20,7 +20,7 @@ export function correctionRoutes({ store }: Memory) {
   async function typeNamed(id: string): Promise<FailureType> {
     const found = (await readTaxonomy(await store())).type(id);
     if (found) return found;
-    throw new Refusal(404, `There is no failure type ${id}.`);
+    throw new Refusal(404, `There is no failure type ${id}. /api/types lists them.`);
   }
   async function edited(id: string, edits: readonly Edit[]): Promise<FailureType> {
     await typeNamed(id);

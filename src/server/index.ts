@@ -1,12 +1,10 @@
-import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { createRequire } from 'node:module';
-import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import type { LearnOptions } from '../app/learn.js';
 import { type OwnMemory, ownMemory } from '../app/memory/index.js';
 import type { MemoryOptions } from '../app/memory/options.js';
-import { messageOf, UnrepeatError, UsageError } from '../core/errors.js';
+import { messageOf } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
 import { namedModel } from '../models/named.js';
 import type { Log } from '../system/log.js';
@@ -16,6 +14,7 @@ import { approvals } from './approvals.js';
 import { browsing } from './browsing.js';
 import { bodyOf, Refusal, refuse } from './http.js';
 import { learner } from './learner.js';
+import { listen } from './listen.js';
 import { upstreamOf } from './local-upstream.js';
 import { monitoring } from './monitoring.js';
 import { type Handler, proxy } from './proxy.js';
@@ -44,6 +43,8 @@ export interface ServerOptions {
 
 /** For replies that are still streaming when the server is told to stop. */
 const graceMs = 10_000;
+/** Longer than clients and load balancers keep a connection, so that they close it first. */
+const keepAliveMs = 75_000;
 
 export async function startServer(options: ServerOptions): Promise<{ url: string; close(): Promise<void> }> {
   const { host, maxBody: limit, emit } = options;
@@ -97,9 +98,12 @@ export async function startServer(options: ServerOptions): Promise<{ url: string
     await otlp.build('all');
     await memory.close();
   }
-  const port = await listen(server, options).catch((error) => close().then(() => Promise.reject(error)));
+  server.keepAliveTimeout = keepAliveMs;
+  const url = await listen(server, host, options.port).catch((error) =>
+    close().then(() => Promise.reject(error)),
+  );
   void memory.ready();
-  return { url: `http://${host.includes(':') ? `[${host}]` : host}:${port}`, close };
+  return { url, close };
 }
 
 function proxyOf(memory: OwnMemory, { upstream, learning, emit }: ServerOptions): Handler {
@@ -122,19 +126,6 @@ function apiOf(routes: readonly Route[]): Handler {
       request,
       response,
     );
-}
-
-async function listen(server: Server, { host, port }: ServerOptions): Promise<number> {
-  if (port > 65_535) throw new UsageError('--port is at most 65535.');
-  server.keepAliveTimeout = 75_000; // Longer than clients and load balancers keep a connection, so that they close it first.
-  await once(server.listen(port, host), 'listening').catch((cause) => {
-    const why = cause.code === 'EADDRINUSE' ? 'Another program has it' : `It failed (${cause.code})`;
-    throw new UnrepeatError(
-      `Could not listen on port ${port} of ${host}. ${why}. Name another --port or --host.`,
-      { cause },
-    );
-  });
-  return (server.address() as AddressInfo).port;
 }
 
 async function stopListening(server: Server): Promise<void> {

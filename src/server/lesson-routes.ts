@@ -42,7 +42,7 @@ export function lessonRoutes(memory: Memory) {
   async function versionsOf(id: string, expected?: number): Promise<[latest: Lesson, all: Lesson[]]> {
     const all = await (await store()).lessons.versions(id);
     const latest = all.at(-1);
-    if (!latest) throw new Refusal(404, `There is no lesson ${id}.`);
+    if (!latest) throw new Refusal(404, `There is no lesson ${id}. /api/lessons lists them.`);
     if ((expected ?? latest.version) === latest.version) return [latest, all];
     throw new Refusal(409, `Lesson ${id} is at version ${latest.version}. Read it again, then edit it.`);
   }

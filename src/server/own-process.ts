@@ -21,7 +21,11 @@ export function inOwnProcess<Name extends keyof Operations>(
     child
       .on('error', reject)
       .on('close', () =>
-        reject(new UnrepeatError(`The process that was to ${errand.operation} ended early.`)),
+        reject(
+          new UnrepeatError(
+            `The process that was to ${errand.operation} ended early. Check that the machine has memory to spare, and try again.`,
+          ),
+        ),
       );
     child.send(errand);
   });

@@ -73,7 +73,7 @@ async function reviewed(
 ): Promise<Answer> {
   if (!turn?.review || answer.status >= 300) return answer;
   const whole = await buffer(answer.body).catch(({ message }: Error) => {
-    throw new Refusal(502, `The upstream's reply broke off (${message}).`);
+    throw new Refusal(502, `The upstream's reply broke off (${message}). Send the request again.`);
   });
   try {
     const again = await turn.review(whole.toString());

@@ -87,7 +87,9 @@ async function unpacked(body: Buffer, encoding = 'identity', limit: number): Pro
   if (encoding === 'identity') return body;
   if (encoding !== 'gzip') throw new Refusal(415, 'Send the body plain, or with gzip.');
   return promisify(gunzip)(body, { maxOutputLength: limit }).catch(({ code }) => {
-    throw code === 'ERR_BUFFER_TOO_LARGE' ? tooLarge(limit) : new Refusal(400, 'The body is not whole gzip.');
+    throw code === 'ERR_BUFFER_TOO_LARGE'
+      ? tooLarge(limit)
+      : new Refusal(400, 'The body is not whole gzip. Send it again, or without Content-Encoding.');
   });
 }
 

@@ -17,7 +17,10 @@ const types = z.array(z.object({ id: z.string(), name: z.string(), count }));
 export async function trajectoryNamed(store: Store, name: string): Promise<string> {
   const { trajectory = name } = await store.conversations.find({ id: name });
   for await (const { id } of store.traces.heads({ ids: [trajectory] })) return id;
-  throw new Refusal(404, `There is no trajectory or conversation ${name}.`);
+  throw new Refusal(
+    404,
+    `There is no trajectory or conversation ${name}. Check the id, and the server's --agent.`,
+  );
 }
 
 export function runRoutes(memory: Memory, learn: Learner['learn'], redact: readonly Personal[] = []) {

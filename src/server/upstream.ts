@@ -56,7 +56,12 @@ export function upstreamAt(given: string): Upstream {
         resolve({ status: response.statusCode ?? 502, headers: response.headers, body: response }),
       );
       request.on('error', ({ code, message }: NodeJS.ErrnoException) =>
-        reject(new Refusal(502, `unrepeat could not reach ${base.origin} (${code ?? message}).`)),
+        reject(
+          new Refusal(
+            502,
+            `unrepeat could not reach ${base.origin} (${code ?? message}). Try again, or check its --upstream.`,
+          ),
+        ),
       );
     });
     request.end(body);

@@ -2,21 +2,21 @@ import { hostname } from 'node:os';
 import { ApplicationFailure, Context } from '@temporalio/activity';
 import { messageOf, UsageError } from '../../core/errors.js';
 import type { Ticket } from '../desk.js';
+import type { Monitoring } from '../monitoring.js';
 import type { Roster } from '../roster.js';
 import { JobGone, type Shift } from '../shift.js';
-import type { Watch } from '../watch.js';
 import type { Activities } from './protocol.js';
 
 /** What throws this often would throw on any worker. A unit that is only cut short gets the workflow's 10 tries. */
 const mostThrows = 3;
 const heartbeatMs = 500;
 
-export function activitiesOf(roster: Roster, watch: Watch): Activities {
+export function activitiesOf(roster: Roster, monitor: Monitoring): Activities {
   async function activity<T>(ticket: Ticket, unit: string, work: (shift: Shift) => Promise<T>): Promise<T> {
     const context = Context.current();
     const { cancellationSignal: signal, info } = context;
     const heart = setInterval(() => context.heartbeat(), heartbeatMs);
-    const ended = watch.unit({ job: ticket.job, unit, attempt: info.attempt });
+    const ended = monitor.unit({ job: ticket.job, unit, attempt: info.attempt });
     let isFinal = false;
 
     const explaining = (shift: Shift): Promise<T> =>

@@ -80,7 +80,10 @@ function workflowOf(job: string, context: Limits & { client: Client; target: Tar
       cancel()
         .catch(ifMissing(undefined))
         .catch((cause) => {
-          emit({ type: 'warning', message: `Workflow ${workflowId} could not be cancelled, and may go on.` });
+          emit({
+            type: 'warning',
+            message: `Workflow ${workflowId} could not be cancelled, and may go on. To end it: temporal workflow terminate --workflow-id ${workflowId}`,
+          });
           explain(cause);
         }),
   };

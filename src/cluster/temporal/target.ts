@@ -14,7 +14,7 @@ export interface Target {
   connection: {
     address: string;
     apiKey?: string;
-    tls?: { serverRootCACertificate?: Buffer; clientCertPair?: { crt: Buffer; key: Buffer } };
+    tls: false | { serverRootCACertificate?: Buffer; clientCertPair?: { crt: Buffer; key: Buffer } };
   };
 }
 
@@ -41,7 +41,10 @@ function tlsSettings(hasKey: boolean): Target['connection']['tls'] {
     throw new UsageError(
       'Set both TEMPORAL_TLS_CLIENT_CERT_PATH and TEMPORAL_TLS_CLIENT_KEY_PATH, or neither.',
     );
-  if (!(hasKey || authority || crt || /^(?:true|1)$/i.test(`${process.env.TEMPORAL_TLS}`))) return undefined;
+  const asked = `${process.env.TEMPORAL_TLS}`;
+  // Only `false` keeps the SDK from turning TLS on for a key.
+  if (/^(?:false|0)$/i.test(asked) || !(hasKey || authority || crt || /^(?:true|1)$/i.test(asked)))
+    return false;
   return { serverRootCACertificate: authority, clientCertPair: crt && key && { crt, key } };
 }
 

@@ -8,8 +8,8 @@ import {
 } from '@temporalio/worker';
 import { messageOf } from '../../core/errors.js';
 import type { Log } from '../../system/log.js';
+import type { Monitoring } from '../monitoring.js';
 import type { Roster } from '../roster.js';
-import type { Watch } from '../watch.js';
 import { activitiesOf } from './activities.js';
 import { type Target, unreachable } from './target.js';
 
@@ -24,7 +24,7 @@ export interface PollerOptions {
   slots: number;
   graceMs: number;
   roster: Roster;
-  watch: Watch;
+  monitor: Monitoring;
   log: Log;
 }
 
@@ -33,7 +33,7 @@ const forceMs = 10_000;
 
 export async function poller(
   target: Target,
-  { slots, graceMs, roster, watch, log }: PollerOptions,
+  { slots, graceMs, roster, monitor, log }: PollerOptions,
 ): Promise<Poller> {
   const { namespace, taskQueue } = target;
   install(log);
@@ -49,7 +49,7 @@ export async function poller(
     namespace,
     taskQueue,
     workflowsPath: createRequire(import.meta.url).resolve('#package/dist/cluster/temporal/workflows.js'),
-    activities: activitiesOf(roster, watch),
+    activities: activitiesOf(roster, monitor),
     maxConcurrentActivityTaskExecutions: slots,
     maxCachedWorkflows: 100,
     // A cancellation comes back with a heartbeat, and a dead worker's workflows wait for its own queue.
@@ -78,7 +78,7 @@ export async function poller(
 /** Left alone, the SDK prints in a format of its own and takes over the process's signals. */
 function install(log: Log): void {
   const logger = new DefaultLogger('WARN', ({ level, message, meta }) => {
-    // A failed activity is logged by the watch, and a failed workflow is reported by its command.
+    // A failed activity is logged by the monitor, and a failed workflow is reported by its command.
     if (level === 'WARN' && ['worker', 'workflow'].includes(meta?.sdkComponent) && / failed$/.test(message))
       return;
     log(level === 'ERROR' ? 'error' : 'warning', message.slice(0, 300), { source: 'temporal' });

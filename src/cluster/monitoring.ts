@@ -5,13 +5,13 @@ import type { Log } from '../system/log.js';
 type Outcome = 'done' | 'failed' | 'cancelled';
 
 /** A worker's metrics and log. They hold ids, names of ours and numbers, and never users' text. */
-export interface Watch {
+export interface Monitoring {
   emit: Emit;
   /** Call it as a unit starts, and what it gives as that ends. */
   unit(about: { job: string; unit: string; attempt: number }): (outcome: Outcome, error?: unknown) => void;
 }
 
-export function watchOf(registry: Registry, slots: number, log: Log): Watch {
+export function monitoring(registry: Registry, slots: number, log: Log): Monitoring {
   const about = <Label extends string>(name: string, help: string, ...labelNames: Label[]) => ({
     name: `unrepeat_${name}`,
     help,

@@ -1,24 +1,25 @@
 import type { Executor, Units } from '../core/executor.js';
 
 /** Where an operation stands: at a `map` that waits for its results, or at its end. */
-export type Step =
-  { unit: string; inputs: readonly unknown[]; next(results: unknown[]): Promise<Step> } | { result: unknown };
+export type Stage =
+  | { unit: string; inputs: readonly unknown[]; next(results: unknown[]): Promise<Stage> }
+  | { result: unknown };
 
-/** Runs phases up to their first `map` that has inputs. Given the same results, any process comes to the same steps. */
-export function stepwise(phases: (executor: Executor<Units>) => Promise<unknown>): Promise<Step> {
-  let waiter: { resolve(step: Step): void; reject(error: unknown): void };
-  const nextStep = (): Promise<Step> =>
+/** Runs phases up to their first `map` that has inputs. Given the same results, any process comes to the same stages. */
+export function firstStage(phases: (executor: Executor<Units>) => Promise<unknown>): Promise<Stage> {
+  let waiter: { resolve(stage: Stage): void; reject(error: unknown): void };
+  const nextStage = (): Promise<Stage> =>
     new Promise((resolve, reject) => {
       waiter = { resolve, reject };
     });
 
-  const first = nextStep();
+  const first = nextStage();
   const executor: Executor<Units> = {
     map: (unit, inputs) =>
       new Promise((resume) => {
-        function next(results: unknown[]): Promise<Step> {
+        function next(results: unknown[]): Promise<Stage> {
           resume(results as never[]);
-          return nextStep();
+          return nextStage();
         }
         if (inputs.length === 0) resume([]);
         else waiter.resolve({ unit, inputs, next });
