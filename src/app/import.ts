@@ -4,6 +4,7 @@ import type { Trace } from '../core/trial.js';
 import { countSteps } from '../traces/count.js';
 import type { Skipped } from '../traces/format.js';
 import { ownLine } from '../traces/formats/own.js';
+import { expectStore } from './expect-store.js';
 
 /** Counts of top-level trajectories, whether or not the store already had them. */
 interface Counts {
@@ -45,6 +46,7 @@ export async function importTraces(
   items: Items,
   scope: Partial<Scope> = {},
 ): Promise<ImportSummary> {
+  expectStore(store, 'importTraces');
   const ids: string[] = [];
   return { ...(await importCounting(store, items, scope, ids)), ids };
 }
@@ -130,5 +132,6 @@ export async function* exportTraces(
   store: Pick<Store, 'traces'>,
   filter?: TraceFilter,
 ): AsyncIterable<string> {
+  expectStore(store, 'exportTraces');
   for await (const trace of store.traces.read(filter)) yield ownLine(trace);
 }

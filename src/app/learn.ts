@@ -6,6 +6,7 @@ import type { Store } from '../core/store.js';
 import { detectors } from '../learning/detectors/index.js';
 import type { Slicing } from '../learning/taxonomy/slices.js';
 import { type ByModelOptions, byModel, checkModelWork } from './by-model.js';
+import { expectStore } from './expect-store.js';
 import { byDetectors } from './learn-by-detectors.js';
 import { withCensus } from './learn-census.js';
 import type { LearnReport } from './learn-report.js';
@@ -27,12 +28,15 @@ export interface LearnOptions extends Omit<ByModelOptions, 'only'>, Placement {
  */
 export async function learn(from: Store | Memory, options: LearnOptions = {}): Promise<LearnReport> {
   checkModelWork(options);
-  const store = 'store' in from ? await from.store() : from;
+  const store = isMemory(from) ? await from.store() : from;
+  expectStore(store, 'learn');
   const byCode = await byDetectors(store, options);
   const { kept = [], ...work } = (await byModel(studying, store, byCode.tools, options)) ?? {};
   const lessons = kept.map(({ lesson, change }) => ({ ...lesson, text: lessonText(lesson), change }));
   return withCensus(store, { ...byCode, ...work, lessons: [...byCode.lessons, ...lessons] }, options.trends);
 }
+
+const isMemory = (from: Store | Memory): from is Memory => typeof Object(from).store === 'function';
 
 /** The same inside another job, with that job's models. Throws if work is left, so that a resume does it. */
 export async function learnWith(

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { type Scope, toScope } from '../../core/scope.js';
 import type { Store } from '../../core/store.js';
 import { sumAccounts } from '../account.js';
+import { expectStore } from '../expect-store.js';
 import { carryOut, type Operation, siteOf } from '../operation.js';
 import { claimOf, inJob } from '../run/in-job.js';
 import { reflectorsFor } from '../run/trained.js';
@@ -27,6 +28,7 @@ export async function compare(
   settings: CompareSettings,
   given: Partial<Scope> = {},
 ): Promise<CompareReport> {
+  expectStore(store, 'compare');
   const identity = identityOf(settings, reflectorsFor(methodsOf(settings), settings, store));
   const job = await store.jobs.open('compare', identity, claimOf(settings));
   const report = await inJob(job, toScope(given), async (scope) => {

@@ -1,4 +1,5 @@
-import type { JsonObject } from '../../core/json.js';
+import { UsageError } from '../../core/errors.js';
+import { isObject, type JsonObject } from '../../core/json.js';
 import type { Store } from '../../core/store.js';
 import type { Trace } from '../../core/trial.js';
 import { notesFor } from '../../live/advise.js';
@@ -14,7 +15,7 @@ import { stepsOf } from '../../traces/messages/steps.js';
 import { type ImportSummary, importTraces } from '../import.js';
 import { adviserOf } from './adviser.js';
 import { connections } from './connections.js';
-import { checkNumbers, type MemoryOptions, type Mode, modeOf } from './options.js';
+import { checkNames, checkValues, type MemoryOptions, type Mode, modeOf } from './options.js';
 import { type Report, referenceIn, verdictIn } from './report.js';
 import { troubles as troublesOf } from './troubles.js';
 import { watcherOf } from './watcher.js';
@@ -41,7 +42,12 @@ export interface Memory {
 }
 
 /** Nothing is opened before the first use. Only options that cannot be meant throw, and they do so now. */
-export const openMemory = (options?: MemoryOptions): Memory => ownMemory(options);
+export const openMemory = (options?: MemoryOptions): Memory => {
+  if (options !== undefined && !isObject(options as JsonObject))
+    throw new UsageError("openMemory takes its options as an object, such as { agent: 'support' }.");
+  if (options) checkNames(options, troublesOf(options.onWarning).warn);
+  return ownMemory(options);
+};
 
 /** With what our own servers need of it. */
 export interface OwnMemory extends Memory {
@@ -55,7 +61,7 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
   const troubles = troublesOf(options.onWarning);
   const mode = modeOf(options, troubles.warn);
   const isOff = mode === 'off';
-  if (!isOff) checkNumbers(options);
+  if (!isOff) checkValues(options);
   const { waitMs = 3000, redact = [] } = options;
   const open = connections(options);
   const closing = new AbortController();
@@ -90,9 +96,12 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
     mode,
     records: open.hasStore && !isOff,
     trouble: onFailure,
-    async recall(input, { conversation: id } = {}) {
+    async recall(input, { conversation: given } = {}) {
+      const id = nameIn(given);
       const note = await safely(async () => {
-        const conversation = id === undefined ? new Conversation() : await conversations.named(`${id}`);
+        if (typeof input !== 'string')
+          throw new UsageError("`recall` takes the user's message, as a string.");
+        const conversation = id === undefined ? new Conversation() : await conversations.named(id);
         // With no conversation nothing is recorded, so nothing may be withheld or tried out.
         const own = id === undefined ? { ...adviser, holdout: 0 } : adviser;
         const [note] = (await notesFor(conversation, [input], own)).notes;
@@ -102,29 +111,33 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
       return { advice: note?.text ?? '', lessons: note?.exposures.map(({ lesson }) => lesson) ?? [] };
     },
 
-    record: (id, messages) =>
+    record: (given, messages) =>
       safely(async () => {
+        const id = nameIn(given);
+        if (id === undefined) throw new UsageError("`record` takes the conversation's id first.");
         const { prompt, tools, model } = exchangeOf(messages as JsonObject, undefined);
         const steps = stepsOf(prompt);
-        const conversation = await conversations.named(`${id}`, steps);
+        const conversation = await conversations.named(id, steps);
         conversation.add(steps, [], { tools, model });
         keep(conversations.hold(conversation));
       }),
 
-    async report(id, outcome) {
-      const verdict = verdictIn(outcome);
+    async report(given, outcome) {
       if (isOff || !open.hasStore) return false;
-      if (!verdict)
-        troubles.warn('An outcome needs `passed` to be true, false or null. This one was not stored.');
-      else recorder.report(`${id}`, verdict, referenceIn(outcome, troubles.warn));
-      conversations.settle(`${id}`);
+      const id = nameIn(given);
+      if (id === undefined) {
+        troubles.warn("`report` takes the conversation's id first. This outcome was not stored.");
+        return false;
+      }
+      const verdict = verdictIn(outcome, troubles.warn);
+      if (verdict) recorder.report(id, verdict, referenceIn(outcome, troubles.warn));
+      conversations.settle(id);
       return verdict !== undefined && !recorder.isFailing && inTime(Math.min(waitMs, 1000), recorder.flush());
     },
 
     async turn(request, id) {
-      const name = id == null || id === '' ? undefined : `${id}`;
       const open = (): Promise<Turn> =>
-        openTurn(request as JsonObject, name, { conversations, adviser, watcher, keep });
+        openTurn(request as JsonObject, nameIn(id), { conversations, adviser, watcher, keep });
       // A request that cannot be read must not get past a guard that needs approval.
       const turn = await (failsClosed ? open() : safely(open));
       return turn && { ...turn, end: (response) => void safely(async () => turn.end(response)) };
@@ -141,6 +154,9 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
     },
   };
 }
+
+/** A missing id must not become the name "undefined", which every such conversation would share. */
+const nameIn = (id: unknown): string | undefined => (id == null || id === '' ? undefined : `${id}`);
 
 /** What is added through this can be given an outcome by its source's id. */
 function asConversations({ traces, conversations }: Store): Pick<Store, 'traces'> {

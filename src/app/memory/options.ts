@@ -1,13 +1,13 @@
 import { UsageError } from '../../core/errors.js';
 import type { EmbedderLike } from '../../models/embedding/to-encoder.js';
-import type { Personal } from '../../system/personal.js';
+import { type Personal, personalKinds } from '../../system/personal.js';
 import type { MemoryWatch } from './watcher.js';
 
 export const modes = ['on', 'shadow', 'off'] as const;
 export type Mode = (typeof modes)[number];
 
 export interface MemoryOptions {
-  /** A SQLite file. The default is `UNREPEAT_STORE` or `.unrepeat/store.db`; beside `lessons`, it is none. */
+  /** A SQLite file or a `postgres://` URL. The default is `UNREPEAT_STORE` or `.unrepeat/store.db`; beside `lessons`, it is none. */
   store?: string;
   /** Scopes what is stored and recalled. The default is `UNREPEAT_AGENT` or `default`. */
   agent?: string;
@@ -50,7 +50,37 @@ export function modeOf({ mode = 'on' }: MemoryOptions, warn: (message: string) =
   return modes[Math.max(...ranks)] as Mode;
 }
 
-export function checkNumbers(options: MemoryOptions): void {
+const known: Record<keyof MemoryOptions, true> = {
+  store: true,
+  agent: true,
+  lessons: true,
+  mode: true,
+  candidates: true,
+  holdout: true,
+  maxTokens: true,
+  embedder: true,
+  similarity: true,
+  reflections: true,
+  watch: true,
+  redact: true,
+  waitMs: true,
+  onWarning: true,
+};
+
+/** An option that is misspelt would put the runs in another store, or under another agent. */
+export function checkNames(options: MemoryOptions, warn: (message: string) => void): void {
+  for (const name of Object.keys(options).filter((one) => !Object.hasOwn(known, one)))
+    warn(
+      `openMemory has no option "${name}", and ignores it. Choose from: ${Object.keys(known).join(', ')}.`,
+    );
+}
+
+export function checkValues(options: MemoryOptions): void {
+  const { redact = [] } = options;
+  if (!Array.isArray(redact) || !redact.every((kind) => personalKinds.includes(kind)))
+    throw new UsageError(
+      `redact must be a list such as ['emails', 'phones'], not ${JSON.stringify(redact)}.`,
+    );
   const { holdout = 0, lessons, store = process.env.UNREPEAT_STORE || undefined } = options;
   if (!(typeof holdout === 'number' && holdout >= 0 && holdout < 1))
     throw new UsageError(`holdout must be a share from 0 to under 1, such as 0.2, not ${holdout}.`);

@@ -8,14 +8,21 @@ export interface Report extends Pick<Verdict, 'passed' | 'score' | 'feedback'> {
   reference?: Reference;
 }
 
+const judges: readonly Judge[] = ['oracle', 'tool', 'model', 'person'];
+
 // A host in JavaScript can pass anything, and must not be thrown at.
 
-export function verdictIn(report: Report | undefined): Verdict | undefined {
+export function verdictIn(report: Report | undefined, warn: (message: string) => void): Verdict | undefined {
   const { passed, judge = 'tool', score, feedback } = report ?? {};
-  if (typeof passed !== 'boolean' && passed !== null) return undefined;
+  if (typeof passed !== 'boolean' && passed !== null) {
+    warn('An outcome is an object whose `passed` is true, false or null. This one was not stored.');
+    return undefined;
+  }
+  const isKnown = judges.includes(judge);
+  if (!isKnown) warn(`A judge is one of ${judges.join(', ')}. The outcome was stored as a tool's.`);
   return {
     passed,
-    judge,
+    judge: isKnown ? judge : 'tool',
     score: Number.isFinite(score) ? score : undefined,
     feedback: feedback == null ? undefined : `${feedback}`,
   };
@@ -24,7 +31,11 @@ export function verdictIn(report: Report | undefined): Verdict | undefined {
 export function referenceIn({ reference }: Report, warn: (message: string) => void): Reference | undefined {
   if (reference == null) return undefined;
   try {
-    const { calls, output, mentions }: Reference = JSON.parse(JSON.stringify(reference));
+    const { calls: given, output, mentions }: Reference = JSON.parse(JSON.stringify(reference));
+    // OpenAI's API gives a call's arguments as JSON text.
+    const calls = given?.map((call) =>
+      typeof call.arguments === 'string' ? { ...call, arguments: JSON.parse(call.arguments) } : call,
+    );
     const isWhole =
       (calls ?? output ?? mentions) !== undefined &&
       (calls ?? []).every((call) => typeof call.name === 'string' && isObject(call.arguments as Json)) &&

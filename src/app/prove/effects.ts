@@ -2,6 +2,7 @@ import { type LessonStatus, lessonText } from '../../core/lesson.js';
 import type { Store } from '../../core/store.js';
 import { liveStandings } from '../../proof/live/experiments.js';
 import { type Effect, effectOf } from '../../proof/live/review.js';
+import { expectStore } from '../expect-store.js';
 
 export interface LiveEffects {
   /** Each in its present words, in the conversations that it fitted. */
@@ -12,6 +13,7 @@ export interface LiveEffects {
 
 /** What the holdout has shown so far. It changes nothing. */
 export async function liveEffects(store: Store): Promise<LiveEffects> {
+  expectStore(store, 'liveEffects');
   const { lessons, together } = await liveStandings(store);
   return {
     lessons: lessons.map((standing) => {

@@ -22,6 +22,10 @@ export async function inProof<Report extends { errors: number }>(
     throw new UsageError(
       `--${stray} is for ${isReplay ? 'tasks. Name the tasks, or leave it out to replay recorded runs' : 'a replay. On tasks, the agent brings its own'}.`,
     );
+  if (isReplay && (settings.actorModel ?? settings.model ?? 'none') === 'none')
+    throw new UsageError(
+      'A replay needs a model to take the recorded steps again. Name the one that your agent uses, with --model PROVIDER:NAME or --model local.',
+    );
   const job = await store.jobs.open('prove', { ...identityOf(settings), ...more }, claimOf(settings));
   if (job.resumed)
     scope.emit({

@@ -5,6 +5,7 @@ import { uniqueBy } from '../../learning/words.js';
 import { inUse } from '../../memory/recall.js';
 import { isSameModel } from '../../proof/set-up.js';
 import { diagnose } from '../diagnose.js';
+import { expectStore } from '../expect-store.js';
 import { carryOut, type Operation, type Site } from '../operation.js';
 import { loadWorkload } from '../run/workload.js';
 import { attemptsOn } from './attempts.js';
@@ -30,6 +31,7 @@ export async function prove(
   settings: ProveSettings,
   given: Partial<Scope> = {},
 ): Promise<ProveReport> {
+  expectStore(store, 'prove');
   await namedLessons(store, settings); // A wrong id opens no job.
   return inProof(store, settings, toScope(given), {}, async (site) => {
     if (settings.tasks === undefined) await readForReplay(site, settings);
@@ -67,7 +69,7 @@ async function groundOf(surroundings: Surroundings, scope: Scope) {
 
 async function readForReplay(site: Site, settings: ProveSettings): Promise<void> {
   const { signal, emit } = site.scope;
-  surroundingsOf(site, settings).models('actor'); // With no model, better to say so now than after reading every run.
+  surroundingsOf(site, settings).models('actor'); // Better to hear of a bad name or key now than after reading every run.
   if (await hasUnread(site.store)) await diagnose(site.store, { effects: settings.effects, signal, emit });
 }
 

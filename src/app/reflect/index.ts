@@ -5,6 +5,7 @@ import type { Edit } from '../../identity/edit.js';
 import { isLocked, readIdentity } from '../../identity/folder.js';
 import { type LoggedEdit, logEdit, logSeen, readLog } from '../../identity/log.js';
 import { byModel, fromLesson, type Proposer } from '../../identity/propose.js';
+import { expectStore } from '../expect-store.js';
 import { jobModels, type ModelSettings, modelIdentity } from '../job-models.js';
 import { learn } from '../learn.js';
 import { inJob, type Spending } from '../run/in-job.js';
@@ -96,6 +97,7 @@ async function reflecting<Report extends object>(
   options: ReflectOptions,
   work: (failures: string[], propose: Proposer, scope: Scope) => Promise<Report>,
 ): Promise<Report & Spending> {
+  expectStore(store, 'reflect');
   await Promise.all(folders.map(readIdentity));
   const { signal, recent = 200 } = options;
   await learn(store, { signal });

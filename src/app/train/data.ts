@@ -14,6 +14,7 @@ import { type DataSet, type DataSettings, dataSetOf } from '../../training/data-
 import type { Recipe } from '../../training/recipe.js';
 import { recipeNamed } from '../../training/recipes/index.js';
 import { settingsOf } from '../../training/settings.js';
+import { expectStore } from '../expect-store.js';
 
 export interface ExportOptions extends Partial<DataSettings> {
   /** `samule`, which is the default, `retroformer` or `hindsight`. */
@@ -40,6 +41,7 @@ export async function exportTrainingData(
   folder: string,
   options: ExportOptions = {},
 ): Promise<DataSummary> {
+  expectStore(store, 'exportTrainingData');
   const recipe = recipeNamed(options.recipe);
   const settings = settingsOf(recipe, options);
   const taken = dataFiles.map((name) => join(folder, name)).find(existsSync);

@@ -25,6 +25,7 @@ import { scoredRows, scoresOf } from '../../training/scores.js';
 import { presets, settingsOf, type TrainSettings } from '../../training/settings.js';
 import { checkBase, runTrainer } from '../../training/trainer.js';
 import { recordedTraining } from '../browse/recording.js';
+import { expectStore } from '../expect-store.js';
 import { inJob } from '../run/in-job.js';
 import { dataFor, type ExportOptions } from './data.js';
 import { namingTypes } from './naming.js';
@@ -51,6 +52,7 @@ interface Work {
 
 /** Trains a reflector on the store, scores it and keeps it. With the same data and options, it resumes. */
 export async function train(store: Store, options: TrainOptions = {}): Promise<StoredReflector> {
+  expectStore(store, 'train');
   const recipe = recipeNamed(options.recipe);
   if (recipe.exportOnly)
     throw new UsageError(
