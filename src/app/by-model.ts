@@ -29,8 +29,9 @@ export async function byModel<Result extends object>(
   operation: (executor: Executor<StudyUnits>) => Promise<Result>,
   store: Store,
   guide: ToolGuide,
-  options: ByModelOptions,
+  given: ByModelOptions,
 ): Promise<(Partial<Result> & ModelWork & { modelCalls: number }) | undefined> {
+  const options = keyless(given);
   const {
     model = options.reflectorModel ?? 'none',
     reference = 'micro',
@@ -58,7 +59,8 @@ export async function byModel<Result extends object>(
 }
 
 /** Throws for what would otherwise show only after the import and the detectors, which can take minutes. */
-export function checkModelWork(options: ByModelOptions): void {
+export function checkModelWork(given: ByModelOptions): void {
+  const options = keyless(given);
   const { model = 'none', reflectorModel = model, evaluatorModel = model, dryRun, exhaustive } = options;
   const flag = dryRun ? '--dry-run' : exhaustive && '--exhaustive';
   if (reflectorModel === 'none' && flag)
@@ -68,3 +70,7 @@ export function checkModelWork(options: ByModelOptions): void {
     if (like !== 'none') checkModel(like, options);
   embedderIdentity(options);
 }
+
+/** A dry run calls nothing, so it needs no key. */
+const keyless = (options: ByModelOptions): ByModelOptions =>
+  options.dryRun ? { ...options, apiKey: 'unused' } : options;

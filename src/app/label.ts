@@ -1,5 +1,4 @@
 import { UsageError } from '../core/errors.js';
-import type { Embedder } from '../core/model.js';
 import { type Scope, toScope } from '../core/scope.js';
 import type { Store, TraceHead } from '../core/store.js';
 import type { Fault } from '../core/taxonomy.js';
@@ -62,7 +61,7 @@ const poolSize = 300;
 export async function worthLabelling(
   store: Store,
   count: number,
-  { embedder, ...scope }: Partial<Scope> & { embedder?: Embedder } = {},
+  scope: Partial<Scope> = {},
 ): Promise<string[]> {
   const pools: Record<ReturnType<typeof needOf>, string[]> = {
     done: [],
@@ -85,7 +84,6 @@ export async function worthLabelling(
     const vectors = await vectorsOf(
       runs.map(({ text }) => text),
       toScope(scope),
-      embedder,
     );
     const already = runs.flatMap(({ id }, at) => (seen.has(id) ? at : []));
     picked.push(...diverse(vectors, count - picked.length, already).flatMap((at) => runs[at]?.id ?? []));

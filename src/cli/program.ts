@@ -23,24 +23,25 @@ import { store } from './commands/store.js';
 import { taxonomy } from './commands/taxonomy.js';
 import { train } from './commands/train.js';
 import { worker } from './commands/worker.js';
+import { remarkingIfEmpty } from './empty-store.js';
 import { register } from './register.js';
 
 /** A command's file imports its work only when it runs, which keeps `--help` quick. */
 const commands = [
-  learn,
-  diagnose,
-  show,
-  label,
+  remarkingIfEmpty(learn),
+  remarkingIfEmpty(diagnose),
+  remarkingIfEmpty(show),
+  remarkingIfEmpty(label),
   importCommand,
-  exportCommand,
+  remarkingIfEmpty(exportCommand),
   run,
   compare,
-  prove,
+  remarkingIfEmpty(prove),
   score,
   train,
   reflect,
   serve,
-  report,
+  remarkingIfEmpty(report),
   mcp,
   worker,
   lessons,

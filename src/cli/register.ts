@@ -6,6 +6,7 @@ export function register(parent: Command, definition: Definition | Group, isDefa
   const command = parent.command(definition.usage, { isDefault }).description(definition.summary);
   if ('commands' in definition) {
     for (const [at, child] of definition.commands.entries()) register(command, child, at === 0);
+    command.hook('preSubcommand', refuseStrayWord);
     return;
   }
   for (const option of [...(definition.options?.() ?? []), ...commonOptions()]) command.addOption(option);
@@ -14,4 +15,20 @@ export function register(parent: Command, definition: Definition | Group, isDefa
     `\nExamples:\n${definition.examples.map((line) => `  unrepeat ${line}`).join('\n')}`,
   );
   command.action(async () => (await import('./execute.js')).execute(definition, command));
+}
+
+/** A word that names no command of a group falls to its first, which would only say that it takes no arguments. */
+function refuseStrayWord(group: Command, chosen: Command): void {
+  const { args, commands, parent } = group;
+  if (args[0] === chosen.name() || chosen.registeredArguments.length > 0) return;
+  const takesValue = (flag?: string): boolean =>
+    chosen.options.some(({ long, required }) => required && long === flag);
+  const word = args.find((arg, at) => !arg.startsWith('-') && !takesValue(args[at - 1]));
+  if (word === undefined) return;
+  const names = commands.map((command) => command.name());
+  if (names.includes(word)) group.error(`Put the flags last: unrepeat ${group.name()} ${word} --FLAG`);
+  const fix = parent?.commands.some((command) => command.name() === word)
+    ? `Try \`unrepeat ${word}\`, or choose`
+    : 'Choose';
+  group.error(`${group.name()} has no command "${word}". ${fix} from: ${names.join(', ')}.`);
 }

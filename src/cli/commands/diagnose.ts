@@ -39,7 +39,7 @@ export const diagnose: Definition<Flags> = {
       only: ids,
     });
     if (tasks === 0) {
-      throw new UnrepeatError('The store has no traces. Name a file or a folder: unrepeat diagnose ./traces');
+      throw new UnrepeatError('There are no traces yet. Name a file or a folder: unrepeat diagnose ./traces');
     }
 
     const diagnoses = await decisiveFaults(store, ids);

@@ -1,12 +1,11 @@
 import { createWriteStream } from 'node:fs';
-import { resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { Option } from 'commander';
-import { UsageError } from '../../core/errors.js';
 import type { Definition } from '../command.js';
 import { counted } from '../views/text.js';
+import { checkWritable } from '../writable.js';
 
 interface Flags {
   out?: string;
@@ -37,14 +36,14 @@ export const exportCommand: Definition<Flags> = {
   async action({
     options: { out, only, type, json, store: location = '.unrepeat/store.db' },
     scope: { signal },
-    store,
+    store: open,
   }) {
-    if (out && resolve(out) === resolve(location))
-      throw new UsageError('--out names the store itself. Choose another file.');
+    const store = await open(); // From here on its file is there.
+    if (out && out !== '-') await checkWritable(out, { path: location, name: 'the store itself' });
     const { exportTraces } = await import('../../app/import.js');
     const all = type
-      ? await (await import('../../app/prove/regression-set.js')).regressionLines(await store(), type)
-      : exportTraces(await store(), only && { passed: outcomes[only] });
+      ? await (await import('../../app/prove/regression-set.js')).regressionLines(store, type)
+      : exportTraces(store, only && { passed: outcomes[only] });
     let trajectories = 0;
     async function* lines(): AsyncIterable<string> {
       for await (const line of all) {

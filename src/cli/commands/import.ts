@@ -1,9 +1,10 @@
 import type { ImportCounts } from '../../app/import.js';
 import type { Definition } from '../command.js';
 import { importPaths, nothingRead, readAny, type TraceFlags, traceOptions } from '../trace-input.js';
+import { commandLines, type PageFlags, pageOf } from '../views/page.js';
 import { counted } from '../views/text.js';
 
-export const importCommand: Definition<TraceFlags> = {
+export const importCommand: Definition<TraceFlags & PageFlags> = {
   usage: 'import <paths...>',
   summary: 'Read traces into the store: files, folders, globs, or - for standard input',
   examples: [
@@ -15,7 +16,8 @@ export const importCommand: Definition<TraceFlags> = {
 
   async action(invocation) {
     const summary = await importPaths(invocation);
-    if (readAny(summary)) return { json: summary, text: importView(summary) };
+    const next = commandLines({ 'Find what goes wrong': 'unrepeat learn' }, pageOf(invocation.options).flags);
+    if (readAny(summary)) return { json: summary, text: [importView(summary), ...next].join('\n') };
     const error = nothingRead(invocation.args[0] ?? [], summary).message;
     invocation.scope.emit({ type: 'warning', message: error });
     return {

@@ -4,8 +4,7 @@ import { UnrepeatError, UsageError } from '../../core/errors.js';
 import type { Store } from '../../core/store.js';
 import type { Definition, Invocation, Result } from '../command.js';
 import { wholeNumber } from '../options.js';
-import { commandLines, type PageFlags, pageOf, paragraphs } from '../views/page.js';
-import { creditOf, shortId, verdictText } from '../views/runs.js';
+import { type PageFlags, pageOf } from '../views/page.js';
 
 interface Flags extends PageFlags {
   limit: number;
@@ -46,7 +45,7 @@ export const label: Definition<Flags> = {
     const app = await import('../../app/label.js');
     const store = await invocation.store();
     if (Object.values(await store.traces.count()).every((count) => count === 0)) {
-      throw new UnrepeatError('The store has no traces. Read some first: unrepeat import ./traces');
+      throw new UnrepeatError('There are no traces yet. Read some first: unrepeat import ./traces');
     }
     if (id !== undefined && passed !== undefined) {
       return summary(
@@ -87,10 +86,9 @@ async function summary(
   { labelled = [], picked = [] }: Partial<Record<'labelled' | 'picked', ShownRun[]>>,
   options: Flags,
 ): Promise<Result> {
-  const [{ judgeAgreement }, { agreementLines }, { titleOf }] = await Promise.all([
+  const [{ judgeAgreement }, { labelView }] = await Promise.all([
     import('../../app/judge-agreement.js'),
     import('../views/label.js'),
-    import('../views/trajectory.js'),
   ]);
   const agreement = await judgeAgreement(store);
   const named = ({ id, trajectory, source }: ShownRun) => ({
@@ -98,19 +96,6 @@ async function summary(
     task: trajectory.task.id ?? null,
     trial: source.trial ?? null,
   });
-  const rows = [
-    ...picked.map((run) => `${shortId(run.id)}  ${titleOf(run)}`),
-    ...labelled.map((run) => {
-      const [fault] = run.faults;
-      const where = fault ? ` Step ${fault.step}: ${fault.typeName ?? 'no type'} (${creditOf(fault)}).` : '';
-      return `${shortId(run.id)}  ${titleOf(run)}: ${verdictText(run.verdict)}.${where}`;
-    }),
-  ];
-  const { width, flags } = pageOf(options);
-  const text = paragraphs(
-    [rows.length > 0 ? rows : ['No run was labelled.'], agreementLines(agreement)],
-    width,
-  );
   return {
     json: {
       picked: picked.map(named),
@@ -121,9 +106,6 @@ async function summary(
       })),
       agreement,
     },
-    text: [
-      text,
-      ...commandLines({ 'Learn from your labels': labelled.length > 0 && 'unrepeat learn' }, flags),
-    ].join('\n'),
+    text: labelView({ picked, labelled, agreement }, pageOf(options)),
   };
 }

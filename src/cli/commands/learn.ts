@@ -39,7 +39,7 @@ export const learn = distributable<Flags>({
     if (paths.length > 0 && !readAny(imported)) throw nothingRead(paths, imported);
     const report = await app.learn(await store(), { ...settings, ...scope });
     if (report.trajectories === 0) {
-      throw new UnrepeatError('The store has no traces. Name a file or a folder: unrepeat learn ./traces');
+      throw new UnrepeatError('There are no traces yet. Name a file or a folder: unrepeat learn ./traces');
     }
     return {
       json: { ...report, added, skipped },

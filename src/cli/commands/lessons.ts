@@ -3,9 +3,10 @@ import type { Added, Wording } from '../../app/own-lessons.js';
 import { UsageError } from '../../core/errors.js';
 import { type Lesson, type LessonStatus, lessonText } from '../../core/lesson.js';
 import type { Definition, Group, Invocation, Result } from '../command.js';
+import { remarkingIfEmpty } from '../empty-store.js';
 import { wholeNumber } from '../options.js';
-import { pageOf, paragraphs } from '../views/page.js';
-import { counted } from '../views/text.js';
+import { type PageFlags, pageOf, paragraphs } from '../views/page.js';
+import { counted, listed } from '../views/text.js';
 import { exportLessons } from './lessons-export.js';
 import { effects, rewrite } from './lessons-proof.js';
 
@@ -24,16 +25,22 @@ async function listing(lessons: readonly Lesson[], empty = ''): Promise<Result> 
   return { json: { lessons: lessons.map(withText) }, text: text || empty };
 }
 
-const list: Definition<Flags> = {
+const list: Definition<PageFlags> = {
   usage: 'list',
   summary: 'List the lessons of every status',
   examples: ['lessons list'],
-  async action({ store: open }) {
-    const [{ withProofs }, store] = await Promise.all([import('../../app/prove/proofs.js'), open()]);
-    return listing(
-      await withProofs(store, await store.lessons.list()),
+  async action({ options, store: open }) {
+    const [{ withProofs }, { reviewLines }, store] = await Promise.all([
+      import('../../app/prove/proofs.js'),
+      import('../views/lesson.js'),
+      open(),
+    ]);
+    const lessons = await withProofs(store, await store.lessons.list());
+    const { json, text } = await listing(
+      lessons,
       'No lessons yet. `unrepeat learn PATH` writes them from failed runs.',
     );
+    return { json, text: [text, ...reviewLines(lessons, pageOf(options))].join('\n') };
   },
 };
 
@@ -80,12 +87,18 @@ const importFile: Definition<Flags> = {
   examples: ['lessons import lessons.jsonl'],
   async action({ args: [file], scope, store }) {
     const { importLessons } = await import('../../app/own-lessons.js');
-    const json = additions(await importLessons(await store(), `${file}`, scope));
+    const results = await importLessons(await store(), `${file}`, scope);
+    const json = additions(results);
     const known = json.lessons.length - json.added;
-    return {
-      json,
-      text: `Added ${counted(json.added, 'lesson')}.${known > 0 ? ` ${known} already there.` : ''}`,
-    };
+    const held = results.flatMap(({ added, lesson }) =>
+      added && lesson.status === 'quarantined' ? lesson.id : [],
+    );
+    const sentences = [
+      `Added ${counted(json.added, 'lesson')}.`,
+      known > 0 && `${known} already there.`,
+      held.length > 0 && `Quarantined: ${listed(held)}. \`unrepeat lessons list\` says why.`,
+    ];
+    return { json, text: sentences.filter(Boolean).join(' ') };
   },
 };
 
@@ -196,5 +209,5 @@ export const lessons: Group = {
     rewrite,
     rollback,
     exportLessons,
-  ],
+  ].map((command: Definition) => remarkingIfEmpty(command)),
 };

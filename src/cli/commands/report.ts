@@ -22,7 +22,7 @@ export const report: Definition<{ out: string; agent?: string }> = {
     ];
     const note =
       runs + lessons + experiments === 0
-        ? 'The store is empty. `unrepeat learn ./traces` fills it, or name another with --store or --agent.'
+        ? 'The report is empty. `unrepeat learn ./traces` fills it.'
         : 'It quotes requests and faulty steps, so read it before you send it round.';
     return { json: written, text: `Wrote ${file}: ${held.join(', ')}.\n${note}` };
   },

@@ -38,7 +38,7 @@ export const serve: Definition<Flags> = {
     new Option('--port <n>', '0 takes any that is free').argParser(wholeNumber(0)).default(4318),
     new Option('--host <address>', 'any but loopback needs a token').default('127.0.0.1'),
     new Option('--token <secret>', 'that clients must send; better set as UNREPEAT_TOKEN'),
-    new Option('--max-body <mebibytes>', 'of a request').argParser(wholeNumber(1)).default(32),
+    new Option('--max-body <mebibytes>', 'of a request, up to 400').argParser(wholeNumber(1)).default(32),
     new Option(
       '--learn-every <time>',
       'such as 6h; --max-cost and --max-tokens hold for each round',
@@ -85,7 +85,7 @@ export const serve: Definition<Flags> = {
     const lines = [
       `Listening at ${url}`,
       `  UI     ${url}/`,
-      ...(upstream ? [`  Proxy  ${url}/v1 as your client's base URL`] : []),
+      `  Proxy  ${upstream ? `${url}/v1 as your client's base URL` : 'off, until you add --upstream URL'}`,
       `  OTLP   ${url}/v1/traces and /v1/logs`,
       `  API    ${url}/api/openapi.json`,
     ];

@@ -3,6 +3,7 @@ import { UsageError } from '../../core/errors.js';
 import type { FailureType } from '../../core/taxonomy.js';
 import type { Edit } from '../../learning/taxonomy/edits.js';
 import type { Definition, Group, Invocation, Result } from '../command.js';
+import { remarkingIfEmpty } from '../empty-store.js';
 import { wholeNumber } from '../options.js';
 import { slicingOf, type TrendFlags, trendOptions } from '../trend-input.js';
 import { type PageFlags, pageOf } from '../views/page.js';
@@ -189,8 +190,8 @@ export const taxonomy: Group = {
   usage: 'taxonomy',
   summary: 'List, rename, merge, split, pin, import and export the failure types',
   commands: [
-    list,
-    timeline,
+    remarkingIfEmpty(list),
+    remarkingIfEmpty(timeline),
     add,
     rename,
     merge,

@@ -1,8 +1,46 @@
 import type { JudgeAgreement } from '../../app/judge-agreement.js';
+import type { ShownRun } from '../../app/show-run.js';
+import { requestOf } from '../../learning/run.js';
 import { clipped } from '../../learning/words.js';
+import { commandLines, type Page, paragraphs } from './page.js';
+import { creditOf, shortId, verdictText } from './runs.js';
 import { counted, rate } from './text.js';
+import { titleOf } from './trajectory.js';
 
-export function agreementLines(agreements: readonly JudgeAgreement[]): string[] {
+interface Labelling {
+  picked: readonly ShownRun[];
+  labelled: readonly ShownRun[];
+  agreement: readonly JudgeAgreement[];
+}
+
+/** A run that is only picked comes with its request and not its verdict, which would sway the label. */
+export function labelView({ picked, labelled, agreement }: Labelling, { width, flags }: Page): string {
+  const rows = [
+    ...picked.map(
+      (run) =>
+        `${nameOf(run)}  ${clipped(requestOf(run.trajectory), Math.max(20, width - nameOf(run).length - 2))}`,
+    ),
+    ...labelled.map((run) => {
+      const [fault] = run.faults;
+      const where = fault ? ` Step ${fault.step}: ${fault.typeName ?? 'no type'} (${creditOf(fault)}).` : '';
+      return `${nameOf(run)}: ${verdictText(run.verdict)}.${where}`;
+    }),
+  ];
+  const next = commandLines(
+    {
+      'Label one': picked[0] && `unrepeat label ${shortId(picked[0].id)}`,
+      'Learn from your labels': labelled.length > 0 && 'unrepeat learn',
+    },
+    flags,
+  );
+  const sections = [rows.length > 0 ? rows : ['No run was labelled.'], agreementLines(agreement)];
+  return [paragraphs(sections, width), ...next].join('\n');
+}
+
+const nameOf = (run: ShownRun): string =>
+  shortId(run.id) + (run.trajectory.task.id === undefined ? '' : `  ${titleOf(run)}`);
+
+function agreementLines(agreements: readonly JudgeAgreement[]): string[] {
   if (agreements.length === 0)
     return ['No run has a verdict from both a model and a person, so there is no agreement to measure.'];
   return agreements.flatMap(({ model, runs, agreed, kappa, missedFailures, falseAlarms }) => [

@@ -173,7 +173,7 @@ function nextSteps(
   const isJudged = verdictsBy.model.failed + verdictsBy.model.passed > 0;
   return commandLines(
     {
-      'Read the lessons': lessons.length > 0 && 'unrepeat lessons list',
+      'Read and approve lessons': lessons.length > 0 && 'unrepeat lessons list',
       'Test them on newer runs': lessons.length > 0 && 'unrepeat prove --model MODEL',
       [isJudged ? 'Check the judge' : 'Give verdicts']: (isJudged || unknown > 0) && 'unrepeat label',
       'Ask a model why': model === undefined && 'unrepeat learn --model local',

@@ -6,6 +6,7 @@ import { liftText } from '../../proof/act-on.js';
 import { commandLines, type Page, paragraphs } from './page.js';
 import { proofLine } from './proof.js';
 import { creditOf, runName, shortId, showCommand } from './runs.js';
+import { counted } from './text.js';
 
 const mostCited = 8;
 
@@ -34,6 +35,22 @@ export function lessonEntry(lesson: Lesson & { proof?: ShownProof }, indent = ''
   return [
     `${indent}${lesson.id}  ${lesson.status}, ${lesson.pinned ? 'pinned, ' : ''}${creditOf(lesson)}`,
     ...text.map((line) => `${indent}  ${line}`),
+  ];
+}
+
+/** Under a list: what the candidates are waiting for. */
+export function reviewLines(lessons: readonly Lesson[], { flags }: Page): string[] {
+  const [first, ...others] = lessons.filter(({ status }) => status === 'candidate');
+  if (!first) return [];
+  const commands = {
+    'See its evidence': `unrepeat show ${first.id}`,
+    'Approve it': `unrepeat lessons approve ${first.id}`,
+    'Approve them all': others.length > 0 && 'unrepeat lessons approve --all',
+  };
+  return [
+    '',
+    `${counted(others.length + 1, 'candidate')}. By default, an attached agent gets a lesson only once it is approved or proven.`,
+    ...commandLines(commands, flags),
   ];
 }
 

@@ -53,7 +53,7 @@ export function paragraphs(sections: readonly (readonly string[])[], width: numb
 function wrapped(line: string, width: number): string[] {
   const safe = harmless(line.replace(/\s/g, ' ').trimEnd());
   if (safe.length <= width) return [safe];
-  const indent = /^(?:\d+ (?= )|\d\d )? */.exec(safe)?.[0] ?? '';
+  const indent = /^ */.exec(safe)?.[0] ?? '';
   const rows = [indent];
   for (const word of safe.slice(indent.length).match(/ *[^ ]+/g) ?? []) {
     const row = rows.pop() ?? '';

@@ -22,7 +22,9 @@ export function proveView(report: ProveReport, { width, flags }: Page): string {
   const tested = results.filter(({ proof }) => proof);
   const sections = [
     results.length === 0
-      ? ['No lesson is waiting for a proof. To test a proven one again, name it with --lessons.']
+      ? [
+          'No lesson is waiting for a proof. `unrepeat learn` writes new ones, and --lessons tests a proven one again.',
+        ]
       : [],
     tested.length > 0
       ? [
@@ -92,19 +94,19 @@ function entry({ lessons, leftOut }: Tested, proof: Proof, width: number): strin
 
 function untested(results: readonly Tested[], { way, errors }: ProveReport): string[] {
   const reasonOf = ({ leftOut, unjudged }: Tested): string => {
-    if (errors > 0) return 'since the job ended early, or nothing fits them';
+    if (errors > 0) return 'The job ended early, or nothing fits them';
     if (leftOut > 0)
       return way === 'replay'
-        ? 'since every recorded mistake is one that they came from. Import newer runs, and prove before you learn again'
-        : 'since they came from every task that fits them. Name other tasks';
-    if (unjudged) return 'since only a model could judge their steps. Add --evaluator-model';
+        ? 'Every recorded mistake is one that they came from. Import newer runs, and prove before you learn again'
+        : 'They came from every task that fits them. Name other tasks';
+    if (unjudged) return 'Only a model could judge their steps. Add --evaluator-model';
     return way === 'replay'
-      ? 'since no recorded mistake or passed run fits them'
-      : 'since no task holds one of their cues';
+      ? 'No recorded mistake or passed run fits them. Import more runs with outcomes, or name tasks'
+      : 'No task holds one of their cues. `unrepeat show ID` gives those';
   };
   return [...new Set(results.map(reasonOf))].map((reason) => {
     const ids = results.flatMap((one) => (reasonOf(one) === reason ? one.lessons.map(({ id }) => id) : []));
-    return `Not tested, ${reason}: ${listed(ids)}.`;
+    return `Not tested: ${listed(ids)}. ${reason}.`;
   });
 }
 

@@ -52,6 +52,7 @@ export function transcriptRows(run: Pick<ShownRun, 'trajectory' | 'faults'>, lay
 function originOf({ id, source, trajectory: { steps, model, tags = [], ending } }: ShownRun): string {
   const facts = [
     id,
+    source.id && clipped(source.id, 60),
     counted(steps.length, 'step'),
     ending !== 'finished' && ending,
     model,

@@ -26,6 +26,6 @@ test('a report is never written over the store or a folder', async () => {
       status: 2,
       stderr: expect.stringContaining(fix),
     });
-  expect((await unrepeat(folder, ['report'])).stdout).toContain('The store is empty.');
+  expect((await unrepeat(folder, ['report'])).stdout).toContain('The report is empty.');
   expect(existsSync(join(folder, 'unrepeat-report.html'))).toBe(true);
 });

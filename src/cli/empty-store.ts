@@ -1,0 +1,40 @@
+import { resolve } from 'node:path';
+import type { Store } from '../core/store.js';
+import type { Definition } from './command.js';
+import type { PageFlags } from './views/page.js';
+
+/** For a command that reads what is stored. Finding nothing mostly means another folder, or a forgotten `--agent`. */
+export function remarkingIfEmpty<Flags>(definition: Definition<Flags>): Definition<Flags> {
+  return {
+    ...definition,
+    async action(invocation) {
+      let opening: Promise<Store> | undefined;
+      try {
+        return await definition.action({ ...invocation, store: () => (opening = invocation.store()) });
+      } finally {
+        // A store that is broken has already had its say.
+        const message = await opening
+          ?.then((store) => remarkOn(store, invocation.options as PageFlags))
+          .catch(() => undefined);
+        if (message) invocation.scope.emit({ type: 'notice', message });
+      }
+    },
+  };
+}
+
+async function remarkOn(store: Store, flags: PageFlags): Promise<string | undefined> {
+  for await (const _ of store.traces.heads()) return undefined;
+  if ((await store.lessons.list()).length > 0) return undefined;
+  const [{ defaultLocation, isPostgres }, { listed }] = await Promise.all([
+    import('../store/open-backend.js'),
+    import('./views/text.js'),
+  ]);
+  const { agent = 'default', store: location = defaultLocation } = flags;
+  const others = (await store.upkeep.agents()).flatMap(({ agent, owner, trajectories, lessons }) =>
+    !owner && trajectories + lessons > 0 ? agent : [],
+  );
+  if (others.length > 0)
+    return `The agent "${agent}" has no runs and no lessons. Choose another with --agent: ${listed(others)}.`;
+  if (isPostgres(location) || location === ':memory:') return undefined;
+  return `${resolve(location)} has no runs and no lessons. If yours are elsewhere, add --store.`;
+}
