@@ -22,6 +22,7 @@ export interface MethodSummary {
   final: Rate;
   /** Whether a check that knew the answers told it when to stop. */
   oracle: boolean;
+  /** Of the last check with the grade. For a method that judges itself, its own opinion stands for the check. */
   agreement?: Agreement;
   errorReduction?: ErrorReduction;
   /** Both after retries. The second needs repeats. */

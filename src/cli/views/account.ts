@@ -1,5 +1,5 @@
 import type { Account } from '../../app/account.js';
-import { counted, table } from './text.js';
+import { counted, dollars, table, whole } from './text.js';
 
 export function accountView(account: Account): string {
   return table(
@@ -7,8 +7,8 @@ export function accountView(account: Account): string {
       role,
       counted(calls, 'call'),
       `${counted(inputTokens, 'token')} in`,
-      `${outputTokens.toLocaleString('en-US')} out`,
-      cost ? `$${cost.toFixed(cost < 0.1 ? 4 : 2)}` : '',
+      `${whole(outputTokens)} out`,
+      cost ? dollars(cost) : '',
     ]),
   );
 }

@@ -3,8 +3,9 @@ import type { TaskResult } from '../../app/run/attempt.js';
 import { sum } from '../../models/fit.js';
 import { mean } from '../../statistics/paired-interval.js';
 import { signFlipTest } from '../../statistics/sign-flip.js';
-import { none, pText, whole } from './compare/figures.js';
+import { none, pText } from './compare/figures.js';
 import type { Section } from './compare/section.js';
+import { whole } from './text.js';
 
 type Results = readonly Pick<TaskResult, 'task' | 'live' | 'usage'>[];
 

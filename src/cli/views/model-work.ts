@@ -2,7 +2,7 @@ import type { ModelWork } from '../../app/learn-report.js';
 import type { Estimate } from '../../app/study/estimate.js';
 import type { FailureType } from '../../core/taxonomy.js';
 import { accountView } from './account.js';
-import { counted } from './text.js';
+import { counted, dollars } from './text.js';
 
 const mostListed = 8;
 
@@ -37,8 +37,7 @@ function estimateLines(
   { judge, read, calls, inputTokens, outputTokens, cost }: Estimate,
   model?: string,
 ): string[] {
-  const price =
-    cost === null ? 'Add --price IN,OUT to see the cost.' : `That costs about $${cost.toFixed(2)}.`;
+  const price = cost === null ? 'Add --price IN,OUT to see the cost.' : `That costs about ${dollars(cost)}.`;
   return [
     `Dry run: ${model} would judge ${counted(judge, 'run')} and read ${counted(read, 'failure')}, in about ${counted(calls, 'call')} and ${counted(inputTokens + outputTokens, 'token')}. ${price}`,
     ...(judge > 0 ? ['It would then also read a sample of the runs that it fails.'] : []),

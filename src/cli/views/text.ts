@@ -1,5 +1,11 @@
 import { wilson } from '../../statistics/wilson.js';
 
+export const percent = (share: number): string => `${Math.round(share * 100)}%`;
+
+export const whole = (count: number): string => Math.round(count).toLocaleString('en-US');
+
+export const dollars = (cost: number): string => `$${cost.toFixed(cost < 0.1 ? 4 : 2)}`;
+
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
 }
@@ -8,8 +14,7 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 export function rate(successes: number, total: number): string {
   if (total === 0) return '0/0';
   const { low, high } = wilson(successes, total);
-  const percent = (share: number): number => Math.round(share * 100);
-  return `${successes}/${total}  ${percent(successes / total)}% (${percent(low)}–${percent(high)}%)`;
+  return `${successes}/${total}  ${percent(successes / total)} (${Math.round(low * 100)}–${percent(high)})`;
 }
 
 /** Such as `a, b and 3 more`. */

@@ -1,13 +1,13 @@
 import type { Timeline, TypeTimeline } from '../../app/prove/timeline.js';
 import type { Proportion } from '../../statistics/fisher.js';
 import { type Page, paragraphs } from './page.js';
-import { counted, table } from './text.js';
+import { counted, percent, table } from './text.js';
 
 const bars = '▁▂▃▄▅▆▇█';
 const mostTypes = 12;
 
 const time = (at: string): string => at.slice(0, 16).replace('T', ' ');
-const percent = (share: number): string => `${Math.round(100 * share)}%`;
+
 const part = ({ hits, total }: Proportion): string => `${hits} of ${total}`;
 
 export function timelineView(timeline: Timeline, page: Page): string {

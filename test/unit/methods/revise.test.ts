@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { direct } from '../../../src/actors/direct.js';
 import { run } from '../../../src/app/run/index.js';
 import { exportTrainingData } from '../../../src/app/train/data.js';
+import { compareText } from '../../../src/cli/views/compare/index.js';
 import { toScope } from '../../../src/core/scope.js';
 import { scriptedModel } from '../../../src/models/scripted.js';
 import { javascript } from '../../../src/sandbox/javascript.js';
@@ -43,6 +44,14 @@ it.each(['self-refine', 'cove'])('%s reports no agreement of a check that it nev
   const models = { model: actorModel(() => 'right'), reflectorModel: scriptedModel(() => 'Verdict: good') };
   const report = await run(store, { tasks, method, trials: 2, recall: 'none', ...models }, toScope());
   expect([report.results.map(({ passed }) => passed), report.agreement]).toEqual([[true, true], undefined]);
+});
+
+it("does not show a method's approval of its own draft as a check", async () => {
+  const { run } = await lab({ tasks: questions(2) });
+  const models = { model: actorModel(() => 'wrong'), reflectorModel: scriptedModel(() => 'Verdict: good') };
+  const text = compareText(await run({ methods: ['retry', 'self-refine'], ...models }));
+  expect(text).not.toContain('last check');
+  expect(text).toMatch(/opinion of its last draft.*\n.*\n +self-refine +0\.00 \(0\) +– \(0\) +1\.00 \(2\)/);
 });
 
 describe('self-refine', () => {

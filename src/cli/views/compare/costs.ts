@@ -1,7 +1,7 @@
 import { type Account, tokensOf } from '../../../app/account.js';
 import type { CompareReport } from '../../../app/compare/report.js';
-import { counted } from '../text.js';
-import { none, whole } from './figures.js';
+import { counted, dollars, whole } from '../text.js';
+import { none } from './figures.js';
 import type { Section } from './section.js';
 
 export function costs({ methods, spent }: CompareReport): Section {
@@ -11,7 +11,7 @@ export function costs({ methods, spent }: CompareReport): Section {
       phase,
       role,
       ...[calls, inputTokens, outputTokens].map(whole),
-      cost === null ? none : `$${cost.toFixed(cost < 0.1 ? 4 : 2)}`,
+      cost === null ? none : dollars(cost),
     ]);
   return {
     title: 'Tokens and cost',

@@ -1,6 +1,7 @@
 import type { CompareReport } from '../../../app/compare/report.js';
-import { listed } from '../text.js';
-import { differenceText, percent, pText, whole } from './figures.js';
+import { liftText } from '../../../proof/act-on.js';
+import { listed, percent, whole } from '../text.js';
+import { pText } from './figures.js';
 import type { Section } from './section.js';
 
 /** `mostNamed` is how many tasks a line names. */
@@ -20,7 +21,7 @@ export function differences({ baseline, comparisons }: CompareReport, mostNamed:
     rows: comparisons.map((one) => [
       one.method,
       one.score,
-      differenceText(one),
+      liftText(one),
       `${one.fixed.length}`,
       `${one.broken.length}`,
       pText(one.adjustedP),
@@ -47,15 +48,7 @@ export function differences({ baseline, comparisons }: CompareReport, mostNamed:
 export function equalTokens({ baseline, equalTokens: pairs, metered }: CompareReport): Section {
   const rows = pairs.flatMap(({ method, result }) =>
     result
-      ? [
-          [
-            method,
-            whole(result.tokens),
-            percent(result.rate),
-            percent(result.baselineRate),
-            differenceText(result),
-          ],
-        ]
+      ? [[method, whole(result.tokens), percent(result.rate), percent(result.baselineRate), liftText(result)]]
       : [],
   );
   const unmatched = pairs.filter(({ result }) => !result).map(({ method }) => method);

@@ -1,6 +1,6 @@
 import type { CompareEstimate, Outlook } from '../../../app/compare/estimate/index.js';
-import { counted } from '../text.js';
-import { none, whole } from './figures.js';
+import { counted, whole } from '../text.js';
+import { none } from './figures.js';
 import { sectionsText } from './section.js';
 
 /** Two digits, since no more can be known. */

@@ -26,7 +26,7 @@ function sections(report: CompareReport, mostNamed: number): Section[] {
           differences(report, mostNamed),
           equalTokens(report),
           errorReductions(report),
-          agreements(report),
+          ...agreements(report),
           conversations(report),
         ]
       : [];

@@ -1,7 +1,8 @@
 import type { CompareReport } from '../../../app/compare/report.js';
+import { methods as known } from '../../../methods/index.js';
 import { agreementKinds, agreementNote, agreementTitle, shareText } from '../agreement.js';
-import { counted } from '../text.js';
-import { none, rateText, whole } from './figures.js';
+import { counted, whole } from '../text.js';
+import { none, rateText } from './figures.js';
 import type { Section } from './section.js';
 
 export function scores(report: CompareReport): Section {
@@ -86,16 +87,26 @@ export function errorReductions({ methods }: CompareReport): Section {
   };
 }
 
-export function agreements({ methods }: CompareReport): Section {
-  const rows = methods.flatMap(({ name, agreement }) =>
-    agreement
-      ? [[name, ...agreementKinds.map(([kind]) => shareText(agreement[kind])), `${agreement.unknown}`]]
-      : [],
-  );
-  return {
-    title: agreementTitle,
-    header: ['method', ...agreementKinds.map(([, name, meaning]) => `${name}: ${meaning}`), 'unknown'],
-    rows,
-    notes: [rows.length > 0 && agreementNote],
+/** A method that judges itself never asks the check, so its verdicts get a table of their own. */
+export function agreements({ methods }: CompareReport): Section[] {
+  const section = (title: string, note: string, isOwn: boolean): Section => {
+    const rows = methods.flatMap(({ name, agreement }) =>
+      agreement && judgesItself(name) === isOwn
+        ? [[name, ...agreementKinds.map(([kind]) => shareText(agreement[kind])), `${agreement.unknown}`]]
+        : [],
+    );
+    const header = ['method', ...agreementKinds.map(([, name, meaning]) => `${name}: ${meaning}`), 'unknown'];
+    return { title, header, rows, notes: [rows.length > 0 && note] };
   };
+  return [
+    section(agreementTitle, agreementNote, false),
+    section(
+      "A method's opinion of its last draft against the grade",
+      'No check steered these: "passed" is the method\'s own approval. TP + FP = 1 and FN + TN = 1.',
+      true,
+    ),
+  ];
 }
+
+const judgesItself = (name: string): boolean =>
+  known.some((method) => method.name === name && method.judgesItself);
