@@ -101,7 +101,7 @@ export async function find(
 export async function findTrace(store: Store, text: string): Promise<StoredTrace> {
   const { id } = await find(store, text, ['trajectory']);
   for await (const trace of store.traces.read({ ids: [id] })) return trace;
-  throw new UsageError(`The trajectory ${id} has just been removed.`);
+  throw new UsageError(`The trajectory ${id} has just been pruned. Choose another.`);
 }
 
 export async function findLesson(store: Store, text: string): Promise<Lesson> {

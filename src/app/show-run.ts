@@ -8,6 +8,7 @@ import { outcomeOf } from '../learning/examine.js';
 import { type Account, accounts, type CreditedFault } from '../learning/taxonomy/accounts.js';
 import { readTaxonomy, type Taxonomy } from '../learning/taxonomy/taxonomy.js';
 import { best } from '../learning/words.js';
+import { inUse } from '../memory/recall.js';
 import { findTrace } from './find.js';
 
 /** A trajectory with all that has been said of it. It leaves out the labels that only measurements read. */
@@ -62,7 +63,7 @@ export async function lessonsFor(
 ): Promise<ShownRun['lessons']> {
   const wanted = new Set(types.flatMap((id) => [id, taxonomy.type(taxonomy.type(id)?.split?.from)?.id]));
   wanted.delete(undefined);
-  const lessons = wanted.size > 0 ? await store.lessons.list(['candidate', 'active', 'proven']) : [];
+  const lessons = wanted.size > 0 ? await store.lessons.list(inUse) : [];
   return lessons
     .filter(({ type }) => wanted.has(taxonomy.type(type)?.id))
     .map((lesson) => ({ ...lesson, text: lessonText(lesson) }));

@@ -1,6 +1,7 @@
 import { Option } from 'commander';
 import { UsageError } from '../core/errors.js';
 import type { Effects } from '../learning/tool-guide.js';
+import { wordList } from './options.js';
 
 export interface EffectFlags {
   reads?: string[];
@@ -9,13 +10,8 @@ export interface EffectFlags {
 
 /** For every command that runs the detectors. `effectsOf` reads them. */
 export const effectOptions = (): Option[] => [
-  new Option('--reads <tools>', 'tools that change nothing, where the guess is wrong').argParser(names),
-  new Option('--writes <tools>', 'tools that change something, where the guess is wrong').argParser(names),
-];
-
-const names = (text: string, earlier: string[] = []): string[] => [
-  ...earlier,
-  ...(text.match(/[^\s,]+/g) ?? []),
+  new Option('--reads <tools>', 'tools that change nothing, where the guess is wrong').argParser(wordList),
+  new Option('--writes <tools>', 'tools that change something, where the guess is wrong').argParser(wordList),
 ];
 
 export function effectsOf({ reads = [], writes = [] }: EffectFlags): Effects {

@@ -54,9 +54,18 @@ export async function execute(definition: Definition, command: Command): Promise
   }
 }
 
+const remedies: Record<string, string> = {
+  ENOENT: 'Check the path.',
+  EACCES: 'Check its permissions, or name another.',
+  EISDIR: 'Name a file.',
+  ENOSPC: 'Free some disk space, and run the command again.',
+};
+
 function explain(error: unknown): string {
-  const fromSystem = typeof Object(error).syscall === 'string';
-  if (error instanceof UnrepeatError || fromSystem) return messageOf(error);
+  const { syscall, code } = Object(error);
+  if (error instanceof UnrepeatError) return error.message;
+  if (typeof syscall === 'string')
+    return `${messageOf(error)}. ${remedies[code] ?? 'Mend that, and run the command again.'}`;
   return `Something broke that should not have. Please report it with this:\n${Object(error).stack ?? error}`;
 }
 

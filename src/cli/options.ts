@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import type { RunSettings } from '../app/run/settings.js';
 import type { Price } from '../models/price.js';
 
 export function wholeNumber(least: number): (text: string) => number {
@@ -9,9 +10,19 @@ export function wholeNumber(least: number): (text: string) => number {
   };
 }
 
-const names = (text: string, earlier: string[] = []): string[] => [
+/** For a flag that may be repeated. */
+export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
+/** The same, where each may also hold several words, parted by commas or spaces. */
+export const wordList = (text: string, earlier: string[] = []): string[] => [
   ...earlier,
-  ...text.split(',').map((name) => name.trim()),
+  ...(text.match(/[^\s,]+/g) ?? []),
+];
+
+/** A model's name may be a path with a space in it. */
+const modelList = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text.split(',').flatMap((name) => name.trim() || []),
 ];
 
 const secondsIn = { s: 1, m: 60, h: 3600, d: 86_400 };
@@ -101,6 +112,18 @@ export function modelSettings<Flags extends ModelFlags>({ price, timeout, retrie
   };
 }
 
+/** What `--evaluator person` and `--verbose` mean. Steps are narrated one task at a time, or they would mix. */
+export async function atTerminal({
+  evaluator,
+  concurrency,
+  verbose,
+}: Pick<RunSettings, 'evaluator' | 'concurrency'> & { verbose?: boolean }) {
+  return {
+    evaluator: evaluator === 'person' ? (await import('./person.js')).personAtTerminal() : evaluator,
+    concurrency: concurrency ?? (verbose ? 1 : undefined),
+  };
+}
+
 /** These parse to the fields of `TaskSettings`. */
 export const taskOptions = (): Option[] => [
   new Option('--split <name>', "a benchmark's split (default: its first, usually test)"),
@@ -110,7 +133,7 @@ export const taskOptions = (): Option[] => [
     '--actor <name>',
     'direct, chain-of-thought, react, react-text, or your agent: a module, command:LINE or a URL',
   ),
-  new Option('--pass-env <names>', 'keys and tokens that your agent command may read').argParser(names),
+  new Option('--pass-env <names>', 'keys and tokens that your agent command may read').argParser(wordList),
   new Option('--side-effects', "never repeat your agent's attempt, in a retry or after a crash"),
   new Option('--repeat-effects', 'let a retry do again what has side effects'),
   new Option('--evaluator <name>', 'exact, f1[:THRESHOLD], command:LINE, judge[:CRITERIA], stuck or person'),
@@ -122,7 +145,7 @@ export const taskOptions = (): Option[] => [
   ).argParser(reflectors),
   new Option('--principles <file>', 'for the method constitutional: a list, as text, CSV or JSON'),
   new Option('--documents <path>', 'for the method critic: text files that it may search'),
-  new Option('--critics <a,b>', "a panel's models (default: the reflector's, twice)").argParser(names),
+  new Option('--critics <a,b>', "a panel's models (default: the reflector's, twice)").argParser(modelList),
   new Option('--temperature <t>', "of the actor's replies").argParser(amount),
   new Option('--assume <outcome>', 'settles a side effect that a killed run left unknown').choices([
     'done',

@@ -79,7 +79,9 @@ function readConfig(file: string, named: boolean): JsonObject {
     const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
     config = JSON.parse(new TextDecoder(encoding).decode(bytes).trim() || '{}');
   } catch (error) {
-    throw new UsageError(`Could not read the config file ${file}: ${messageOf(error)}`);
+    throw new UsageError(
+      `Could not read the config file ${file}: ${messageOf(error)}. It must be a file of plain JSON, such as { "model": "local" }.`,
+    );
   }
   if (!isObject(config)) throw new UsageError(`${file} must hold one object, such as { "model": "local" }.`);
   return Object.fromEntries(Object.entries(config).map(([key, value]) => [settingNamed(key, file), value]));

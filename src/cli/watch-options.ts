@@ -3,7 +3,7 @@ import type { MemoryWatch } from '../app/memory/watcher.js';
 import { UsageError } from '../core/errors.js';
 import type { Store } from '../core/store.js';
 import type { ModelOptions } from '../models/named.js';
-import { wholeNumber } from './options.js';
+import { wholeNumber, wordList } from './options.js';
 
 export interface WatchFlags extends Pick<MemoryWatch, 'reflectOn' | 'maxReflections'> {
   watchModel?: string;
@@ -15,7 +15,7 @@ export interface WatchFlags extends Pick<MemoryWatch, 'reflectOn' | 'maxReflecti
 
 function guards(text: string, earlier: object = {}): object {
   const [, tool, kind = 'second-look'] = /^([^=]+)(?:=\s*(\S+)\s*)?$/.exec(text) ?? [];
-  const names = tool?.split(/[\s,]+/).filter(Boolean) ?? [];
+  const names = wordList(tool ?? '');
   if (names.length > 0)
     return { ...earlier, ...Object.fromEntries(names.map((name) => [name, kind.toLowerCase()])) };
   throw new InvalidArgumentError('Give a tool, and perhaps a kind, such as cancel_order=approval.');
@@ -30,13 +30,7 @@ function seconds(text: string): number {
 export const watchOptions = (): Option[] =>
   [
     new Option('--reflect-on <a,b>', 'foresight, tool-error, loop, correction, unsure or every:N').argParser(
-      (text, earlier: string[] = []) => [
-        ...earlier,
-        ...text
-          .toLowerCase()
-          .split(/[\s,]+/)
-          .filter(Boolean),
-      ],
+      (text, earlier?: string[]) => wordList(text.toLowerCase(), earlier),
     ),
     new Option('--watch-model <name>', 'writes the reflections, and predicts for foresight'),
     new Option('--reflector <name>', 'one that `unrepeat train` made, to write them instead'),

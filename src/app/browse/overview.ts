@@ -3,6 +3,7 @@ import type { Lesson } from '../../core/lesson.js';
 import type { Store } from '../../core/store.js';
 import type { FailureType } from '../../core/taxonomy.js';
 import { readTaxonomy } from '../../learning/taxonomy/taxonomy.js';
+import { inUse } from '../../memory/recall.js';
 import { typeKey } from './entry.js';
 import {
   type Outcomes,
@@ -38,7 +39,7 @@ export async function overview(store: Store, { range }: { range?: Range } = {}):
   const [{ grain, tallies }, taxonomy, lessons, failures] = await Promise.all([
     talliesIn(store, range),
     readTaxonomy(store),
-    store.lessons.list(['candidate', 'active', 'proven']),
+    store.lessons.list(inUse),
     store.catalogue.find([facetTerm('outcome', 'failed')], { limit: 5 }),
   ]);
   const all = tallies.map(({ tally }) => tally);

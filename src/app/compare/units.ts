@@ -1,3 +1,4 @@
+import { UnrepeatError } from '../../core/errors.js';
 import { lessonText } from '../../core/lesson.js';
 import { once } from '../../core/once.js';
 import { type Scope, within } from '../../core/scope.js';
@@ -7,6 +8,7 @@ import { journalKey } from '../../models/journalled.js';
 import { sumAccounts } from '../account.js';
 import type { Breaker } from '../breaker.js';
 import { meter } from '../run/meter.js';
+import { taskIsGone } from '../run/workload.js';
 import { type Entry, type Experiment, enter, noEntry, type Place } from './entry.js';
 import { agentOf } from './notebooks.js';
 import type { CompareUnits, Learned } from './operation.js';
@@ -86,7 +88,7 @@ async function entryFor(bench: Bench, method: Method, place: Place): Promise<Ent
       return none(bench.breaker.stopped ? 'Not attempted.' : 'The learning phase did not finish.');
   }
   const found = await locate(bench, method, place);
-  if (!found) return none('The task is gone from its file.');
+  if (!found) return none(taskIsGone);
   const entry = await guarded(bench, found.key, () =>
     enter(bench, method, found.problem, place, bench.scope),
   );
@@ -107,7 +109,10 @@ async function study(bench: Bench, method: Method): Promise<Learned> {
     const entry = found && (await job.journal.read(found.key));
     if (entry?.done) practice.push(entry.value as Entry);
   }
-  if (practice.length === 0) throw new Error('No training task got a verdict.');
+  if (practice.length === 0)
+    throw new UnrepeatError(
+      'No training task got a verdict. Mend what the warnings name, and run the same command.',
+    );
 
   const agent = agentOf(job, method.name, 'train');
   const store = bench.store.forAgent(agent);

@@ -74,7 +74,7 @@ export async function gateOutfit(
   if (untried) {
     const why =
       ground.way === 'tasks'
-        ? 'none of its failures is among these tasks'
+        ? 'none of its failures is among these tasks. Name the tasks that it was seen on, or none, for a replay'
         : 'code cannot judge any of its steps. Add --evaluator-model, or name tasks';
     throw new UnrepeatError(`"${untried.name}" cannot be checked: ${why}.`);
   }

@@ -18,6 +18,7 @@ import { defaultSeed, jobModels } from '../job-models.js';
 import type { Site } from '../operation.js';
 import { attempt } from '../run/attempt.js';
 import type { Workload } from '../run/workload.js';
+import { taskIsGone } from '../run/workload.js';
 import { type Ground, lot } from './ground.js';
 import type { ProveSettings } from './settings.js';
 
@@ -60,7 +61,7 @@ export async function onTasks(workload: Workload, { store, job, models, settings
 
     async attempt(id, arm, advise, scope) {
       const problem = problems.get(id);
-      if (!problem) throw new UnrepeatError('The task is gone from its file.');
+      if (!problem) throw new UnrepeatError(taskIsGone);
       const { task, reference } = problem;
       const workshop = {
         ...workload,

@@ -40,5 +40,5 @@ async function found(
     matches.length > 1
       ? `Several edits begin with ${id}`
       : `No edit${id ? ` ${id}` : ''} is ${statuses.join(' or ')}`;
-  throw new UsageError(`${problem}. \`unrepeat reflect log\` lists them.`);
+  throw new UsageError(`${problem}. \`unrepeat reflect log FOLDER\` lists them.`);
 }

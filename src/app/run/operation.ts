@@ -5,6 +5,7 @@ import type { Scope } from '../../core/scope.js';
 import { journalKey } from '../../models/journalled.js';
 import type { Breaker } from '../breaker.js';
 import { attempt, type TaskResult, unfinished, type Workshop } from './attempt.js';
+import { taskIsGone } from './workload.js';
 
 export type RunUnits = {
   list(input: null): Promise<string[]>;
@@ -42,7 +43,7 @@ export function runUnits(
 
     async attempt(id) {
       const problem = problems.get(id);
-      if (!problem) return unfinished(id, 'The task is gone from its file.');
+      if (!problem) return unfinished(id, taskIsGone);
       const key = journalKey('result', problem.task, problem.reference);
       const work = () => once(journal, key, async () => (await attempt(problem, workshop, scope)).result);
       const result = await ((await journal.read(key))?.done ? work() : breaker.attempt(work));

@@ -37,7 +37,7 @@ function urlOf(path: string): string {
 }
 
 export async function importModule(path: string): Promise<UserModule> {
-  if (!existsSync(path)) throw new UsageError(`There is no module ${path}.`);
+  if (!existsSync(path)) throw new UsageError(`There is no module ${path}. Check the path.`);
   try {
     const { default: main, ...named } = await import(urlOf(path));
     const all = typeof main === 'function' ? { agent: main, ...named } : { ...main, ...named };

@@ -4,7 +4,16 @@ import { benchmarks } from '../../benchmarks/index.js';
 import type { Scope } from '../../core/scope.js';
 import { distributable } from '../cluster-options.js';
 import type { Result } from '../command.js';
-import { type ModelFlags, modelOptions, modelSettings, taskOptions, wholeNumber } from '../options.js';
+import {
+  atTerminal,
+  type ModelFlags,
+  modelOptions,
+  modelSettings,
+  repeated,
+  taskOptions,
+  wholeNumber,
+  wordList,
+} from '../options.js';
 import { studyOptions } from '../study-options.js';
 
 type Flags = Omit<CompareSettings, 'tasks'> &
@@ -20,13 +29,11 @@ export const compare = distributable<Flags>({
   ],
   options: () => [
     new Option('--methods <a,b,c>', 'the baseline first; see `unrepeat methods`')
-      .argParser((text) => text.split(/[\s,]+/).filter(Boolean))
+      .argParser((text) => wordList(text))
       .default(['retry', 'reflexion'], 'retry,reflexion'),
     new Option('--repeats <n>', 'runs of each task, with other seeds (default: 1)').argParser(wholeNumber(1)),
     new Option('--train <n>', 'tasks for a learning phase').argParser(wholeNumber(1)),
-    new Option('--out <file>', 'write the result as .json, .csv or .md; may be repeated').argParser(
-      (file, earlier: string[] = []) => [...earlier, file],
-    ),
+    new Option('--out <file>', 'write the result as .json, .csv or .md; may be repeated').argParser(repeated),
     new Option('--dry-run', 'estimate the calls and the cost, and make none'),
     ...taskOptions(),
     ...studyOptions(),
@@ -39,10 +46,8 @@ export const compare = distributable<Flags>({
       import('../views/compare/index.js'),
       import('../result-files.js'),
     ]);
-    const evaluator =
-      options.evaluator === 'person' ? (await import('../person.js')).personAtTerminal() : options.evaluator;
-    const concurrency = options.concurrency ?? (options.verbose ? 1 : undefined);
-    const settings = { ...modelSettings(options), tasks: `${tasks}`, evaluator, concurrency };
+
+    const settings = { ...modelSettings(options), tasks: `${tasks}`, ...(await atTerminal(options)) };
     if (dryRun) return estimated(settings, scope);
     const write = await resultFiles(out, `${tasks}`);
     if (isPaid(settings)) {

@@ -4,6 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { Option } from 'commander';
 import type { Definition } from '../command.js';
+import { repeated } from '../options.js';
 import { counted } from '../views/text.js';
 import { checkWritable } from '../writable.js';
 
@@ -29,7 +30,7 @@ export const exportCommand: Definition<Flags> = {
     new Option('--out <file>', 'gzipped if it ends in .gz (default: standard output)'),
     new Option('--only <outcome>', 'only these trajectories').choices(Object.keys(outcomes)),
     new Option('--type <type>', 'its failures, as a set for `prove --regressions`; may be repeated')
-      .argParser((type, earlier: string[] = []) => [...earlier, type])
+      .argParser(repeated)
       .conflicts('only'),
   ],
 

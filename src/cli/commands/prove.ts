@@ -3,7 +3,17 @@ import type { ProveSettings } from '../../app/prove/settings.js';
 import { UsageError } from '../../core/errors.js';
 import { distributable } from '../cluster-options.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
-import { type ModelFlags, modelOptions, modelSettings, share, taskOptions, wholeNumber } from '../options.js';
+import {
+  atTerminal,
+  type ModelFlags,
+  modelOptions,
+  modelSettings,
+  repeated,
+  share,
+  taskOptions,
+  wholeNumber,
+  wordList,
+} from '../options.js';
 import { type PageFlags, pageOf } from '../views/page.js';
 
 interface Flags extends Omit<ProveSettings, 'tasks' | 'tools'>, ModelFlags, EffectFlags, PageFlags {
@@ -27,7 +37,7 @@ export const prove = distributable<Flags>({
     new Option(
       '--lessons <ids>',
       'default: every candidate and active one, and those with a stale proof',
-    ).argParser((text, earlier: string[] = []) => [...earlier, ...text.split(/[\s,]+/).filter(Boolean)]),
+    ).argParser(wordList),
     new Option('--together', 'test them as one set, which changes no status'),
     new Option('--placebo', 'a lesson also has to beat advice that says nothing'),
     new Option('--pairs <n>', 'the most for each lesson (default: 250)').argParser(wholeNumber(1)),
@@ -42,7 +52,7 @@ export const prove = distributable<Flags>({
         '--regressions <file>',
         'from `export --type`; exit with 3 if a type is back; may be repeated',
       )
-        .argParser((file, earlier: string[] = []) => [...earlier, file])
+        .argParser(repeated)
         .conflicts(['together', 'placebo', 'pairs']),
       new Option('--allow <share>', "of a type's failures may come back (default: 0.2)").argParser(share),
     ].map((option) => option.helpGroup('Gate:')),
@@ -52,7 +62,8 @@ export const prove = distributable<Flags>({
 
   async action({ args: [tasks], options, scope, store }) {
     const { regressions, allow, instructions, tools, ...rest } = options;
-    if (allow !== undefined && !regressions) throw new UsageError('--allow is for --regressions.');
+    if (allow !== undefined && !regressions)
+      throw new UsageError('--allow is for a gate. Add --regressions FILE, or leave it out.');
     const [{ readReplacements }, views] = await Promise.all([
       import('../../app/prove/replacements.js'),
       import('../views/prove.js'),
@@ -62,11 +73,7 @@ export const prove = distributable<Flags>({
       ...(await readReplacements({ instructions, tools })),
       tasks: tasks as string | undefined,
       effects: effectsOf(options),
-      evaluator:
-        options.evaluator === 'person'
-          ? (await import('../person.js')).personAtTerminal()
-          : options.evaluator,
-      concurrency: options.concurrency ?? (options.verbose ? 1 : undefined),
+      ...(await atTerminal(options)),
     };
     const report = regressions
       ? await (await import('../../app/prove/gate.js')).gate(

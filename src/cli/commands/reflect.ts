@@ -4,6 +4,7 @@ import type { ReflectOptions, Round } from '../../app/reflect/index.js';
 import { messageOf, UsageError } from '../../core/errors.js';
 import type { Definition, Group, Result } from '../command.js';
 import { type ModelFlags, modelOptions, modelSettings, period, wholeNumber } from '../options.js';
+import { pageOf } from '../views/page.js';
 
 interface Flags extends ReflectOptions, ModelFlags {
   dryRun?: boolean;
@@ -12,7 +13,7 @@ interface Flags extends ReflectOptions, ModelFlags {
   rounds?: number;
 }
 
-const width = (): number => Math.max(60, Math.min(process.stdout.columns ?? 100, 160));
+const width = (): number => pageOf({}, 160).width;
 
 /** A reply that could not be used means that the job was not done. */
 function resultOf(json: Result['json'], rounds: readonly Round[], text: string): Result {
@@ -55,7 +56,7 @@ const start: Definition<Flags> = {
       const report = await app.reflectBeside(await store(), [`${folder}`, beside], settings);
       return resultOf(report, report.rounds.flat(), views.besideText(report, width()));
     }
-    if (rounds) throw new UsageError('--rounds goes with --beside.');
+    if (rounds) throw new UsageError('--rounds goes with --beside. Add that, or leave it out.');
     const once = async (): Promise<Result> => {
       const report = await app.reflect(await store(), `${folder}`, settings);
       const waits = report.edits.some(({ status }) => status === 'waiting');

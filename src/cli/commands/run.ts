@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { type RunSettings, recallChoices } from '../../app/run/settings.js';
 import { distributable } from '../cluster-options.js';
-import { type ModelFlags, modelOptions, modelSettings, taskOptions } from '../options.js';
+import { atTerminal, type ModelFlags, modelOptions, modelSettings, taskOptions } from '../options.js';
 
 type Flags = Omit<RunSettings, 'tasks' | 'method'> & ModelFlags & { method?: string; verbose?: boolean };
 
@@ -27,13 +27,11 @@ export const run = distributable<Flags>({
       import('../../app/run/index.js'),
       import('../views/run.js'),
     ]);
-    const evaluator =
-      options.evaluator === 'person' ? (await import('../person.js')).personAtTerminal() : options.evaluator;
-    const concurrency = options.concurrency ?? (options.verbose ? 1 : undefined);
+
     const { method = options.reflector ? 'samule' : 'reflexion' } = options;
     const report = await app.run(
       await store(),
-      { ...modelSettings(options), tasks: `${tasks}`, method, evaluator, concurrency },
+      { ...modelSettings(options), tasks: `${tasks}`, method, ...(await atTerminal(options)) },
       scope,
     );
     return { json: report, text: runView(report), status: report.errors > 0 ? 1 : undefined };

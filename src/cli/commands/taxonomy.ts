@@ -4,7 +4,7 @@ import type { FailureType } from '../../core/taxonomy.js';
 import type { Edit } from '../../learning/taxonomy/edits.js';
 import type { Definition, Group, Invocation, Result } from '../command.js';
 import { remarkingIfEmpty } from '../empty-store.js';
-import { wholeNumber } from '../options.js';
+import { repeated, wholeNumber } from '../options.js';
 import { slicingOf, type TrendFlags, trendOptions } from '../trend-input.js';
 import { type PageFlags, pageOf } from '../views/page.js';
 
@@ -125,7 +125,7 @@ const split: Definition<Flags> = {
       '--matching <phrase>',
       "in the fault's reason, the faulty step or the user's words; may be repeated",
     )
-      .argParser((phrase, earlier: string[] = []) => [...earlier, phrase])
+      .argParser(repeated)
       .makeOptionMandatory(),
     definition(),
   ],
