@@ -35,6 +35,11 @@ test('only the same request, model and place is replayed, and methods share seed
   ]);
 });
 
+test('a cost cap is refused for a model with no price', async () => {
+  const job = await openJob();
+  expect(() => jobModels(job, { model: scriptedModel([]), maxCost: 1 })('actor')).toThrow('Add --price');
+});
+
 test('calls made at once by a model that thinks all it may never pass the cap', async () => {
   const job = await openJob();
   const model: Model = {

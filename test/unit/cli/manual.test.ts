@@ -72,3 +72,11 @@ test('every link in the manual leads somewhere', () => {
   );
   expect(broken).toEqual([]);
 });
+
+test('every guarantee names tests that exist', () => {
+  const links = [...readFileSync('test/guarantees.md', 'utf8').matchAll(/\[([^\]]+)\]\((\S+?\.ts)\)/g)];
+  expect(links.length).toBeGreaterThan(32);
+  expect(
+    links.filter(([, title, file]) => !readFileSync(join('test', file), 'utf8').includes(title)).map(String),
+  ).toEqual([]);
+});
