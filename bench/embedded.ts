@@ -56,7 +56,8 @@ async function bare(): Promise<void> {
     const next = work[at + 1]?.prompt ?? [];
     await sequence.adaptStateToTokens(prompt.slice(0, -1), false);
     for (let token = 0; token <= written; token++) {
-      const input = token === 0 ? prompt.slice(sequence.nextTokenIndex) : [next[prompt.length + token - 1] ?? 10];
+      const input =
+        token === 0 ? prompt.slice(sequence.nextTokenIndex) : [next[prompt.length + token - 1] ?? 10];
       for await (const _ of sequence.evaluate(input, { yieldEogToken: true })) break;
     }
   }
@@ -84,7 +85,12 @@ const later = calls.flatMap(({ request, usage }, at) => {
   };
 });
 const total = (key: 'read' | 'added' | 'whole'): number => sum(later.map((turn) => turn[key]));
-console.log(times, `\n${calls.length} calls a round, at ${(sum(times.bare) / sum(times.ours)).toFixed(2)} of the bare speed (target: 0.90).`);
-console.log(`${later.length} later turns read ${total('read')} tokens, of ${total('added')} new and ${total('whole')} in all.`);
+console.log(
+  times,
+  `\n${calls.length} calls a round, at ${(sum(times.bare) / sum(times.ours)).toFixed(2)} of the bare speed (target: 0.90).`,
+);
+console.log(
+  `${later.length} later turns read ${total('read')} tokens, of ${total('added')} new and ${total('whole')} in all.`,
+);
 await store.close();
 rmSync(folder, { recursive: true });

@@ -16,7 +16,7 @@ export { liveEffects } from './app/prove/effects.js';
 export { prove } from './app/prove/index.js';
 export type { ProveReport } from './app/prove/report.js';
 export type { ProveSettings } from './app/prove/settings.js';
-export { reflect, reflectBeside } from './app/reflect/index.js';
+export { reflect } from './app/reflect/index.js';
 export { approveEdit, undoEdit } from './app/reflect/review.js';
 export { exportTrainingData } from './app/train/data.js';
 export { type TrainOptions, train } from './app/train/index.js';

@@ -19,7 +19,10 @@ export function plot(rows: readonly Row[], series: readonly string[]): string {
     (share) =>
       `<path d="M${x(share)} ${top}V${bottom}" stroke="#ddd"/><text x="${x(share)}" y="${bottom + 18}" text-anchor="middle">${share * 100}%</text>`,
   );
-  const legend = series.map((name, at) => `${dot(at, left + 5 + at * 250, 46)}<text x="${left + 16 + at * 250}" y="50">${name}</text>`);
+  const legend = series.map(
+    (name, at) =>
+      `${dot(at, left + 5 + at * 250, 46)}<text x="${left + 16 + at * 250}" y="50">${name}</text>`,
+  );
   const lines = rows.flatMap(({ label, marks }, row) => [
     `<text x="${left - 12}" y="${top + row * step + 22}" text-anchor="end">${label}</text>`,
     ...marks.map(({ rate, low, high }, at) => {

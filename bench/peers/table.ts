@@ -20,7 +20,9 @@ const arms = {
 };
 
 const outcomesOf = (arm: string): Outcome[] =>
-  Object.values(domains).map((name) => JSON.parse(readFileSync(`results/first-attempts/${name}/${arm}.json`, 'utf8')));
+  Object.values(domains).map((name) =>
+    JSON.parse(readFileSync(`results/first-attempts/${name}/${arm}.json`, 'utf8')),
+  );
 const passesIn = ({ results }: Outcome): boolean[] =>
   results.toSorted((a, b) => a.task.localeCompare(b.task)).map(({ passed }) => passed);
 const countsOf = (passes: boolean[]): [number, number] => [passes.filter(Boolean).length, passes.length];
@@ -41,7 +43,8 @@ for (const [arm, label] of Object.entries(arms)) {
   ];
   console.log(`| ${cells.join(' | ')} |`);
 }
-for (const arm of ['rules', 'ax', 'gepa']) console.log(`Our default against ${arm}:`, against(allOf(arm), allOf('unrepeat')));
+for (const arm of ['rules', 'ax', 'gepa'])
+  console.log(`Our default against ${arm}:`, against(allOf(arm), allOf('unrepeat')));
 
 const rows = Object.entries(arms).map(([arm, label]) => ({
   label,

@@ -10,7 +10,7 @@ import type { Outcomes, Signal } from '../learning/weighing.js';
 import type { Account } from './account.js';
 import type { Estimate } from './study/estimate.js';
 
-/** What `learn` returns, and prints with `--json`. docs/learning.md and docs/taxonomy.md explain each field. */
+/** What `learn` returns, and prints with `--json`. */
 export interface LearnReport extends CodeReport, Pick<Census, 'verdictsBy' | 'labels' | 'trends'> {
   types: CountedType[];
   /** Failures that fit no type, with the ids of a few. */

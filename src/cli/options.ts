@@ -63,6 +63,9 @@ function reflectors(text: string, earlier: Record<string, string> = {}): Record<
   return { ...earlier, [method]: name };
 }
 
+export const except = (options: Option[], ...names: string[]): Option[] =>
+  options.filter((option) => !names.includes(option.name()));
+
 export const commonOptions = (): Option[] =>
   [
     new Option('--store <place>', 'a SQLite file or a postgres:// URL (default: .unrepeat/store.db)'),

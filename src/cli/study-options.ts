@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import type { ByModelOptions } from '../app/by-model.js';
-import { type ModelFlags, modelOptions, wholeNumber } from './options.js';
+import { except, type ModelFlags, modelOptions, wholeNumber } from './options.js';
 
 /** These parse to the fields of `StudySettings`. */
 export const studyOptions = (): Option[] =>
@@ -26,5 +26,5 @@ export const readingOptions = (): Option[] => [
     new Option('--dry-run', "estimate the model's calls and cost, and make none"),
     new Option('--fresh', 'start over, rather than resume an unfinished job'),
   ].map((option) => option.helpGroup('Learning with a model:')),
-  ...modelOptions().filter(({ long }) => long !== '--actor-model' && long !== '--user-model'),
+  ...except(modelOptions(), 'actor-model', 'user-model'),
 ];

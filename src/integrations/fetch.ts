@@ -29,7 +29,8 @@ export function recallFetch(memory: Memory, options: AttachOptions & { fetch?: F
     const isOurs =
       memory.mode !== 'off' &&
       isModelCall(init?.method ?? request?.method ?? '', path) &&
-      !headers.has(ownCallHeader);
+      !headers.has(ownCallHeader) &&
+      !isSigned(headers);
     const body = isOurs ? await textOf(init?.body, request) : undefined;
     const turn = body === undefined ? undefined : await wireTurn(memory, body, conversation);
     if (!turn) return send(input, unchanged);
@@ -75,3 +76,6 @@ async function textOf(body: RequestInit['body'], request?: Request): Promise<str
   const isWhole = ArrayBuffer.isView(body) || body instanceof ArrayBuffer || body instanceof Blob;
   return isWhole ? new Response(body).text() : undefined;
 }
+
+/** Amazon's signature covers the body, so advice would get the request refused. */
+const isSigned = (headers: Headers): boolean => /^AWS4-/.test(headers.get('authorization') ?? '');

@@ -53,7 +53,12 @@ export function application(routes: readonly Route[], description: object): Hono
         ),
       ),
     );
-  app.notFound(() => failed(404, 'There is no such route. /api/openapi.json lists them.'));
+  app.notFound(() =>
+    failed(
+      404,
+      "There is no such route. /api/openapi.json lists them, and a model client's base URL ends in /v1.",
+    ),
+  );
   app.onError((error) => {
     const status =
       error instanceof Refusal

@@ -1,9 +1,18 @@
+import { UsageError } from '../core/errors.js';
 import { fingerprint, type Json } from '../core/json.js';
 import type { Trace } from '../core/trial.js';
 import { mapStrings } from './map-strings.js';
 
 export const personalKinds = ['emails', 'phones'] as const;
 export type Personal = (typeof personalKinds)[number];
+
+/** A misspelt kind would redact nothing. */
+export function checkKinds(redact: unknown = []): void {
+  if (!Array.isArray(redact) || !redact.every((kind) => personalKinds.includes(kind)))
+    throw new UsageError(
+      `redact must be a list such as ['emails', 'phones'], not ${JSON.stringify(redact)}.`,
+    );
+}
 
 /** A run of bare digits may be any id, so a number needs a plus sign or the usual grouping, or a name that says so. */
 const shapes: Record<Personal, RegExp> = {

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { JsonObject } from '../core/json.js';
 import { type Scope, toScope } from '../core/scope.js';
 import type { Trace } from '../core/trial.js';
-import { type Personal, withoutPersonal } from '../system/personal.js';
+import { checkKinds, type Personal, withoutPersonal } from '../system/personal.js';
 import { listFiles, type TraceFile } from './files.js';
 import type { Format, ReadTrace, Skipped } from './format.js';
 import { labelled, takesLabels } from './formats/agent-rx.js';
@@ -31,6 +31,7 @@ export async function* readTraces(
   paths: string | readonly string[],
   options: ReadOptions = {},
 ): AsyncIterable<Trace | Skipped> {
+  checkKinds(options.redact);
   const scope = toScope(options);
   const rule = options.passIf === undefined ? undefined : passIf(options.passIf);
   const side = options.outcomes === undefined ? undefined : await sideFile(options.outcomes);

@@ -1,6 +1,6 @@
 import { UsageError } from '../../core/errors.js';
 import type { EmbedderLike } from '../../models/embedding/to-encoder.js';
-import { type Personal, personalKinds } from '../../system/personal.js';
+import { checkKinds, type Personal } from '../../system/personal.js';
 import type { MemoryWatch } from './watcher.js';
 
 export const modes = ['on', 'shadow', 'off'] as const;
@@ -76,11 +76,7 @@ export function checkNames(options: MemoryOptions, warn: (message: string) => vo
 }
 
 export function checkValues(options: MemoryOptions): void {
-  const { redact = [] } = options;
-  if (!Array.isArray(redact) || !redact.every((kind) => personalKinds.includes(kind)))
-    throw new UsageError(
-      `redact must be a list such as ['emails', 'phones'], not ${JSON.stringify(redact)}.`,
-    );
+  checkKinds(options.redact);
   const { holdout = 0, lessons, store = process.env.UNREPEAT_STORE || undefined } = options;
   if (!(typeof holdout === 'number' && holdout >= 0 && holdout < 1))
     throw new UsageError(`holdout must be a share from 0 to under 1, such as 0.2, not ${holdout}.`);

@@ -45,7 +45,7 @@ export interface ProveReport extends Spending {
   back: Relapse[];
   /** For a replay: the model that made the agent's latest runs, where another one was tested. */
   recordedBy?: string;
-  dryRun: boolean;
+  readOnly: boolean;
   /** Attempts with no result, because of an outage, a cap or a stop. Their pairs are left out. */
   errors: number;
   firstError?: string;
@@ -84,7 +84,7 @@ export async function reportOf(
     placebo: settings.placebo ? await placeboOf(findings, attempts, surroundings) : undefined,
     back: await relapses(results, surroundings),
     recordedBy: isSame || tested.length === 0 ? undefined : recorded[0],
-    dryRun: Boolean(settings.dryRun),
+    readOnly: Boolean(settings.readOnly),
     errors: findings.errors.length,
     firstError: findings.errors[0]?.error,
   };

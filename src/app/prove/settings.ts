@@ -18,7 +18,7 @@ export interface ProveSettings extends Partial<TaskSettings>, ModelSettings, Pla
   /** The most for each lesson. */
   pairs?: number;
   /** Changes no lesson, and keeps no proof. */
-  dryRun?: boolean;
+  readOnly?: boolean;
   /** For a replay: the system prompt and the tools, in place of the recorded ones. */
   instructions?: string;
   tools?: readonly ToolSchema[];

@@ -91,7 +91,7 @@ export function proveUnits(
         ...figuresOf(lessonsOf(arm), pairs, conclusion, await readTaxonomy(store)),
       };
       await job.journal.write(proofKey(arm), proof);
-      if (!settings.dryRun) await actOn(store, proof);
+      if (!settings.readOnly) await actOn(store, proof);
       return proof.id;
     },
   };

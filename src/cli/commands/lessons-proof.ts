@@ -1,7 +1,7 @@
 import type { ModelSettings } from '../../app/job-models.js';
 import { lessonText } from '../../core/lesson.js';
 import type { Definition } from '../command.js';
-import { type ModelFlags, modelOptions, modelSettings } from '../options.js';
+import { except, type ModelFlags, modelOptions, modelSettings } from '../options.js';
 import { commandLines, type PageFlags, pageOf, paragraphs } from '../views/page.js';
 
 export const effects: Definition<PageFlags> = {
@@ -22,7 +22,7 @@ export const rewrite: Definition<ModelSettings & ModelFlags & PageFlags> = {
   usage: 'rewrite <id>',
   summary: 'Have a model reword a lesson from the tasks that it broke, as a new candidate version',
   examples: ['lessons rewrite 3f9a --model openai:gpt-5-mini'],
-  options: modelOptions,
+  options: () => except(modelOptions(), 'actor-model', 'evaluator-model', 'user-model'),
   async action({ args: [id], options, scope, store }) {
     const [{ rewriteLesson }, { lessonEntry }] = await Promise.all([
       import('../../app/prove/rewrite-lesson.js'),

@@ -5,6 +5,7 @@ import { distributable } from '../cluster-options.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
 import {
   atTerminal,
+  except,
   type ModelFlags,
   modelOptions,
   modelSettings,
@@ -23,13 +24,11 @@ interface Flags extends Omit<ProveSettings, 'tasks' | 'tools'>, ModelFlags, Effe
   verbose?: boolean;
 }
 
-const notForOneAttempt = ['trials', 'memory', 'reflector'];
-
 export const prove = distributable<Flags>({
   usage: 'prove [tasks]',
   summary: 'Test lessons against going without: by replay of recorded runs, or on tasks',
   examples: [
-    'prove --model openai:gpt-5-mini --max-cost 2',
+    'prove --model openai:gpt-5-mini --price 0.25,2 --max-cost 2',
     'prove house-rules --split validation --model local --lessons 3f9a,41cf --placebo',
     'prove --regressions regressions.jsonl --instructions prompt.md --model openai:gpt-5-mini',
   ],
@@ -41,7 +40,7 @@ export const prove = distributable<Flags>({
     new Option('--together', 'test them as one set, which changes no status'),
     new Option('--placebo', 'a lesson also has to beat advice that says nothing'),
     new Option('--pairs <n>', 'the most for each lesson (default: 250)').argParser(wholeNumber(1)),
-    new Option('--dry-run', 'change no lesson, and keep no proof'),
+    new Option('--read-only', 'change no lesson, and keep no proof'),
     ...[
       new Option('--instructions <file>', 'the system prompt, in place of the recorded one'),
       new Option('--tools <file>', "the tools' JSON schemas, in place of the recorded ones"),
@@ -56,7 +55,7 @@ export const prove = distributable<Flags>({
         .conflicts(['together', 'placebo', 'pairs']),
       new Option('--allow <share>', "of a type's failures may come back (default: 0.2)").argParser(share),
     ].map((option) => option.helpGroup('Gate:')),
-    ...taskOptions().filter((option) => !notForOneAttempt.includes(option.name())),
+    ...except(taskOptions(), 'trials', 'memory', 'reflector', 'principles', 'documents', 'critics'),
     ...modelOptions(),
   ],
 

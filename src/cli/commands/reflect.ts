@@ -3,7 +3,7 @@ import { Option } from 'commander';
 import type { ReflectOptions, Round } from '../../app/reflect/index.js';
 import { messageOf, UsageError } from '../../core/errors.js';
 import type { Definition, Group, Result } from '../command.js';
-import { type ModelFlags, modelOptions, modelSettings, period, wholeNumber } from '../options.js';
+import { except, type ModelFlags, modelOptions, modelSettings, period, wholeNumber } from '../options.js';
 import { pageOf } from '../views/page.js';
 
 interface Flags extends ReflectOptions, ModelFlags {
@@ -42,7 +42,7 @@ const start: Definition<Flags> = {
       .conflicts(['beside', 'dryRun']),
     new Option('--beside <folder>', 'take copies of both through the same history, and write nothing'),
     new Option('--rounds <n>', 'into which --beside cuts the history (default: 3)').argParser(wholeNumber(1)),
-    ...modelOptions().filter(({ long }) => !/^--(?:actor|evaluator|user)-model$/.test(`${long}`)),
+    ...except(modelOptions(), 'actor-model', 'evaluator-model', 'user-model'),
   ],
 
   async action({ args: [folder], options, scope, store }) {

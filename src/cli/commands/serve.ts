@@ -5,7 +5,7 @@ import type { Definition } from '../command.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
 import { type LogFlags, logOf, logOption } from '../logging.js';
 import { type MemoryFlags, memoryIn, memoryOptions } from '../memory-options.js';
-import { type ModelFlags, modelOptions, modelSettings, period, wholeNumber } from '../options.js';
+import { except, type ModelFlags, modelOptions, modelSettings, period, wholeNumber } from '../options.js';
 import { type WatchFlags, watchIn, watchOptions } from '../watch-options.js';
 
 interface Flags
@@ -47,7 +47,7 @@ export const serve: Definition<Flags> = {
     ...effectOptions(),
     ...memoryOptions(),
     ...watchOptions(),
-    ...modelOptions().filter(({ long }) => long !== '--actor-model' && long !== '--user-model'),
+    ...except(modelOptions(), 'actor-model', 'user-model'),
   ],
 
   async action({ options, scope: { signal, emit }, store }) {

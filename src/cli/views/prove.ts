@@ -15,7 +15,7 @@ const changes = (label: string, { pairs, fixed, broken }: Changes): string[] =>
   pairs > 0 ? [`${label}: fixed ${fixed} and broke ${broken} of ${pairs}.`] : [];
 
 export function proveView(report: ProveReport, { width, flags }: Page): string {
-  const { way, placebo, recordedBy, dryRun } = report;
+  const { way, placebo, recordedBy, readOnly } = report;
   const results = report.results
     .filter(({ lessons }) => lessons.length > 0)
     .toSorted((a, b) => order.indexOf(a.proof?.decision) - order.indexOf(b.proof?.decision));
@@ -48,14 +48,14 @@ export function proveView(report: ProveReport, { width, flags }: Page): string {
       report,
     ),
     backLines(report.back),
-    dryRun ? ['A dry run: nothing was changed.'] : [],
+    readOnly ? ['Read only: no lesson was changed, and no proof was kept.'] : [],
     unfinished(report),
   ];
   const broke = tested.find(
     ({ lessons, proof }) => lessons.length === 1 && proof?.broken.length && proof.decision !== 'helps',
   );
   const next = commandLines(
-    { 'Mend one': !dryRun && broke && `unrepeat lessons rewrite ${broke.lessons[0]?.id} --model MODEL` },
+    { 'Mend one': !readOnly && broke && `unrepeat lessons rewrite ${broke.lessons[0]?.id} --model MODEL` },
     flags,
   );
   return [paragraphs(sections, width), accountView(report.spent), next.join('\n')]

@@ -269,6 +269,12 @@ describe('what is recorded', () => {
     expect(await stored()).toEqual([]);
   });
 
+  it('leaves alone a request whose body is signed', async () => {
+    const { chat, sent, stored } = await attached();
+    await chat([user('A refund')], { authorization: 'AWS4-HMAC-SHA256 Signature=00' });
+    expect([sent(), await stored()]).toEqual([[user('A refund')], []]);
+  });
+
   it('holds no secret, and no address if asked', async () => {
     const { chat, stored } = await attached({ redact: ['emails'] });
     await chat([user('I am ann@example.com, password: hunter22x')]);

@@ -76,7 +76,7 @@ describe('a proof by replay', () => {
       placebo: { decision: 'helps' },
       results: [{ proof: { decision: 'open', overPlacebo: { difference: 0 } } }],
     });
-    expect((await prove(store, { model: nudged, dryRun: true })).results[0]?.proof?.decision).toBe('helps');
+    expect((await prove(store, { model: nudged, readOnly: true })).results[0]?.proof?.decision).toBe('helps');
     expect(await statuses(store)).toEqual({ idle: 'active' });
   });
 

@@ -118,6 +118,10 @@ describe('the command line', () => {
     expect(exported).not.toContain(folder);
   });
 
+  test('refuses a kind to redact that it does not know, before it reads', async () => {
+    await expect(collect(readTraces('nowhere', { redact: ['email'] }))).rejects.toThrow("such as ['emails'");
+  });
+
   test('exits with 1 when nothing is read, and with 2 on a bad rule', async () => {
     const folder = scratch({ 'a.json': '{"a":1}' });
     const nothing = await unrepeat(folder, ['import', 'a.json', '--json']);

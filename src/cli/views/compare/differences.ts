@@ -53,7 +53,7 @@ export function equalTokens({ baseline, equalTokens: pairs, metered }: CompareRe
   );
   const unmatched = pairs.filter(({ result }) => !result).map(({ method }) => method);
   const why = metered
-    ? 'one attempt of the dearer method, with its learning, costs more than the other used in all. Raise --trials.'
+    ? 'one attempt of the dearer method, with its learning, costs more than the other used in all. A baseline that retries can spend as much, with more --trials.'
     : 'the agent did not report its `usage` every time, so its tokens are not known.';
   return {
     title: 'At equal tokens',
