@@ -17,10 +17,12 @@ export function cuesFor({ scope, triggers = [] }: Insight, { type, background }:
   const outside = background
     .filter((solved) => !keys.has(solved.task) && !callsTo(type.tool)(solved))
     .map(({ opening }) => cueWords(opening));
+  // Recall matches stems, so "book" is no cue where every request speaks of a booking.
+  const sides = [inside, outside].map((tasks) => tasks.map((words) => new Set([...words].map(stemOf))));
   const typical = unique(inside.flatMap((words) => [...words]))
     .map((word) => {
-      const [here = 0, elsewhere = 0] = [inside, outside].map((tasks) =>
-        share(tasks, (words) => words.has(word)),
+      const [here = 0, elsewhere = 0] = sides.map((tasks) =>
+        share(tasks, (stems) => stems.has(stemOf(word))),
       );
       // A word of a single task may be a detail of it, or belong to something else that it asked for.
       const tasks = here * inside.length + (inside.length < 3 ? elsewhere * outside.length : 0);

@@ -244,6 +244,14 @@ describe('a wrong argument', () => {
     expect(lesson?.cues).toEqual(['trace', 'parcel']);
   });
 
+  it('takes no cue that recall would hear in the words of other tasks', async () => {
+    const lesson = await lessonFor([
+      ['Charge $12 for watering', 12, 1200],
+      ['Charge $40 for watering', 40, 4000],
+    ]);
+    expect(lesson?.cues).toEqual(['charge']);
+  });
+
   it('never quotes an error that gives orders', async () => {
     const lesson = await lessonFor(
       [
