@@ -127,6 +127,13 @@ test('each fault of the set-up is named with its fix, and never with the passwor
   await asAdministrator(
     "create database latin encoding 'LATIN1' locale 'C' locale_provider libc template template0",
   );
+  const aged = postgresUrl.replace(/postgres$/, 'aged');
+  await asAdministrator('drop database if exists aged');
+  await asAdministrator('create database aged');
+  await asAdministrator(
+    "create extension vector; update pg_extension set extversion = '0.7.4' where extname = 'vector'",
+    aged,
+  );
   await asAdministrator('drop role if exists guest; create role guest login');
   const taken = scratchPostgres();
   await asAdministrator(`create schema ${schemaOf(taken)} create table mine (x text)`);
@@ -134,6 +141,7 @@ test('each fault of the set-up is named with its fix, and never with the passwor
   for (const [location, fix] of [
     [postgresUrl.replace(/postgres$/, 'absent'), /does not exist.*createdb/],
     [postgresUrl.replace(/postgres$/, 'latin'), /LATIN1.*UTF8/],
+    [aged, /pgvector 0\.8.*alter extension vector update.*0\.7\.4/],
     [postgresUrl.replace('//postgres', '//nobody'), /refused the user/],
     [`${postgresUrl.replace('//postgres', '//guest')}?schema=mine`, /create schema mine authorization/],
     [`${postgresUrl}?schema=a;drop`, /schema must be/],

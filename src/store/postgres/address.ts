@@ -10,7 +10,7 @@ export interface Address {
 }
 
 export function addressOf(location: string): Address {
-  const url = URL.parse(location);
+  const url = URL.parse(location) ?? bySocket(location);
   if (!url || url.hash) {
     throw new UsageError(
       'The store is not a URL such as postgres://USER:PASSWORD@HOST:5432/DATABASE. In a password, write # as %23, / as %2F and ? as %3F.',
@@ -24,4 +24,10 @@ export function addressOf(location: string): Address {
   url.searchParams.delete('schema');
   const name = `postgres://${url.host}${url.pathname}${named ? `?schema=${schema}` : ''}`;
   return { url: url.href, name, schema };
+}
+
+/** libpq takes `postgres://USER@/DATABASE?host=/run/postgresql`, which is no URL, since it has a user and no host. */
+function bySocket(location: string): URL | null {
+  const url = URL.parse(location.replace('@/', '@localhost/'));
+  return url?.searchParams.has('host') ? url : null;
 }

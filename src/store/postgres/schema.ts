@@ -4,6 +4,9 @@ import type { Sql } from '../database.js';
 import type { Address } from './address.js';
 import { lockKey } from './writer.js';
 
+/** An older one cannot scan its index further when a filter leaves too few rows. */
+const pgvector = 'pgvector 0.8 or later.';
+
 export async function tablesIn(sql: Sql, schema: string): Promise<string[]> {
   const query = raw<{ name: string }>`select tablename as name from pg_tables where schemaname = ${schema}`;
   return (await query.execute(sql)).rows.map(({ name }) => name);
@@ -23,8 +26,10 @@ export async function prepare(sql: Sql, { name, schema }: Address): Promise<void
       `The store ${name} is encoded as ${rows[0]?.encoding}, which cannot hold every text. Use a database made with \`createdb --encoding UTF8 --template template0\`.`,
     );
   }
+  const lacking = (what: string, why: string, cause?: unknown): UnrepeatError =>
+    new UnrepeatError(`The store ${name} needs ${what} (${why}).`, { cause });
   const needs = (what: string) => (cause: UnrepeatError) => {
-    throw new UnrepeatError(`The store ${name} needs ${what} (${messageOf(cause.cause)}).`, { cause });
+    throw lacking(what, messageOf(cause.cause), cause);
   };
   if (!rows[0].known) {
     await raw`create schema ${raw.id(schema)}`
@@ -33,10 +38,12 @@ export async function prepare(sql: Sql, { name, schema }: Address): Promise<void
   }
   await raw`create extension if not exists vector schema public`
     .execute(sql)
-    .then(() => raw`select '[1]'::halfvec`.execute(sql))
-    .catch(
-      needs('pgvector 0.8 or later. Install it, and have an administrator run: create extension vector'),
-    );
+    .catch(needs(`${pgvector} Install it, and have an administrator run: create extension vector`));
+  const installed = await raw<{ version: string }>`select extversion as version
+    from pg_extension where extname = 'vector'`.execute(sql);
+  const version = installed.rows[0]?.version ?? '';
+  if (/^0\.[0-7]\b/.test(version))
+    throw lacking(`${pgvector} Upgrade it, and run: alter extension vector update`, `it has ${version}`);
 }
 
 /** Copies the rows to a schema beside the store's. */
