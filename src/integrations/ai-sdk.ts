@@ -3,7 +3,7 @@ import { isObject } from '../core/json.js';
 import { ownCallHeader } from '../core/model.js';
 import type { Turn } from '../live/turn.js';
 import { withInserts } from '../system/json-insert.js';
-import { type AttachOptions, conversationIn, untilPassed } from './attachment.js';
+import { type AttachOptions, conversationIn, expectMemory, untilPassed } from './attachment.js';
 import { watched } from './streams.js';
 
 // The parts of the SDK's types that are the same in versions 6 and 7.
@@ -41,6 +41,7 @@ export interface Middleware {
 
 /** Middleware for `wrapLanguageModel`. One call can name its conversation in `providerOptions.unrepeat.conversation`. */
 export function recall(memory: Memory, options: AttachOptions = {}): Middleware {
+  expectMemory(memory, 'recall');
   async function turnOf(
     { prompt, tools, headers, providerOptions }: Call,
     model: string,

@@ -1,3 +1,4 @@
+import { UsageError } from '../core/errors.js';
 import type { Turn } from '../live/turn.js';
 import type { Insert } from '../system/json-insert.js';
 
@@ -7,6 +8,12 @@ export interface AttachOptions {
    * With none, a request continues a conversation only if it begins with all of its messages.
    */
   conversation?: string | (() => string | undefined);
+}
+
+/** Otherwise the slip would show only at the first call of the model, as an error of that call. */
+export function expectMemory(given: unknown, caller: string): void {
+  if (typeof Object(given).turn !== 'function')
+    throw new UsageError(`${caller} takes a memory first: \`${caller}(openMemory(), …)\`.`);
 }
 
 export const conversationIn = ({ conversation }: AttachOptions): string | undefined =>

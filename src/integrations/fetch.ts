@@ -9,13 +9,14 @@ import {
   type WireTurn,
   wireTurn,
 } from '../live/wire.js';
-import { type AttachOptions, conversationIn, during } from './attachment.js';
+import { type AttachOptions, conversationIn, during, expectMemory } from './attachment.js';
 import { watched } from './streams.js';
 
 type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
 /** A `fetch` for the OpenAI and Anthropic SDKs, and any other client of chat completions, Responses or Messages. */
 export function recallFetch(memory: Memory, options: AttachOptions & { fetch?: Fetch } = {}): Fetch {
+  expectMemory(memory, 'recallFetch');
   const { fetch: send = (input, init) => fetch(input, init) } = options;
 
   return async (input, init) => {

@@ -1,6 +1,6 @@
 import type { Memory } from '../app/memory/index.js';
 import { type Insert, withInserts } from '../system/json-insert.js';
-import { type AttachOptions, conversationIn, untilPassed } from './attachment.js';
+import { type AttachOptions, conversationIn, expectMemory, untilPassed } from './attachment.js';
 
 // LangChain's types by their shape, so that it need not be installed.
 
@@ -24,6 +24,7 @@ interface Request {
 
 /** Middleware for `createAgent`. The conversation is the graph's `thread_id`, unless you name another. */
 export function recallMiddleware(memory: Memory, options: AttachOptions = {}) {
+  expectMemory(memory, 'recallMiddleware');
   return {
     name: 'unrepeat',
     wrapModelCall: <Own extends Request, Reply>(
@@ -39,6 +40,7 @@ export function recallModel<Messages, Own extends Config, Reply>(
   model: { invoke(messages: Messages, config?: Own): Promise<Reply> },
   options: AttachOptions = {},
 ): (messages: Messages & readonly object[], config?: Own) => Promise<Reply> {
+  expectMemory(memory, 'recallModel');
   // Providers keep what `bindTools` was given in one of these.
   const { config: bound, defaultOptions, kwargs } = Object(model);
   const tools = bound?.tools ?? defaultOptions?.tools ?? kwargs?.tools;

@@ -7,6 +7,10 @@ import {
   liveEffects,
   openMemory,
   prove,
+  recall,
+  recallFetch,
+  recallMiddleware,
+  recallModel,
   reflect,
   train,
   UsageError,
@@ -32,6 +36,13 @@ test.each(
     await expect(call(given as never, {} as never)).rejects.toThrow(
       `${name} takes a store first: \`await openStore()\``,
     );
+});
+
+test.each(
+  Object.entries<(...given: never[]) => unknown>({ recall, recallFetch, recallMiddleware, recallModel }),
+)('%s says how to get the memory that it was not given', (name, attach) => {
+  for (const given of [{ agent: 'support' }, undefined, 'support'])
+    expect(() => attach(given as never, {} as never)).toThrow(`${name} takes a memory first`);
 });
 
 test('a memory is enough for `learn`, and `prove` says how to get its store', async () => {
