@@ -23,6 +23,10 @@ export function wordsOf(text: string): string[] {
 /** Enough of a word for "cancel" to meet "cancelled". */
 export const stemOf = (word: string): string => word.replace(/(ing|ied|ed|es|e|s|y)$/, '').slice(0, 5);
 
+/** What a text is about: the stems of its words, less the common ones. */
+export const stemsOf = (text: string): string[] =>
+  wordsOf(text).flatMap((word) => (isCommon(word) ? [] : stemOf(word)));
+
 export const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 
 const isLetterOrDigit = (character: string | undefined): boolean => /[\p{L}\p{N}]/u.test(character ?? '');

@@ -1,8 +1,5 @@
 import type { Lesson } from '../core/lesson.js';
-import { isCommon, stemOf, unique, wordsOf } from '../learning/words.js';
-
-const stemsOf = (text: string): string[] =>
-  wordsOf(text).flatMap((word) => (isCommon(word) ? [] : stemOf(word)));
+import { stemsOf, unique } from '../learning/words.js';
 
 const heardIn = (request: string): ((cue: string) => boolean) => {
   const stems = new Set(stemsOf(request));

@@ -1,11 +1,4 @@
-import { isCommon, stemOf, wordsOf } from '../learning/words.js';
-
-const stemsOf = (text: string): Set<string> =>
-  new Set(
-    wordsOf(text)
-      .filter((word) => !isCommon(word))
-      .map(stemOf),
-  );
+import { stemsOf } from '../learning/words.js';
 
 function shared(ours: ReadonlySet<string>, theirs: ReadonlySet<string>): number {
   const both = [...ours].filter((stem) => theirs.has(stem)).length;
@@ -13,7 +6,7 @@ function shared(ours: ReadonlySet<string>, theirs: ReadonlySet<string>): number 
 }
 
 /** The share of the words in either text that are in both. */
-export const overlap = (a: string, b: string): number => shared(stemsOf(a), stemsOf(b));
+export const overlap = (a: string, b: string): number => shared(new Set(stemsOf(a)), new Set(stemsOf(b)));
 
 /** Numbers, names from code, quoted words and negations. A rule that differs in one of these is another rule. */
 function particularsOf(rule: string): string {
@@ -31,7 +24,7 @@ export interface Gist {
 /** A lesson's example plays no part. */
 export function gistOf(text: string): Gist {
   const [rule = ''] = text.split('\nExample: ');
-  return { particulars: particularsOf(rule), stems: stemsOf(rule) };
+  return { particulars: particularsOf(rule), stems: new Set(stemsOf(rule)) };
 }
 
 export const isNearDuplicate = (a: Gist, b: Gist): boolean =>

@@ -12,7 +12,7 @@ const sameVerbs = [
 ];
 
 const promptOf = ({ run }: Case): string => run.steps.find(({ role }) => role === 'system')?.text ?? '';
-const stemsOf = (text: string): string[] => wordsOf(text).map(stemOf);
+const allStemsOf = (text: string): string[] => wordsOf(text).map(stemOf);
 
 /** The lines of the agent's own prompt, ready to quote. One that differs between tasks is left out. */
 export function promptLines(cases: readonly Case[]): { text: string; heading: string }[] {
@@ -36,7 +36,7 @@ export const promptLine: Explainer = ({ type: { tool = '' }, cases }) => {
   const verbs = (sameVerbs.find((same) => same.includes(verb)) ?? [verb]).map(stemOf);
   const lines = promptLines(cases).map(({ text, heading }) => {
     // What a line is about stands in its heading or its first words.
-    const [above, opening] = [stemsOf(heading), stemsOf(text).slice(0, 8)];
+    const [above, opening] = [allStemsOf(heading), allStemsOf(text).slice(0, 8)];
     const places = [above, opening].filter((stems) => stems.some((stem) => verbs.includes(stem))).length;
     const object = opening.includes(stemOf(objects.at(-1) ?? '')) ? 2 : 1;
     return { text, score: places * object * Math.log1p(text.match(restriction)?.length ?? 0) };

@@ -6,7 +6,7 @@ import type { Trace } from '../../core/trial.js';
 import { askFor } from '../../models/ask.js';
 import { estimateTokens } from '../../models/fit.js';
 import { quoted } from '../../models/transcript.js';
-import { clipped, isCommon, stemOf, unique, uniqueBy, wordsOf } from '../words.js';
+import { clipped, stemsOf, unique, uniqueBy } from '../words.js';
 import { about, attemptOf, type Dossier, room } from './dossier.js';
 
 export type Wording = Pick<FailureType, 'name' | 'definition'>;
@@ -99,7 +99,9 @@ const listOf = (types: readonly Wording[]): string => quoted('failure types', ty
 export function typesFor(model: Model, { trajectory }: Dossier, all: readonly FailureType[]): FailureType[] {
   const said = trajectory.steps.filter(({ role }) => role !== 'system');
   const stems = new Set(
-    said.flatMap(({ text, calls = [] }) => stemsOf(text.slice(0, 2000), ...calls.map(({ name }) => name))),
+    said.flatMap(({ text, calls = [] }) =>
+      [text.slice(0, 2000), ...calls.map(({ name }) => name)].flatMap(stemsOf),
+    ),
   );
   const fitOf = ({ name, pinned, edited, author }: FailureType): number => {
     const words = stemsOf(name);
@@ -116,9 +118,3 @@ export function typesFor(model: Model, { trajectory }: Dossier, all: readonly Fa
     return left >= 0 ? type : [];
   });
 }
-
-const stemsOf = (...texts: string[]): string[] =>
-  texts
-    .flatMap(wordsOf)
-    .filter((word) => !isCommon(word))
-    .map(stemOf);

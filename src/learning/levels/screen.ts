@@ -1,7 +1,7 @@
 import { type LessonDraft, lessonText } from '../../core/lesson.js';
 import type { StoredTrace } from '../../core/store.js';
 import { quarantined } from '../quarantine.js';
-import { isCommon, mentions, stemOf, unique, wordsOf } from '../words.js';
+import { mentions, stemOf, stemsOf, unique } from '../words.js';
 import { detailsIn, saidIn, withStandIns } from './details.js';
 import { systemPromptOf } from './dossier.js';
 
@@ -25,12 +25,7 @@ const platitudes = new Set(
     .map(stemOf),
 );
 
-const termsOf = (text: string): string[] =>
-  unique(
-    wordsOf(text)
-      .filter((word) => !isCommon(word))
-      .map(stemOf),
-  );
+const termsOf = (text: string): string[] => unique(stemsOf(text));
 
 const everythingIn = (evidence: readonly StoredTrace[]): string =>
   evidence

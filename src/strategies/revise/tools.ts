@@ -1,5 +1,5 @@
 import type { Tool } from '../../core/scene.js';
-import { isCommon, stemOf, wordsOf } from '../../learning/words.js';
+import { stemsOf } from '../../learning/words.js';
 import { clip, sum } from '../../models/fit.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import { passagesOf } from './passages.js';
@@ -25,16 +25,13 @@ export function sandboxTool(sandbox: Sandbox, language: string): Tool {
 }
 
 /** Numbers count, and so does each character of a script that has no spaces. */
-const stemsOf = (text: string): Set<string> =>
-  new Set([
-    ...wordsOf(text).flatMap((word) => (isCommon(word) ? [] : stemOf(word))),
-    ...(text.match(/\d+|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu) ?? []),
-  ]);
+const termsOf = (text: string): Set<string> =>
+  new Set([...stemsOf(text), ...(text.match(/\d+|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu) ?? [])]);
 
 /** Gives the three passages that share most with the query, a rare word counting for more. */
 export function searchTool(documents: readonly { name: string; text: string }[]): Tool {
   const passages = documents.flatMap(({ name, text }) =>
-    passagesOf(text).map((passage) => ({ text: `${name}: ${passage}`, stems: stemsOf(passage) })),
+    passagesOf(text).map((passage) => ({ text: `${name}: ${passage}`, stems: termsOf(passage) })),
   );
   return {
     name: 'search_documents',
@@ -42,7 +39,7 @@ export function searchTool(documents: readonly { name: string; text: string }[])
     parameters: taking('query'),
     effect: 'read',
     run({ query }) {
-      const weights = [...stemsOf(`${query}`)].map((stem) => {
+      const weights = [...termsOf(`${query}`)].map((stem) => {
         const holding = passages.filter(({ stems }) => stems.has(stem)).length;
         return { stem, weight: Math.log(1 + passages.length / (holding || 1)) };
       });
