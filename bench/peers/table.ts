@@ -1,6 +1,6 @@
 // Prints the table of first attempts from results/first-attempts, and draws it in docs/first-attempts.svg.
 // Usage: npx tsx bench/peers/table.ts
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { rate } from '../../src/cli/views/text.js';
 import { mean } from '../../src/statistics/paired-interval.js';
 import { wilson } from '../../src/statistics/wilson.js';
@@ -9,7 +9,7 @@ import type { Outcome } from './arm.js';
 import { plot } from './plot.js';
 
 const domains = { Shop: 'house-rules', Hotel: 'house-rules-hotel' };
-const arms = {
+const labels = {
   none: 'No learning',
   rules: 'The true rules',
   unrepeat: 'Our default',
@@ -19,10 +19,12 @@ const arms = {
   gepa: 'GEPA',
 };
 
+const filesOf = (arm: string): string[] =>
+  Object.values(domains).map((name) => `results/first-attempts/${name}/${arm}.json`);
+const wasRun = (arm: string): boolean => filesOf(arm).every(existsSync);
+const arms = Object.entries(labels).filter(([arm]) => wasRun(arm));
 const outcomesOf = (arm: string): Outcome[] =>
-  Object.values(domains).map((name) =>
-    JSON.parse(readFileSync(`results/first-attempts/${name}/${arm}.json`, 'utf8')),
-  );
+  filesOf(arm).map((file) => JSON.parse(readFileSync(file, 'utf8')));
 const passesIn = ({ results }: Outcome): boolean[] =>
   results.toSorted((a, b) => a.task.localeCompare(b.task)).map(({ passed }) => passed);
 const countsOf = (passes: boolean[]): [number, number] => [passes.filter(Boolean).length, passes.length];
@@ -31,7 +33,7 @@ const whole = (values: number[]): string => Math.round(mean(values)).toLocaleStr
 
 console.log('| Arm | Shop | Hotel | Both | Points | Fixed, broken | Tokens to learn | Tokens a task |');
 console.log(`| --- |${' ---: |'.repeat(7)}`);
-for (const [arm, label] of Object.entries(arms)) {
+for (const [arm, label] of arms) {
   const outcomes = outcomesOf(arm);
   const cells = [
     label,
@@ -43,10 +45,10 @@ for (const [arm, label] of Object.entries(arms)) {
   ];
   console.log(`| ${cells.join(' | ')} |`);
 }
-for (const arm of ['rules', 'ax', 'gepa'])
+for (const arm of ['rules', 'ax', 'gepa'].filter(wasRun))
   console.log(`Our default against ${arm}:`, against(allOf(arm), allOf('unrepeat')));
 
-const rows = Object.entries(arms).map(([arm, label]) => ({
+const rows = arms.map(([arm, label]) => ({
   label,
   marks: outcomesOf(arm).map((outcome) => {
     const [passed, total] = countsOf(passesIn(outcome));
