@@ -15,6 +15,8 @@ export type Lend = <T>(
 
 /** Any two prompts share a template's opening. That is not worth another conversation's cache. */
 const shortestUsefulPrefix = 16;
+/** A prompt that would drop more of a sequence than this is another conversation's, and the first may go on. */
+const mostDropped = 64;
 const tokensPerPiece = 128;
 
 export function sequencePool(sequences: readonly Sequence[], engine: Schedule = schedule()): Lend {
@@ -35,12 +37,18 @@ export function sequencePool(sequences: readonly Sequence[], engine: Schedule = 
   return (prompt, pace, work) =>
     calls.add(async () => {
       pace();
-      const { best, shared } = closest(free, prompt);
-      const [sequence] = free.splice(shared < shortestUsefulPrefix ? 0 : free.indexOf(best), 1) as [Sequence];
+      const [sequence] = free.splice(placeFor(prompt, free), 1) as [Sequence];
       try {
         return await work(sequence, await engine.alone(() => read(sequence, prompt, pace)));
       } finally {
         free.push(sequence);
       }
     });
+}
+
+/** The sequence that the prompt continues, or else the one longest unused, which is then given its prefix. */
+function placeFor(prompt: readonly number[], free: readonly Sequence[]): number {
+  const { best, shared } = closest(free, prompt);
+  const continues = shared >= shortestUsefulPrefix && best.contextTokens.length - shared <= mostDropped;
+  return continues ? free.indexOf(best) : 0;
 }

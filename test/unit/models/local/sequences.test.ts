@@ -55,6 +55,13 @@ test('two roles that take turns each keep their prefix', async () => {
   ]).toEqual([0, 0, 41, 31]);
 });
 
+test('conversations with the same instructions that take turns each keep what they have said', async () => {
+  const cached = pool(3);
+  const turn = (who: number, length: number) => cached([...repeated(9, 300), ...repeated(who, length)]);
+  expect([await turn(1, 100), await turn(2, 100), await turn(3, 100)]).toEqual([0, 300, 300]);
+  expect([await turn(1, 150), await turn(2, 150), await turn(3, 150)]).toEqual([400, 400, 400]);
+});
+
 test('roles that outnumber the sequences keep the start of their prompts, up to three on the shelf', async () => {
   const cached = pool(1);
   const turns = async (roles: number[], last: number) => {
