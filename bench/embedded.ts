@@ -35,7 +35,8 @@ const model: Model = {
 
 async function ours(): Promise<void> {
   calls.length = 0;
-  await run(store, { tasks: 'house-rules', method: 'single', limit: 4, concurrency: 1, model }, toScope());
+  const job = { tasks: 'house-rules', method: 'single', trials: 1, recall: 'none', limit: 4 } as const;
+  await run(store, { ...job, concurrency: 1, model }, toScope());
 }
 await ours();
 

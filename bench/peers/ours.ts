@@ -4,7 +4,7 @@ import { sum } from '../../src/models/fit.js';
 import type { Arm, Outcome, Terms } from './arm.js';
 
 type ByRole = Record<string, Usage>;
-type Result = { task: string; passed: boolean; usage: ByRole; method?: string };
+type Result = { task: string; passed: boolean; usage: ByRole };
 
 const tokensIn = (usage: ByRole): number =>
   sum(Object.values(usage).map(({ inputTokens, outputTokens }) => inputTokens + outputTokens));
@@ -51,12 +51,12 @@ export const ourMethod =
     const sizes = `--train ${trainingTasks} --limit ${terms.testTasks} --trials 1`;
     const { methods, results } = unrepeat(
       terms,
-      `compare ${terms.benchmark} --methods single,${method} ${sizes} ${model}`,
+      `compare ${terms.benchmark} --methods ${method} ${sizes} ${model}`,
     );
-    const { usage, tasks, lessons } = methods[1].learning;
+    const { usage, tasks, lessons } = methods[0].learning;
     return {
       learningTokens: tokensIn(usage),
       notes: { trainingTasks: tasks, lessons },
-      results: resultsOf(results.filter((one: Result) => one.method === method)),
+      results: resultsOf(results),
     };
   };
