@@ -30,9 +30,9 @@ async function remarkOn(store: Store, flags: PageFlags): Promise<string | undefi
     import('./views/text.js'),
   ]);
   const { agent = 'default', store: location = defaultLocation } = flags;
-  const others = (await store.upkeep.agents()).flatMap(({ agent, owner, trajectories, lessons }) =>
-    !owner && trajectories + lessons > 0 ? agent : [],
-  );
+  const filled = (await store.upkeep.agents()).filter((one) => one.trajectories + one.lessons > 0);
+  const named = filled.filter(({ owner }) => !owner);
+  const others = (named.length > 0 ? named : filled).map((one) => one.agent);
   if (others.length > 0)
     return `The agent "${agent}" has no runs and no lessons. Choose another with --agent: ${listed(others)}.`;
   if (isPostgres(location) || location === ':memory:') return undefined;

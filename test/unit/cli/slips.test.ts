@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { program } from '../../../src/cli/program.js';
 import { paragraphs } from '../../../src/cli/views/page.js';
-import { unrepeat } from '../../support/cli.js';
+import { servedModel, unrepeat } from '../../support/cli.js';
 import { scratch, scratchStore } from '../../support/scratch.js';
 
 const ticket = { id: 'ticket-7', passed: false, messages: [{ role: 'user', content: 'Refund order 7' }] };
@@ -92,4 +92,11 @@ test('`export` makes the folder of its file, and replaces neither a folder nor t
 
 test('a line that begins with a number wraps like any other', () => {
   expect(paragraphs([['13 runs of 13 tasks']], 13)).toBe('13 runs of 13\n  tasks');
+});
+
+test("a store with only an experiment's runs is not called empty", async () => {
+  const folder = scratch({ 'tasks.jsonl': '{"input":"Say yes","expected":"yes"}' });
+  const { flags } = await servedModel(() => ({ text: 'yes' }));
+  await unrepeat(folder, ['compare', 'tasks.jsonl', '--methods', 'single', ...flags]);
+  expect((await unrepeat(folder, ['show', 'abcd'])).stderr).toMatch(/--agent: compare\/\w+\/single\/test/);
 });
