@@ -28,13 +28,16 @@ example: one short made-up case and the right action in it.
 toolFix: what to change in a tool, if the tool could prevent this by itself, or "".
 Use no name, identifier or answer from the attempts.`;
 
+/** A weak model forgets to escape a call's first quote, and a grammar then ends the text there. */
+const isWhole = (text: string): boolean => text.split(/[([{]/).length <= text.split(/[)\]}]/).length;
+
 const text = z.string().max(900);
 const answer = z.object({
   pattern: text,
   quote: text,
   stance: z.enum(['enforces', 'contradicts']),
   when: text.min(5),
-  rule: text.min(10),
+  rule: text.min(10).refine(isWhole, 'It stops inside a bracket.'),
   example: text,
   toolFix: text,
 });
@@ -75,7 +78,7 @@ export async function macro(
     rule: clipped(reply.rule, 600),
     example: (isWorked(reply.example, reply.rule) && clipped(reply.example, 400)) || undefined,
     quote: isQuoted ? { line: quote, stance: reply.stance } : known?.quote,
-    toolFix: clipped(reply.toolFix, 300) || undefined,
+    toolFix: (isWhole(reply.toolFix) && clipped(reply.toolFix, 300)) || undefined,
     type: type.id,
     tools: unique(tools.map(({ name }) => name)).filter((name) =>
       mentions(`${reply.when} ${reply.rule}`, name),
@@ -89,4 +92,6 @@ export async function macro(
 
 /** A weak model gives its rule again, or a user's line with no action after it. */
 const isWorked = (example: string, rule: string): boolean =>
-  !mentions(example, rule) && !/^\s*user:(?!.*(?:agent|assistant|->|\w\())/is.test(example);
+  isWhole(example) &&
+  !mentions(example, rule) &&
+  !/^\s*user:(?!.*(?:agent|assistant|->|\w\())/is.test(example);
