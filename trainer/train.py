@@ -112,7 +112,7 @@ def adapted(job: Record, dtype: torch.dtype) -> PeftModel:
     set_seed(job["seed"])
     base = AutoModelForCausalLM.from_pretrained(job["base"], dtype=dtype)
     if base.config.model_type not in job["architectures"]:
-        sys.exit(f"The base is a {base.config.model_type} model. Name a Llama, or a Qwen2 or Qwen3 with --gguf.")
+        sys.exit(f"The base is a {base.config.model_type} model. Name a Llama or SmolLM3, or a Qwen with --gguf.")
     autocast = job["gpus"] == 1  # ZeRO-3 cannot mix a 32-bit adapter with a 16-bit base.
     if "from" in job:
         return PeftModel.from_pretrained(base, job["from"], is_trainable=True, autocast_adapter_dtype=autocast)

@@ -1,6 +1,8 @@
 /** What every arm is given. */
 export interface Terms {
   benchmark: string;
+  /** A local model's name. It plays every role. */
+  model: string;
   /** Holds its work, so that a run which was stopped need not begin again. */
   folder: string;
   /** For learning. An arm stops once they are used, and may finish the step that it is in. */

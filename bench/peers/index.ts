@@ -1,8 +1,9 @@
-// One arm of the comparison of first attempts. Its outcome goes to results/first-attempts/BENCHMARK/ARM.json.
+// One arm of the comparison of first attempts. Its outcome goes to results/first-attempts/MODEL/BENCHMARK/ARM.json.
 // Usage: npm run build && npm ci --prefix bench/peers &&
-//   npx tsx bench/peers/index.ts house-rules|house-rules-hotel ARM [test tasks = 60]
+//   npx tsx bench/peers/index.ts house-rules|house-rules-hotel ARM [model = smollm2-1.7b] [test tasks = 60]
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { rate } from '../../src/cli/views/text.js';
+import { defaultModel } from '../../src/models/local/catalogue.js';
 import type { Arm } from './arm.js';
 import { instructed } from './instructed.js';
 import { ourDefault, ourMethod } from './ours.js';
@@ -21,14 +22,18 @@ const arms: Record<string, Arm> = {
   gepa: instructed(async (ground) => (await import('./gepa.js')).gepa(ground)),
 };
 
-const [benchmark = '', name = '', limit = '60'] = process.argv.slice(2);
+const [benchmark = '', name = '', model = defaultModel, limit = '60'] = process.argv.slice(2);
 const arm = arms[name];
 if (!arm) throw new Error(`Name a benchmark and an arm: ${Object.keys(arms).join(', ')}.`);
 
-const [folder, results] = [`.unrepeat/peers/${benchmark}/${name}`, `results/first-attempts/${benchmark}`];
+const [folder, results] = [
+  `.unrepeat/peers/${model}/${benchmark}/${name}`,
+  `results/first-attempts/${model}/${benchmark}`,
+];
 for (const path of [folder, results]) mkdirSync(path, { recursive: true });
 const outcome = await arm({
   benchmark,
+  model,
   folder,
   tokens: 200_000,
   trainingTasks: 80,

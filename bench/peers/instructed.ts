@@ -3,13 +3,18 @@ import { started, stopped } from '../processes.js';
 import type { Arm } from './arm.js';
 import { groundOf, type Peer } from './ground.js';
 
-const serve = 'serve --upstream local --context-size 8192 --mode off --store :memory: --port 0 --json';
+const serve = 'serve --context-size 8192 --mode off --store :memory: --port 0 --json';
 
 /** An arm that changes only the agent's instructions. It and the agent reach the model through `serve`. */
 export const instructed =
   (peer: Peer): Arm =>
   async (terms) => {
-    const server = await started('dist/cli/main.js', ...serve.split(' '));
+    const server = await started(
+      'dist/cli/main.js',
+      ...serve.split(' '),
+      '--upstream',
+      `local:${terms.model}`,
+    );
     try {
       const ground = await groundOf(terms, `${server.url}/v1`);
       const kept = `${terms.folder}/learned.json`;

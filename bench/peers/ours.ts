@@ -21,17 +21,18 @@ function unrepeat({ folder }: Terms, line: string) {
   return JSON.parse(`${stdout}`);
 }
 
-const model = `--model local --concurrency ${process.env.UNREPEAT_PARALLEL ?? 8}`;
+const withModel = ({ model }: Terms): string =>
+  `--model local:${model} --concurrency ${process.env.UNREPEAT_PARALLEL ?? 8}`;
 
 /** Run, learn, prove with the tokens that are left, and recall: the commands that a user would type. */
 export const ourDefault: Arm = async (terms) => {
   const { benchmark, tokens, trainingTasks, testTasks } = terms;
-  const run = `run ${benchmark} --method single ${model}`;
+  const run = `run ${benchmark} --method single ${withModel(terms)}`;
   const practice = tokensIn(unrepeat(terms, `${run} --split train --limit ${trainingTasks}`).usage);
   unrepeat(terms, 'learn');
   const proof = unrepeat(
     terms,
-    `prove ${benchmark} --split validation ${model} --max-tokens ${tokens - practice}`,
+    `prove ${benchmark} --split validation ${withModel(terms)} --max-tokens ${tokens - practice}`,
   );
   const lessons = unrepeat(terms, 'lessons list').lessons.map(({ text, status }: Record<string, string>) => ({
     text,
@@ -51,7 +52,7 @@ export const ourMethod =
     const sizes = `--train ${trainingTasks} --limit ${terms.testTasks} --trials 1`;
     const { methods, results } = unrepeat(
       terms,
-      `compare ${terms.benchmark} --methods ${method} ${sizes} ${model}`,
+      `compare ${terms.benchmark} --methods ${method} ${sizes} ${withModel(terms)}`,
     );
     const { usage, tasks, lessons } = methods[0].learning;
     return {

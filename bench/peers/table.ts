@@ -1,13 +1,15 @@
-// Prints the table of first attempts from results/first-attempts, and draws it in docs/first-attempts.svg.
-// Usage: npx tsx bench/peers/table.ts
+// Prints the table of first attempts from results/first-attempts, and draws it in docs/first-attempts-MODEL.svg.
+// Usage: npx tsx bench/peers/table.ts [model = smollm2-1.7b]
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { rate } from '../../src/cli/views/text.js';
+import { defaultModel } from '../../src/models/local/catalogue.js';
 import { mean } from '../../src/statistics/paired-interval.js';
 import { wilson } from '../../src/statistics/wilson.js';
 import { against } from '../against.js';
 import type { Outcome } from './arm.js';
 import { plot } from './plot.js';
 
+const [model = defaultModel] = process.argv.slice(2);
 const domains = { Shop: 'house-rules', Hotel: 'house-rules-hotel' };
 const labels = {
   none: 'No learning',
@@ -20,7 +22,7 @@ const labels = {
 };
 
 const filesOf = (arm: string): string[] =>
-  Object.values(domains).map((name) => `results/first-attempts/${name}/${arm}.json`);
+  Object.values(domains).map((name) => `results/first-attempts/${model}/${name}/${arm}.json`);
 const wasRun = (arm: string): boolean => filesOf(arm).every(existsSync);
 const arms = Object.entries(labels).filter(([arm]) => wasRun(arm));
 const outcomesOf = (arm: string): Outcome[] =>
@@ -55,4 +57,7 @@ const rows = arms.map(([arm, label]) => ({
     return { rate: passed / total, ...wilson(passed, total) };
   }),
 }));
-writeFileSync('docs/first-attempts.svg', plot(rows, ['Shop (tuned on its other splits)', 'Hotel (untuned)']));
+writeFileSync(
+  `docs/first-attempts-${model}.svg`,
+  plot(rows, ['Shop (tuned on its other splits)', 'Hotel (untuned)']),
+);

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { messageOf, UnrepeatError, UsageError } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
 import type { Scope } from '../core/scope.js';
+import { convertible } from '../models/local/convert/llama-config.js';
 import { adaptable } from '../models/local/convert/lora.js';
 import { findWeights } from '../models/local/weights.js';
 import { formatBytes } from '../system/download.js';
@@ -58,7 +59,7 @@ export async function runTrainer(
     const python = await trainerPython(settings, scope);
     await writeFile(
       join(folder, 'job.json'),
-      JSON.stringify({ ...settings, base, architectures: settings.gguf ? adaptable : ['llama'] }),
+      JSON.stringify({ ...settings, base, architectures: settings.gguf ? adaptable : convertible }),
     );
     const launcher = [
       '-m',

@@ -59,6 +59,38 @@ export const catalogue: readonly Entry[] = [
     ],
   },
   {
+    name: 'smollm3-3b',
+    summary: 'Stronger, and about half as fast.',
+    repository: 'HuggingFaceTB/SmolLM3-3B',
+    commit: 'fcdab600285a1a9288ed2b08a38e2499bb9cca79',
+    precision: 'q4_0',
+    files: [
+      file('config.json', 1_915, 'c72b1031274ff4626e434d0019e88e95a767460135db9ee492eb80652b786af1'),
+      file(
+        'model.safetensors.index.json',
+        26_899,
+        'e3a7254c086c4a78f95ad5864f435d165ffed1ed8998326ce5107b4423c15b76',
+      ),
+      file(
+        'model-00001-of-00002.safetensors',
+        4_966_315_264,
+        'e5eed4113a925264c33e3cdf76cd9f547c06a207ef2270914a7274a2bf685ffd',
+      ),
+      file(
+        'model-00002-of-00002.safetensors',
+        1_183_919_744,
+        '6c3ad90646457295723e4da5ee8afac47006e20407b122df5174693dd8d68a43',
+      ),
+      file('tokenizer.json', 17_208_819, '7b6a500b662a34eb3f0374db856ba4ad7de4c81040571d78dc0d357238930005'),
+      file(
+        'tokenizer_config.json',
+        50_387,
+        '59a64b39f05ee0acf7479bbccf99a44d9e481c1a4a494eb03838ae3c35eb29be',
+      ),
+      file('chat_template.jinja', 5_572, 'a67c8ce5792ac7cabbdd2c00d55bcea8e5f634408502ac27473e5a02366cab39'),
+    ],
+  },
+  {
     name: 'smollm2-360m',
     summary: 'Quicker and much weaker.',
     repository: 'HuggingFaceTB/SmolLM2-360M-Instruct',

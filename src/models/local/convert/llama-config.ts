@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { readJson } from './folder.js';
 import type { Metadata } from './gguf.js';
 
+export const convertible = ['llama', 'smollm3'] as const;
+
 const count = z.int().positive();
 const ropeSchema = z.union(
   [
@@ -18,9 +20,12 @@ const ropeSchema = z.union(
   'only plain and Llama 3 positions can be converted',
 );
 
+/** SmolLM3 is Llama with no positions in some layers. llama.cpp has their places built in. */
+const everyFourth = 'only a model whose every fourth layer has no positions can be converted';
+
 const configSchema = z
   .object({
-    model_type: z.literal('llama', 'only the Llama architecture can be converted'),
+    model_type: z.enum(convertible, 'only the Llama and SmolLM3 architectures can be converted'),
     hidden_act: z.literal('silu').optional(),
     vocab_size: count.max(2_000_000),
     hidden_size: count,
@@ -34,6 +39,11 @@ const configSchema = z
     rope_theta: z.number().default(10_000),
     rope_scaling: ropeSchema.nullish(),
     rope_parameters: ropeSchema.nullish(),
+    no_rope_layer_interval: z.literal(4, everyFourth).optional(),
+    no_rope_layers: z
+      .array(z.number())
+      .refine((rotates) => rotates.every((flag, layer) => flag === Number(layer % 4 < 3)), everyFourth)
+      .nullish(),
   })
   .transform(({ rope_parameters, rope_scaling, ...config }) => ({
     ...config,
@@ -50,20 +60,21 @@ export function readLlamaConfig(folder: string): Promise<LlamaConfig> {
 }
 
 export function llamaMetadata(config: LlamaConfig): Metadata {
+  const kind = config.model_type;
   return {
-    'general.architecture': 'llama',
-    'llama.vocab_size': config.vocab_size,
-    'llama.block_count': config.num_hidden_layers,
-    'llama.context_length': config.max_position_embeddings,
-    'llama.embedding_length': config.hidden_size,
-    'llama.feed_forward_length': config.intermediate_size,
-    'llama.attention.head_count': config.num_attention_heads,
-    'llama.attention.head_count_kv': config.num_key_value_heads,
-    'llama.attention.key_length': config.head_dim,
-    'llama.attention.value_length': config.head_dim,
-    'llama.attention.layer_norm_rms_epsilon': { float: config.rms_norm_eps },
-    'llama.rope.dimension_count': config.head_dim,
-    'llama.rope.freq_base': { float: config.rope_theta },
+    'general.architecture': kind,
+    [`${kind}.vocab_size`]: config.vocab_size,
+    [`${kind}.block_count`]: config.num_hidden_layers,
+    [`${kind}.context_length`]: config.max_position_embeddings,
+    [`${kind}.embedding_length`]: config.hidden_size,
+    [`${kind}.feed_forward_length`]: config.intermediate_size,
+    [`${kind}.attention.head_count`]: config.num_attention_heads,
+    [`${kind}.attention.head_count_kv`]: config.num_key_value_heads,
+    [`${kind}.attention.key_length`]: config.head_dim,
+    [`${kind}.attention.value_length`]: config.head_dim,
+    [`${kind}.attention.layer_norm_rms_epsilon`]: { float: config.rms_norm_eps },
+    [`${kind}.rope.dimension_count`]: config.head_dim,
+    [`${kind}.rope.freq_base`]: { float: config.rope_theta },
   };
 }
 

@@ -76,7 +76,7 @@ describe('conversion', () => {
   const { 'model.layers.0.mlp.up_proj.weight': _, ...incomplete } = tinyShapes();
 
   test.each([
-    [/only the Llama architecture/, config({ model_type: 'bert' })],
+    [/only the Llama and SmolLM3/, config({ model_type: 'bert' })],
     [/only plain and Llama 3 positions/, config({ rope_scaling: { rope_type: 'yarn' } })],
     [/more tokens than/, config({ vocab_size: 2 })],
     [/Cannot convert .*config.json/, { 'config.json': '{' }],

@@ -68,7 +68,7 @@ test('refuses another architecture before fetching its weights', async () => {
     ...tinyLlama(),
     'config.json': JSON.stringify({ ...tinyConfig, model_type: 'bert' }),
   });
-  await expect(fetchLocalModel('acme/tiny', toScope())).rejects.toThrow(/only the Llama architecture/);
+  await expect(fetchLocalModel('acme/tiny', toScope())).rejects.toThrow(/only the Llama and SmolLM3/);
   expect(hub.downloads().join()).not.toContain('safetensors');
 });
 
