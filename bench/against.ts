@@ -1,9 +1,7 @@
 import { mean, pairedInterval } from '../src/statistics/paired-interval.js';
+import { pointsText } from '../src/statistics/points.js';
 
-const points = (share: number): string => {
-  const whole = Math.round(share * 100);
-  return whole === 0 ? '0' : `${whole > 0 ? '+' : '−'}${Math.abs(whole)}`;
-};
+const points = (share: number): string => pointsText(share, '−');
 
 /** Two cells of a table, for the same tasks in the same order: the gain with its interval, and those fixed and broken. */
 export function against(baseline: readonly boolean[], other: readonly boolean[]): [string, string] {

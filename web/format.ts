@@ -1,5 +1,6 @@
 import type { Grain } from '../src/core/catalogue.js';
 import type { Diagnosis } from '../src/core/taxonomy.js';
+import { pointsText } from '../src/statistics/points.js';
 
 export const whole = (count: number): string => count.toLocaleString('en', { maximumFractionDigits: 0 });
 export const compact = (count: number): string => count.toLocaleString('en', { notation: 'compact' });
@@ -15,10 +16,7 @@ export function percent(share: number): string {
 export const between = ({ low, high }: { low: number; high: number }): string =>
   `${Math.round(100 * low)}–${Math.round(100 * high)}%`;
 
-export function points(difference: number): string {
-  const rounded = Math.round(100 * difference);
-  return `${rounded > 0 ? '+' : rounded < 0 ? '−' : ''}${Math.abs(rounded)}`;
-}
+export const points = (difference: number): string => pointsText(difference, '−');
 
 export const dollars = (cost: number): string =>
   cost > 0 && cost < 0.005 ? '<$0.01' : cost.toLocaleString('en', { style: 'currency', currency: 'USD' });

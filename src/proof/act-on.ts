@@ -2,13 +2,11 @@ import { type Lesson, lessonText } from '../core/lesson.js';
 import type { Lift, Proof } from '../core/proof.js';
 import type { Store } from '../core/store.js';
 import { inUse } from '../memory/recall.js';
-
-const points = (share: number): string =>
-  `${Math.round(share * 100) > 0 ? '+' : ''}${Math.round(share * 100)}`;
+import { pointsText } from '../statistics/points.js';
 
 /** In percentage points, such as `+10 (-4 to +23)`. */
 export const liftText = ({ difference, low, high }: Lift): string =>
-  `${points(difference)} (${points(low)} to ${points(high)})`;
+  `${pointsText(difference)} (${pointsText(low)} to ${pointsText(high)})`;
 
 function reasonFor(proof: Proof): string {
   const change = `by ${liftText(proof.lift)} points`;

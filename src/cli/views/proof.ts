@@ -4,6 +4,7 @@ import type { Proof } from '../../core/proof.js';
 import { clipped } from '../../learning/words.js';
 import { liftText } from '../../proof/act-on.js';
 import type { Effect } from '../../proof/live/review.js';
+import { wholePoints } from '../../statistics/points.js';
 import { type Page, paragraphs } from './page.js';
 import { counted } from './text.js';
 
@@ -49,7 +50,7 @@ export function effectsView({ lessons, together }: LiveEffects, { width }: Page)
 }
 
 function figures({ lift, passed, outcomes, missing, ifMissing, bias }: Effect, what: string): string[] {
-  const [low, high] = [ifMissing.low, ifMissing.high].map((share) => Math.round(100 * share));
+  const [low, high] = [ifMissing.low, ifMissing.high].map(wholePoints);
   const warnings = {
     none: 'They cannot turn the answer round.',
     possible: `They could bias the answer: with them, the difference is anywhere from ${low} to ${high}.`,
