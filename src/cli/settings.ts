@@ -7,7 +7,7 @@ import { isObject, type JsonObject } from '../core/json.js';
 /** What may be set outside the command line. A cloned config can run no code with these. */
 export const settable =
   `store agent model actorModel evaluatorModel reflectorModel userModel embedder baseUrl contextSize timeout retries seed
-  concurrency rateLimit maxTokens maxCost price data trials method recall temperature memory holdout
+  concurrency rateLimit maxTokens maxCost price data trials method recall temperature memory holdout reads writes
   temporal taskQueue workerTimeout slots logFormat`.split(/\s+/);
 
 /** A cluster tells a worker what code to run, and a database is sent the traces. Each is sent its password. */

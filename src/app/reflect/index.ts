@@ -5,6 +5,7 @@ import type { Edit } from '../../identity/edit.js';
 import { isLocked, readIdentity } from '../../identity/folder.js';
 import { type LoggedEdit, logEdit, logSeen, readLog } from '../../identity/log.js';
 import { byModel, fromLesson, type Proposer } from '../../identity/propose.js';
+import type { Effects } from '../../learning/tool-guide.js';
 import { expectStore } from '../expect-store.js';
 import { jobModels, type ModelSettings, modelIdentity } from '../job-models.js';
 import { learn } from '../learn.js';
@@ -20,6 +21,8 @@ export interface ReflectOptions extends ModelSettings, Partial<Pick<Scope, 'sign
   recent?: number;
   /** In one round. The default is 5. */
   maxEdits?: number;
+  /** As for `learn`, which each round runs first. */
+  effects?: Effects;
 }
 
 /** One round on the failures that are new since the last. Edits that need approval wait, and the rest are made. */
@@ -99,8 +102,8 @@ async function reflecting<Report extends object>(
 ): Promise<Report & Spending> {
   expectStore(store, 'reflect');
   await Promise.all(folders.map(readIdentity));
-  const { signal, recent = 200 } = options;
-  await learn(store, { signal });
+  const { signal, effects, recent = 200 } = options;
+  await learn(store, { signal, effects });
   const job = await store.jobs.open(
     'reflect',
     { folders: folders.map((one) => resolve(one)), ...modelIdentity(options) },

@@ -3,10 +3,11 @@ import { Option } from 'commander';
 import type { ReflectOptions, Round } from '../../app/reflect/index.js';
 import { messageOf, UsageError } from '../../core/errors.js';
 import type { Definition, Group, Result } from '../command.js';
+import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
 import { except, type ModelFlags, modelOptions, modelSettings, period, wholeNumber } from '../options.js';
 import { pageOf } from '../views/page.js';
 
-interface Flags extends ReflectOptions, ModelFlags {
+interface Flags extends ReflectOptions, ModelFlags, EffectFlags {
   dryRun?: boolean;
   every?: number;
   beside?: string;
@@ -42,6 +43,7 @@ const start: Definition<Flags> = {
       .conflicts(['beside', 'dryRun']),
     new Option('--beside <folder>', 'take copies of both through the same history, and write nothing'),
     new Option('--rounds <n>', 'into which --beside cuts the history (default: 3)').argParser(wholeNumber(1)),
+    ...effectOptions(),
     ...except(modelOptions(), 'actor-model', 'evaluator-model', 'user-model'),
   ],
 
@@ -51,7 +53,7 @@ const start: Definition<Flags> = {
       import('../views/edits.js'),
     ]);
     const { every, beside, rounds } = options;
-    const settings = { ...modelSettings(options), ...scope };
+    const settings = { ...modelSettings(options), effects: effectsOf(options), ...scope };
     if (beside !== undefined) {
       const report = await app.reflectBeside(await store(), [`${folder}`, beside], settings);
       return resultOf(report, report.rounds.flat(), views.besideText(report, width()));

@@ -1,5 +1,5 @@
 import { appendFileSync, chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { expect, it } from 'vitest';
 import { importTraces } from '../../../src/app/import.js';
 import { reflect, reflectBeside } from '../../../src/app/reflect/index.js';
@@ -11,6 +11,7 @@ import { toScope } from '../../../src/core/scope.js';
 import { scriptedModel } from '../../../src/models/scripted.js';
 import { replaceFile } from '../../../src/system/replace-file.js';
 import { readTraces } from '../../../src/traces/read-traces.js';
+import { unrepeat } from '../../support/cli.js';
 import { scratch, scratchStore } from '../../support/scratch.js';
 
 const agents = '# How I work\n\n- Greet people.\n- Refund at once.\n\n```\n- code\n```\n';
@@ -44,6 +45,18 @@ it('adds lessons with their evidence, each once, and undo restores files however
     expect(edits.map(({ reason }) => reason)).not.toContain(next.edits[0]!.reason);
     expect(readFileSync(join(folder, name))).toEqual(bytes);
   }
+});
+
+it('takes corrections of what tools do from a flag or the config file, as learn does', async () => {
+  const cwd = scratch({ 'AGENTS.md': agents });
+  await unrepeat(cwd, ['import', resolve('examples/house-rules/runs.jsonl')]);
+  const proposed = async (...flags: string[]) =>
+    (await unrepeat(cwd, ['reflect', '.', '--dry-run', '--max-edits', '1', ...flags])).stdout;
+  expect(await proposed()).toContain('refund_order');
+  const corrected = await proposed('--reads', 'refund_order,ask_manager');
+  expect(corrected).not.toContain('refund_order');
+  writeFileSync(join(cwd, 'unrepeat.config.json'), '{"reads": ["refund_order", "ask_manager"]}');
+  expect(await proposed()).toBe(corrected);
 });
 
 it("keeps a person's edits, made while the model thinks or afterwards", async () => {
