@@ -20,7 +20,7 @@ export function toReply(result: Result, request: ModelRequest, provider: string)
     calls.push({ id, name: part.toolName, arguments: toArguments(part.input) });
     if (part.providerMetadata) echo.calls[id] = part.providerMetadata;
   }
-  const whole = withoutReasoning(rawText(result));
+  const whole = withoutReasoning(rawText(result)) || unparsedCall(result);
   // Not every model takes stop sequences.
   const text = (request.stop ?? [])
     .filter(Boolean)
@@ -65,6 +65,13 @@ export function isBlank({ content, finishReason, usage }: Result): boolean {
 
 function rawText(result: Result): string {
   return result.content.map((part) => (part.type === 'text' ? part.text : '')).join('');
+}
+
+/** Gemini leaves out a call that it could not parse, and quotes it beside an empty reply. */
+function unparsedCall({ finishReason, providerMetadata = {} }: Result): string {
+  if (!/^(?:MALFORMED_FUNCTION|UNEXPECTED_TOOL)_CALL$/.test(finishReason.raw ?? '')) return '';
+  const quoted = Object.values(providerMetadata).find(({ finishMessage }) => finishMessage)?.finishMessage;
+  return `${quoted ?? finishReason.raw}`;
 }
 
 function isRefusal({ finishReason, response }: Result): boolean {

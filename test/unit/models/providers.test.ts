@@ -36,6 +36,18 @@ const gemini = (parts: object[], finishReason = 'STOP') =>
     usageMetadata: { promptTokenCount: 10, candidatesTokenCount: 2, thoughtsTokenCount: 3 },
   });
 
+test.each([
+  ['MALFORMED_FUNCTION_CALL', 'Malformed function call: refund(5', 'Malformed function call: refund(5'],
+  ['UNEXPECTED_TOOL_CALL', undefined, 'UNEXPECTED_TOOL_CALL'],
+  ['STOP', 'Done', ''],
+])(
+  'an empty reply of Gemini that ends in %s shows what went wrong',
+  async (finishReason, finishMessage, text) => {
+    const { ask } = await served('google:m', [ok({ candidates: [{ finishReason, finishMessage }] })]);
+    expect(await ask({})).toEqual({ text, calls: [], finish: 'stop' });
+  },
+);
+
 describe.each(['openai:gpt-4o', 'ollama:qwen3:8b', 'compatible:org/model'])('%s', (spec) => {
   test('calls a tool and continues', async () => {
     const { ask, requests, model } = await served(spec, [{ calls: [call] }, 'Sorry.']);
