@@ -6,6 +6,7 @@ import {
   learn,
   liveEffects,
   openMemory,
+  openStore,
   prove,
   recall,
   recallFetch,
@@ -63,6 +64,11 @@ test('a memory refuses a kind that it would not redact, and warns of an option t
   expect(scratchMemory({ location: 'a.db' } as never).warnings).toEqual([
     expect.stringMatching(/no option "location".* Choose from: store, /),
   ]);
+});
+
+test('a store that is named in the wrong way is not taken for the default one', async () => {
+  await expect(openStore('a.db' as never)).rejects.toThrow(/takes options.*location/);
+  await expect(openStore({ store: 'a.db' } as never)).rejects.toThrow(/no option "store".*location/);
 });
 
 test('conversations with no id are not stored as one', async () => {
