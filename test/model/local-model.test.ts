@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
@@ -30,6 +31,14 @@ test('answers, and shares its cached prefix with another model object', async ()
   const [first, again] = [await ask('', { messages }), await ask('', { messages })];
   expect(first).toMatchObject({ text: expect.stringContaining('Paris'), finish: 'stop' });
   expect(again).toMatchObject({ text: first.text, usage: { cachedTokens: first.usage!.inputTokens - 1 } });
+});
+
+test.each(['--input-type=module', '--input-type module'])('starts under node %s', (flag) => {
+  const script = `import { startLlama } from './dist/models/local/engine.js';
+    await startLlama();
+    console.log(process.execArgv[0]);`;
+  const printed = execFileSync(process.execPath, [...flag.split(' '), '-e', script], { encoding: 'utf8' });
+  expect(printed.trim()).toBe(flag.split(' ')[0]);
 });
 
 test('concurrent calls read a shared prefix once, and each gets its own answer', async () => {

@@ -9,6 +9,7 @@ import {
   type LlamaModel,
   type Sequence,
 } from './binding.js';
+import { whileForkable } from './forkable.js';
 import { engineBuild, engineFolder } from './install.js';
 import { inSequenceOrder, type Schedule, schedule } from './rounds.js';
 import { sequencePool } from './sequences.js';
@@ -57,7 +58,7 @@ export function startLlama(): Promise<Llama> {
     logLevel: 'disabled',
   };
   llama ??= binding()
-    .then(({ getLlama }) => getLlama(options))
+    .then(({ getLlama }) => whileForkable(() => getLlama(options)))
     .catch((error) => {
       llama = undefined;
       const advice = `On Linux it needs glibc. If it is damaged, remove ${engineFolder()}; or use --model ollama:NAME.`;
