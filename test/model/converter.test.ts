@@ -12,6 +12,10 @@ import { safetensors, tinyConfig, tinyShapes } from '../support/tiny-llama.js';
 import { compareByReference, convertByReference } from './reference-converter.js';
 
 const source = findWeights('smollm2-135m').folder!;
+const realTokenizer = () =>
+  Object.fromEntries(
+    ['tokenizer.json', 'tokenizer_config.json'].map((name) => [name, readFileSync(join(source, name))]),
+  );
 
 beforeAll(() => fetchLocalModel('smollm2-135m', toScope()));
 
@@ -53,9 +57,7 @@ test('shards, an output table and Llama 3 positions match the reference at every
     original_max_position_embeddings: 256,
   };
   const folder = scratch({
-    ...Object.fromEntries(
-      ['tokenizer.json', 'tokenizer_config.json'].map((name) => [name, readFileSync(join(source, name))]),
-    ),
+    ...realTokenizer(),
     ...Object.fromEntries(Object.entries(shards).map(([file, shapes]) => [file, safetensors(shapes)])),
     'model.safetensors.index.json': JSON.stringify({ weight_map: Object.fromEntries(owners) }),
     'config.json': JSON.stringify({ ...tinyConfig, vocab_size: 49152, rope_theta: 10000, rope_scaling }),
@@ -68,4 +70,20 @@ test('shards, an output table and Llama 3 positions match the reference at every
       differing: [],
     });
   }
+});
+
+test('a SmolLM3 has the tensors and the architecture that the reference gives it', async () => {
+  const kind = { architectures: ['SmolLM3ForCausalLM'], model_type: 'smollm3', no_rope_layers: [1] };
+  const folder = scratch({
+    ...realTokenizer(),
+    'model.safetensors': safetensors(tinyShapes(49152)),
+    'config.json': JSON.stringify({ ...tinyConfig, ...kind, vocab_size: 49152, rope_theta: 5e6 }),
+  });
+  const [reference, ours] = [join(folder, 'reference.gguf'), join(folder, 'ours.gguf')];
+  await convertByReference(folder, reference, 'f32');
+  await convertLlama(folder, ours, 'f16', toScope());
+  expect(await compareByReference(reference, ours)).toEqual({ compared: 11, differing: [] });
+  const settingsOf = async (path: string) => (await loadWeights(path, path)).fileInfo.metadata.smollm3;
+  expect(await settingsOf(reference)).toMatchObject({ rope: { freq_base: 5e6 } });
+  expect(await settingsOf(ours)).toMatchObject(await settingsOf(reference));
 });

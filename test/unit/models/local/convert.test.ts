@@ -76,6 +76,8 @@ describe('conversion', () => {
   const { 'model.layers.0.mlp.up_proj.weight': _, ...incomplete } = tinyShapes();
 
   test.each([
+    [/every fourth layer/, config({ model_type: 'smollm3', no_rope_layers: [0] })],
+    [/every fourth layer/, config({ model_type: 'smollm3', no_rope_layer_interval: 2 })],
     [/only the Llama and SmolLM3/, config({ model_type: 'bert' })],
     [/only plain and Llama 3 positions/, config({ rope_scaling: { rope_type: 'yarn' } })],
     [/more tokens than/, config({ vocab_size: 2 })],
