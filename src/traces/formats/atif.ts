@@ -7,7 +7,7 @@ import { contentOf, resultOf } from '../messages/content.js';
 import { resultStep, turnSteps } from '../messages/message.js';
 import { totalUsage, usageOf } from '../messages/usage.js';
 import { eachOf, trajectoryOf } from '../trajectory.js';
-import { isList, isoOf, nameOf, objectOf, objectsOf, textOf, timeOf } from '../values.js';
+import { type Field, isList, isoOf, nameOf, objectOf, objectsOf, textOf, timeOf } from '../values.js';
 
 /** Version 1 of the Agent Trajectory Interchange Format: one document, with its sub-agents inside. */
 export const atif: RecordFormat = {
@@ -77,6 +77,12 @@ function traceOf(document: JsonObject, parent?: string): ReadTrace {
 const isCopied = (step: JsonObject): boolean =>
   Boolean(step.is_copied_context || step.original_trajectory_id);
 
+/** Version 1 has no field for a failed call, so Harbor's converters put one among the extras. */
+function saysFailed(extra: Field): boolean {
+  const { is_error, tool_result_is_error } = objectOf(extra);
+  return is_error === true || tool_result_is_error === true;
+}
+
 /** A step holds its own results. One that was copied from an earlier run is context, not this run's work. */
 function stepsIn(step: JsonObject, index: number): Step[] {
   const role = step.source === 'agent' ? 'assistant' : step.source === 'user' ? 'user' : 'system';
@@ -90,6 +96,7 @@ function stepsIn(step: JsonObject, index: number): Step[] {
     ...objectsOf(objectOf(step.observation).results).map((result) => ({
       ...result,
       call_id: result.source_call_id,
+      is_error: [result.extra, step.extra].some(saysFailed),
     })),
     ...actions
       .filter(({ output, errored }) => output != null || errored)

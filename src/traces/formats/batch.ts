@@ -19,8 +19,13 @@ export const batch: SpreadFormat<JsonObject> = {
   join(lines) {
     const line = Object.assign({}, ...lines) as JsonObject;
     const request = line.body ?? line.params;
-    const response = objectOf(line.response).body ?? objectOf(line.result).message;
-    const error = line.error ?? objectOf(response).error ?? objectOf(line.result).error;
+    const result = objectOf(line.result);
+    const response = objectOf(line.response).body ?? result.message;
+    const unsent = /^(?:expired|canceled)$/.test(textOf(result.type))
+      ? `The batch ended first (${result.type}). Send it again.`
+      : undefined;
+    const error =
+      line.error ?? objectOf(response).error ?? objectOf(result.error).error ?? result.error ?? unsent;
     if (error)
       throw new UnrepeatError(
         `The provider did not answer this request: ${redact(textOf(objectOf(error).message ?? error)).slice(0, 200)}`,

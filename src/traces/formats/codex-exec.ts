@@ -1,9 +1,9 @@
 import type { JsonObject } from '../../core/json.js';
 import type { SpreadFormat } from '../format.js';
 import { stepsOf } from '../messages/steps.js';
-import { totalUsage, usageOf } from '../messages/usage.js';
+import { usageOf } from '../messages/usage.js';
 import { trajectoryOf } from '../trajectory.js';
-import { nameOf, objectOf, textOf } from '../values.js';
+import { type Field, listOf, nameOf, objectOf, textOf } from '../values.js';
 
 /** What `codex exec --json` prints. It leaves the prompt out, so the task is empty. */
 export const codexExec: SpreadFormat<JsonObject> = {
@@ -17,7 +17,8 @@ export const codexExec: SpreadFormat<JsonObject> = {
     const items = events.filter(({ type }) => type === 'item.completed').map(({ item }) => objectOf(item));
     const trajectory = trajectoryOf(stepsOf(items.flatMap(responseItems)), {
       ending: events.at(-1)?.type === 'turn.failed' ? 'crashed' : undefined,
-      usage: totalUsage(events.map(({ usage }) => usageOf(usage))),
+      // Each turn reports the thread's total so far.
+      usage: usageOf(events.findLast(({ usage }) => objectOf(usage).input_tokens)?.usage),
     });
     return [{ source: { format: 'codex', id: nameOf(events[0]?.thread_id) }, trajectory }];
   },
@@ -25,15 +26,30 @@ export const codexExec: SpreadFormat<JsonObject> = {
 
 /** The same thing as the Responses API would put it. One item holds both a call and its result. */
 function responseItems(item: JsonObject): JsonObject[] {
-  const { id, type, text, command, changes, query, status } = item;
+  const { id, type, text, status } = item;
   if (type === 'agent_message') return [{ type: 'message', role: 'assistant', content: text }];
   if (type === 'reasoning') return [{ type, summary: text }];
-  const input = command ? { command } : changes ? { changes } : query ? { query } : item.arguments;
+  const input = inputOf(item);
   if (input === undefined) return [];
-  const output = item.aggregated_output ?? objectOf(item.result).content ?? objectOf(item.error).message;
+  const output =
+    item.aggregated_output ??
+    resultIn(objectOf(item.result)) ??
+    objectOf(item.error).message ??
+    item.agents_states ??
+    item.results;
   const failed = Boolean(item.exit_code) || status === 'failed' || status === 'declined';
   return [
     { type: 'function_call', call_id: id, name: item.tool ?? type, arguments: input },
     { type: 'function_call_output', call_id: id, output: output ?? status, is_error: failed },
   ];
+}
+
+/** Undefined for an item that is no call, such as the list of things to do. */
+function inputOf({ type, command, changes, query, action, prompt, ...item }: JsonObject): Field {
+  if (type === 'collab_tool_call') return { prompt, receivers: item.receiver_thread_ids };
+  return command ? { command } : changes ? { changes } : query ? { query } : (action ?? item.arguments);
+}
+
+function resultIn({ content, structured_content }: JsonObject): Field {
+  return listOf(content).length > 0 ? content : (structured_content ?? content);
 }

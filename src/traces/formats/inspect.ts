@@ -4,6 +4,7 @@ import type { Usage } from '../../core/message.js';
 import type { Verdict } from '../../core/trial.js';
 import type { ReadTrace, RecordFormat } from '../format.js';
 import { toolsOf } from '../messages/calls.js';
+import { endingOf } from '../messages/exchange.js';
 import { stepsOf } from '../messages/steps.js';
 import { eachOf, trajectoryOf } from '../trajectory.js';
 import {
@@ -55,7 +56,7 @@ function traceOf(sample: JsonObject, run: JsonObject): ReadTrace {
     },
     trajectory: trajectoryOf(stepsOf(listOf(messages)), {
       task: { id },
-      ending: sample.error ? 'crashed' : sample.limit ? 'step-limit' : undefined,
+      ending: sample.error ? 'crashed' : sample.limit ? 'step-limit' : endingOf(objectOf(sample.output)),
       tools: toolsOf(events.find(({ event }) => event === 'model')?.tools),
       usage: usageIn(objectOf(objectOf(sample.model_usage)[textOf(run.model)])),
       model: nameOf(run.model),

@@ -1,7 +1,8 @@
-import type { JsonObject } from '../../core/json.js';
+import type { Json, JsonObject } from '../../core/json.js';
 import type { Ending, Step } from '../../core/trial.js';
 import type { ReadTrace, RecordFormat } from '../format.js';
 import { joined } from '../messages/content.js';
+import { replyIn } from '../messages/exchange.js';
 import { stepsOf } from '../messages/steps.js';
 import { totalUsage, usageOf } from '../messages/usage.js';
 import { trajectoryOf } from '../trajectory.js';
@@ -64,7 +65,7 @@ function traceOf(
   model: JsonObject,
 ): ReadTrace {
   const stats = objectOf(info.model_stats);
-  const steps = messages.some(isResponse) ? responseSteps(messages) : stepsOf(messages);
+  const steps = stepsIn(messages);
   return {
     source: { format, collection: task && 'swe', id: task },
     trajectory: trajectoryOf(
@@ -85,13 +86,20 @@ function traceOf(
   };
 }
 
-const isResponse = ({ object }: JsonObject): boolean => object === 'response';
+/**
+ * With the Responses API, a whole response stands in the place of each reply. A reply that
+ * mini-swe-agent could not parse is kept only among the extras of its complaint about it.
+ */
+function unfolded(message: JsonObject): readonly Json[] {
+  if (message.object === 'response') return objectsOf(message.output);
+  const { response } = objectOf(message.extra);
+  return isComplaint(message) ? [...(replyIn(response) ?? []), message] : [message];
+}
 
-/** With the Responses API, a whole response stands in the place of each reply. */
-function responseSteps(messages: JsonObject[]): Step[] {
-  const items = messages.flatMap((message, index) =>
-    (isResponse(message) ? objectsOf(message.output) : [message]).map((item) => ({ item, index })),
-  );
+const isComplaint = ({ extra }: JsonObject): boolean => objectOf(extra).interrupt_type === 'FormatError';
+
+function stepsIn(messages: JsonObject[]): Step[] {
+  const items = messages.flatMap((message, index) => unfolded(message).map((item) => ({ item, index })));
   return stepsOf(items.map(({ item }) => item)).map((step) => ({
     ...step,
     index: items[step.index]?.index ?? 0,
@@ -100,7 +108,7 @@ function responseSteps(messages: JsonObject[]): Step[] {
 
 function marked(step: Step, message: JsonObject): Step {
   const { returncode, timestamp } = objectOf(message.extra);
-  if (message.is_demo) step.injected = true;
+  if (message.is_demo || (step.role === 'user' && isComplaint(message))) step.injected = true;
   if (returncode && step.result) step.result.error = true;
   step.at ??= isoOf(timeOf(timestamp));
   return step;

@@ -31,10 +31,8 @@ function traceOf(run: JsonObject, info: JsonObject, task: JsonObject): ReadTrace
   // In telecom the customer has tools too.
   for (const step of steps) if (messages[step.index]?.requestor === 'user') step.speaker = 'user';
   // The policy is the system prompt. It has no place in the list, so it shares the first.
-  const policy: Step[] =
-    environment.policy && steps.length > 0
-      ? [{ index: 0, role: 'system', text: textOf(environment.policy) }]
-      : [];
+  const text = textOf(run.policy ?? environment.policy);
+  const policy: Step[] = text && steps.length > 0 ? [{ index: 0, role: 'system', text }] : [];
   const verdict = rewarded(result.reward);
   const parts = Object.entries(objectOf(result.reward_breakdown)).map(([name, reward]) => [
     name,

@@ -2,6 +2,8 @@ import { isObject, type JsonObject } from '../../core/json.js';
 import type { ToolCall } from '../../core/message.js';
 import { type Field, field, isList, nameOf, objectOf, textOf } from '../values.js';
 import { callOf } from './calls.js';
+import { isFailure } from './failure.js';
+import { typedPart } from './keyed-parts.js';
 
 /** What one message holds, in whichever dialect its parts are written. */
 export interface Content {
@@ -23,7 +25,7 @@ export interface Result {
 export function contentOf(value: Field): Content {
   const content: Content = { text: '', reasoning: '', images: [], calls: [], results: [] };
   for (const part of isList(value) ? value : [value]) {
-    if (isObject(part)) addPart(content, part);
+    if (isObject(part)) addPart(content, typedPart(part));
     else content.text = joined(content.text, textOf(part));
   }
   return content;
@@ -35,30 +37,36 @@ const callType = /^(?:(?:server_|mcp_)?tool[_-](?:use|call)|function_call)$/;
 const resultType = /^(?:\w+_)?(?:tool[_-](?:result|error|call_response)|function_result)$/;
 const reasoningType = /^(?:thinking|redacted_thinking|reasoning(?:_text)?|summary_text)$/;
 const mediaType =
-  /^(?:(?:input_|output_)?(?:image|audio|file)(?:_url|-data|-url)?|document|video|media|blob|uri|computer_screenshot)$/;
+  /^(?:(?:input_|output_)?(?:image|audio|file)(?:_url|-data|-url)?|(?:document|video)(?:-url)?|media|blob|binary|uri|computer_screenshot)$/;
 
-/** Gemini and Bedrock name a part by its one key, where the others have a `type`. */
 function addPart(content: Content, part: JsonObject): void {
   const type = typeof part.type === 'string' ? part.type : '';
   const invocation = invocationIn(part, type);
-  const call = callType.test(type) ? part : (part.functionCall ?? part.function_call ?? part.toolUse);
-  const result = resultType.test(type)
-    ? part
-    : (part.functionResponse ?? part.function_response ?? part.toolResult);
   const media = mediaType.test(type)
     ? part
     : (part.inlineData ?? part.inline_data ?? part.fileData ?? part.file_data);
   if (invocation) addInvocation(content, invocation);
-  else if (isObject(call)) content.calls.push(callOf(call));
-  else if (isObject(result)) content.results.push(resultOf(result));
+  else if (callType.test(type)) addCall(content, part);
+  else if (resultType.test(type)) content.results.push(resultOf(part));
   else if (isObject(media)) addMedia(content, media, type);
   else if (reasoningType.test(type) || part.thought === true) {
-    const words = part.thinking ?? part.reasoning ?? part.text ?? part.content ?? part.summary;
+    // Inspect keeps a provider's encrypted reasoning where the words would be.
+    const words = part.redacted
+      ? part.summary
+      : (part.thinking ?? part.reasoning ?? part.text ?? part.content ?? part.summary);
     content.reasoning = joined(content.reasoning, contentOf(words).text);
   } else content.text = joined(content.text, wordsIn(part, type));
 }
 
+/** In Inspect, the call of a tool that the provider ran holds its result too. */
+function addCall(content: Content, part: JsonObject): void {
+  content.calls.push(callOf(part));
+  if (part.tool_type && 'result' in part)
+    content.results.push(resultOf({ id: part.id, output: part.result || part.error, error: part.error }));
+}
+
 function wordsIn(part: JsonObject, type: string): string {
+  if (type === 'search_result') return joined(textOf(part.title), contentOf(part.content).text);
   const words = part.text ?? part.refusal ?? (type === 'text' ? (part.content ?? part.value) : undefined);
   if (words != null) return textOf(objectOf(words).value ?? words);
   // A typed part that we do not know is bookkeeping. An object with no type is the content itself.
@@ -116,11 +124,7 @@ export function resultOf(part: JsonObject): Result {
     name: nameOf(part.name, part.toolName, part.tool_name, part.function) ?? '',
     text: text || textOf(objectOf(part.error).message),
     images,
-    error:
-      Boolean(part.is_error || part.isError || part.errored || part.error) ||
-      part.status === 'error' ||
-      /^(?:error-|execution-denied)/.test(kind) ||
-      /_error$/.test(textOf(wrapper.type)),
+    error: /^(?:error-|execution-denied)/.test(kind) || isFailure(part, kind === 'json' ? value : given),
   };
 }
 

@@ -37,7 +37,7 @@ export function exchangeOf(givenRequest: Field, givenResponse: Field): Exchange 
     field(config, 'systemInstruction') ??
     response.instructions;
   const prompt = promptIn(input) ?? said('user', givenRequest);
-  const reply = replyIn(output) ?? said('assistant', givenResponse);
+  const reply = replyIn(output) ?? (isBlocked(response) ? [] : said('assistant', givenResponse));
   const last = plainMessage(reply.at(-1)) ?? {};
   const metadata = objectOf(last.response_metadata);
   const model =
@@ -119,8 +119,16 @@ function said(role: string, value: Field): Json[] {
   return /^(?:|\{\}|null)$/.test(words) ? [] : [{ role, content: words }];
 }
 
+const refusals =
+  /^(?:content[_-]filter|refusal|blocklist|spii|model_armor|(?:image_)?(?:safety|prohibited_content|recitation))$/i;
+
+/** Gemini answers a prompt that it will not read with no candidate at all. */
+function isBlocked(response: JsonObject): boolean {
+  return Boolean(field(objectOf(field(response, 'promptFeedback')), 'blockReason'));
+}
+
 /** Only an ending that is not the model's own choice. To stop is not to have finished the task. */
-function endingOf(response: JsonObject): Ending | undefined {
+export function endingOf(response: JsonObject): Ending | undefined {
   const choice = { ...response, ...objectOf(listOf(response.choices ?? response.candidates)[0]) };
   const reason = textOf(
     field(choice, 'finishReason') ??
@@ -133,6 +141,6 @@ function endingOf(response: JsonObject): Ending | undefined {
     )
   )
     return 'cut-off';
-  if (/^(?:content[_-]filter|refusal|safety|prohibited_content)$/i.test(reason)) return 'refused';
+  if (refusals.test(reason) || isBlocked(response)) return 'refused';
   return response.error || response.status === 'failed' || reason === 'error' ? 'crashed' : undefined;
 }

@@ -5,7 +5,7 @@ import { callOf } from './calls.js';
 import { contentOf, resultOf } from './content.js';
 import { resultStep } from './message.js';
 
-const itemType = /^(?:reasoning|\w+_call|\w+_call_(?:output|result)|tool_search_output)$/;
+const itemType = /^(?:reasoning|\w+_call|\w+_call_(?:output|result)|tool_search_output|program(?:_output)?)$/;
 
 /** An item of OpenAI's Responses API that is not a message: reasoning, a call or a result. */
 export function isItem(value: JsonObject): boolean {
@@ -22,14 +22,17 @@ export function itemSteps(item: JsonObject, index: number): Step[] {
   }
   // The Agents SDK for JavaScript spells the id `callId`.
   const named = { ...item, call_id: item.call_id ?? item.callId };
-  if (!type.endsWith('_call')) return [resultStep(resultOf(named), index)];
+  if (/_(?:output|result)$/.test(type)) return [resultStep(resultOf(named), index)];
 
   // A built-in tool has no name but its type, and the provider may have run it already.
   const { code, operation, queries } = item;
   const input = item.input ?? operation ?? (code ? { code } : queries ? { queries } : undefined);
-  const call = callOf({ name: type.slice(0, -'_call'.length), ...named, input });
-  const output = item.output ?? item.outputs ?? item.results ?? item.error;
-  const result = output == null ? [] : [resultOf({ call_id: call.id, output, error: item.error })];
+  const call = callOf({ name: type.replace(/_call$/, ''), ...named, input });
+  // A call that the client runs has a result of its own, under its `call_id`.
+  const failed = item.status === 'failed' && named.call_id == null;
+  const output =
+    item.output ?? item.outputs ?? item.results ?? item.error ?? (failed ? 'Failed.' : undefined);
+  const result = output == null ? [] : [resultOf({ call_id: call.id, output, error: item.error || failed })];
   return [
     { index, role: 'assistant', text: '', calls: [call] },
     ...result.map((each) => resultStep(each, index)),

@@ -106,6 +106,8 @@ function withFields(content: Content, message: JsonObject): Content {
   const reasoning =
     message.reasoning_content ?? message.reasoning ?? message.thinking ?? extra.reasoning_content;
   if (typeof reasoning === 'string') content.reasoning ||= reasoning;
+  if (message.thinking_blocks) content.reasoning ||= contentOf(message.thinking_blocks).reasoning;
+  if (message.audio) content.text ||= textOf(objectOf(message.audio).transcript);
   if (typeof message.refusal === 'string') content.text = joined(content.text, message.refusal);
   return content;
 }

@@ -28,7 +28,7 @@ export function usageOf(usage: Field): Usage | undefined {
     numberOf(details.cached_tokens ?? details.cache_read ?? details.cacheReadTokens ?? details.cacheRead) ??
     count('cachedInputTokens', 'cachedTokens', 'cacheReadTokens', 'cachedContentTokenCount');
   return {
-    inputTokens: (input ?? 0) + beside,
+    inputTokens: (input ?? 0) + beside + (count('toolUsePromptTokenCount') ?? 0),
     outputTokens: (output ?? 0) + (count('thoughtsTokenCount') ?? 0),
     ...(cachedTokens ? { cachedTokens } : {}),
   };

@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject } from '../../core/json.js';
 import { isMessage } from '../messages/steps.js';
-import { type Field, isList, nameOf, objectOf, textOf, unwrapped } from '../values.js';
+import { type Field, isList, listOf, nameOf, objectOf, textOf, unwrapped } from '../values.js';
 import { type Dialect, spanUsage } from './dialect.js';
 import { indexed, numbered, type SpanEvent } from './span.js';
 
@@ -37,6 +37,7 @@ export const genAi: Dialect = ({ attributes: own, events, name }) => {
     tools: attributes['gen_ai.tool.definitions'] ?? functions,
     model: nameOf(attributes['gen_ai.response.model'], attributes['gen_ai.request.model']),
     usage: spanUsage(attributes),
+    finishReason: listOf(unwrapped(attributes['gen_ai.response.finish_reasons']))[0],
   };
 };
 

@@ -1,6 +1,6 @@
 import type { Step } from '../../core/trial.js';
 import { toolsOf } from '../messages/calls.js';
-import { type Exchange, exchangeOf } from '../messages/exchange.js';
+import { type Exchange, endingOf, exchangeOf } from '../messages/exchange.js';
 import { plainMessage } from '../messages/message.js';
 import { isMessage, stepsOf } from '../messages/steps.js';
 import { totalUsage } from '../messages/usage.js';
@@ -38,7 +38,7 @@ export function modelCalls(places: readonly Placed[]): ModelCall[] {
 }
 
 export function callAt(place: Placed): ModelCall {
-  const { input, output, usage, model, tools, start, error } = place.operation;
+  const { input, output, usage, model, tools, start, error, finishReason } = place.operation;
   const exchange = exchangeOf(input, output);
   // LangChain's callback for Langfuse appends the tools' definitions to the prompt, as if they were results.
   const definitions = exchange.prompt
@@ -56,7 +56,7 @@ export function callAt(place: Placed): ModelCall {
     tools: exchange.tools ?? toolsOf(tools) ?? toolsOf(definitions),
     model: model ?? exchange.model,
     usage: usage ?? exchange.usage,
-    ending: error === undefined ? exchange.ending : 'crashed',
+    ending: error === undefined ? (exchange.ending ?? endingOf({ finishReason })) : 'crashed',
   };
 }
 

@@ -35,6 +35,7 @@ export const openInference: Dialect = ({ attributes, name }) => {
     tools: indexed(attributes, 'llm.tools').map(({ tool }) => objectOf(tool).json_schema ?? null),
     model: nameOf(attributes['llm.model_name']),
     usage: spanUsage(attributes),
+    finishReason: attributes['llm.finish_reason'],
   };
 };
 

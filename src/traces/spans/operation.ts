@@ -20,6 +20,7 @@ export interface Operation {
   model?: string;
   usage?: Usage;
   tools?: Field;
+  finishReason?: Field;
   /** The agent that made a model call, where no span stands for that agent. */
   agent?: string;
   /** The call that a tool answered. */

@@ -16,25 +16,28 @@ export const chatStream: Stream = {
     (choices.length === 0 ? object !== 'chat.completion' : 'delta' in objectOf(choices[0])),
   opens: (event, previous) => Boolean(event.id && previous.id) && event.id !== previous.id,
 
-  fold(events) {
+  fold(events, isDone) {
     const choices = events.flatMap((event) => objectsOf(event.choices)).filter(({ index }) => !index);
     const deltas = choices.map((choice) => objectOf(choice.delta));
     const all = (read: (delta: JsonObject) => Field): string =>
       deltas.map((delta) => textOf(read(delta))).join('');
     const message = {
       role: 'assistant',
-      content: all((delta) => delta.content ?? delta.refusal),
+      content: all((delta) => delta.content || delta.refusal || objectOf(delta.audio).transcript),
       reasoning: all((delta) => delta.reasoning_content ?? delta.reasoning),
       tool_calls: callsIn(deltas).map((call) => ({ ...call })),
     };
+    const reason = choices.findLast((choice) => choice.finish_reason)?.finish_reason;
+    const error = events.find((event) => event.error)?.error;
+    // Some servers give no reason, and end a whole stream with `[DONE]` alone.
+    const isCut = isDone === false && !reason && !error;
     return {
       id: events.find(({ id }) => id)?.id,
       model: events.find(({ model }) => model)?.model,
       usage: [...choices, ...events].findLast(({ usage }) => usage)?.usage,
-      error: events.find(({ error }) => error)?.error,
-      choices: [
-        { message, finish_reason: choices.findLast((choice) => choice.finish_reason)?.finish_reason },
-      ],
+      error,
+      status: isCut ? 'in_progress' : undefined,
+      choices: [{ message, finish_reason: reason }],
     };
   },
 };

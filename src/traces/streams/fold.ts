@@ -20,7 +20,7 @@ export function foldStream(value: Field): Field {
   const sent = typeof value === 'string' && /^\s*(?:data|event|id|retry|):/.test(value);
   const events = objectsOf(sent ? value.split(/[\r\n]+/).map(dataIn) : value);
   const stream = streams.find(({ matches }) => events.slice(0, 3).some(matches));
-  return stream ? stream.fold(events) : value;
+  return stream ? stream.fold(events, sent ? /^data: ?\[DONE\]/m.test(value) : undefined) : value;
 }
 
 function dataIn(line: string): Exclude<Field, undefined> {

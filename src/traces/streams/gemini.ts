@@ -19,10 +19,12 @@ export const geminiStream: Stream = {
       } else parts.push(part);
     }
     const last = objectOf(events.at(-1));
+    const ended = events.map(candidate).findLast((each) => field(each, 'finishReason'));
     return {
       ...last,
+      status: ended || last.error ? undefined : 'in_progress',
       id: field(last, 'responseId'),
-      candidates: [{ ...candidate(last), content: { role: 'model', parts } }],
+      candidates: [{ ...(ended ?? candidate(last)), content: { role: 'model', parts } }],
     };
   },
 };

@@ -8,7 +8,8 @@ export interface Stream {
   opens(event: JsonObject, previous: JsonObject): boolean;
   /**
    * The response as it would have been without streaming. A stream that was cut off gives what it has,
-   * with the status `in_progress` where its events can show that.
+   * with the status `in_progress` where its events can show that. `isDone` says whether `[DONE]` came,
+   * and is absent for events that were already parsed, since parsers leave that line out.
    */
-  fold(events: readonly JsonObject[]): JsonObject;
+  fold(events: readonly JsonObject[], isDone?: boolean): JsonObject;
 }

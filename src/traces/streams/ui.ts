@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../../core/json.js';
-import { objectOf, textOf } from '../values.js';
+import { textOf } from '../values.js';
 import type { Stream } from './stream.js';
 
 type Part = Record<string, Json | undefined>;
@@ -13,7 +13,7 @@ export const uiStream: Stream = {
     ),
   opens: ({ type }) => type === 'start',
 
-  fold(events) {
+  fold(events, isDone) {
     const parts: Part[] = [];
     const open = new Map<string, Part>();
     const partFor = (key: string, fresh: Part, restart = false): Part => {
@@ -30,9 +30,19 @@ export const uiStream: Stream = {
       const part = partFor(`${kind} ${textOf(event.id)}`, { type: kind }, stage === 'start');
       part.text = textOf(part.text) + textOf(event.delta ?? event.text);
     }
-    const { finishReason } = objectOf(events.findLast(({ type }) => type === 'finish'));
+    const finish = events.findLast(({ type }) => type === 'finish');
     const error = events.find(({ type }) => type === 'error')?.errorText;
-    return { id: events[0]?.messageId, role: 'assistant', parts, finishReason, error };
+    // A server may choose to send no `finish`.
+    const isCut = events.some(({ type }) => type === 'abort') || (isDone === false && !finish && !error);
+    const status = isCut ? 'in_progress' : undefined;
+    return {
+      id: events[0]?.messageId,
+      role: 'assistant',
+      parts,
+      finishReason: finish?.finishReason,
+      error,
+      status,
+    };
   },
 };
 
