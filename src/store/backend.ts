@@ -22,6 +22,7 @@ export interface Backend {
 export interface VectorSearch extends Pick<VectorStore, 'nearest'> {
   /** Called in the transaction that stores the vectors. */
   put(sql: Sql, embedder: string, vectors: readonly { id: string; vector: Float32Array }[]): Promise<void>;
+  /** Called in the transaction that deletes them, before it does. */
   clear(sql: Sql): Promise<void>;
 }
 

@@ -83,7 +83,8 @@ async function save(sql: Sql, agent: string, updates: readonly ConversationUpdat
     if (reply) row.reply = keyOf(agent, reply);
   }
 
-  const traced = [...rows.values()].filter((row): row is Row & { trace: string } => row.trace !== null);
+  const distinct = [...new Set(rows.values())];
+  const traced = distinct.filter((row): row is Row & { trace: string } => row.trace !== null);
   for (const row of traced) {
     for (const outcome of pendingIn(row)) await settle(sql, row.trace, outcome);
     row.pending_body = null;
@@ -95,10 +96,10 @@ async function save(sql: Sql, agent: string, updates: readonly ConversationUpdat
     );
   });
   await addExposures(sql, exposures);
-  await put(sql, [...rows.values()]);
+  await put(sql, distinct);
 }
 
-/** By id, with a blank row for each that is not stored. */
+/** By id, with a blank row for each that is not stored. Ids with one name share one row. */
 async function rowsOf(sql: Sql, agent: string, ids: readonly string[]): Promise<Map<string, Row>> {
   const names = new Map(ids.map((id) => [id, nameOf(agent, id)]));
   const stored = await sql
@@ -116,9 +117,9 @@ async function rowsOf(sql: Sql, agent: string, ids: readonly string[]): Promise<
     pending_body: null,
     updated_at: '',
   };
-  return new Map(
-    [...names].map(([id, name]) => [id, stored.find((row) => row.name === name) ?? { ...blank, name }]),
-  );
+  const byName = new Map<string, Row>([...names.values()].map((name) => [name, { ...blank, name }]));
+  for (const row of stored) byName.set(row.name, row);
+  return new Map([...names].map(([id, name]) => [id, byName.get(name) as Row]));
 }
 
 async function put(sql: Sql, rows: readonly Row[]): Promise<void> {

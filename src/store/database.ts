@@ -32,6 +32,11 @@ export function batches<T>(items: readonly T[], size = 500): T[][] {
   );
 }
 
+/** PostgreSQL refuses a statement that would update one row twice, where SQLite keeps the last. */
+export function lastOfEach<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
+  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
+}
+
 export function now(): string {
   return new Date().toISOString();
 }

@@ -42,9 +42,10 @@ export function spanStore({ agent, read, write }: Database): SpanStore {
     },
 
     async take(trace) {
-      const conversations = spans.select('conversation').where('trace', '=', trace);
+      const given = spans.where('trace', '=', trace);
+      const conversations = given.select('conversation');
       const others = read.selectFrom('spans').select('trace').where('conversation', 'in', conversations);
-      const traces = [trace, ...(await others.distinct().execute()).map((row) => row.trace)];
+      const traces = others.union(given.select('trace'));
       const rows = await spans.selectAll().where('trace', 'in', traces).orderBy('created_at').execute();
       const own = rows.flatMap((row) => (row.trace === trace ? row.id : []));
       return {

@@ -3,7 +3,7 @@ import type { TaxonomyStore } from '../core/store.js';
 import type { FailureType, Revision } from '../core/taxonomy.js';
 import { redactedJson } from '../system/redact.js';
 import { noteChanges } from './browse/changes.js';
-import { batches, type Database, now, type Sql } from './database.js';
+import { batches, type Database, lastOfEach, now, type Sql } from './database.js';
 
 export function taxonomyStore(database: Database): TaxonomyStore {
   const { agent, read, write } = database;
@@ -92,7 +92,8 @@ function diagnoses({ agent, read, write }: Database): Pick<TaxonomyStore, 'diagn
 
     saveDiagnoses: (diagnoses) =>
       write(async (sql) => {
-        for (const batch of batches(diagnoses)) {
+        const latest = lastOfEach(diagnoses, ({ trajectory, author }) => `${author} ${trajectory}`);
+        for (const batch of batches(latest)) {
           const changed = await sql
             .insertInto('diagnoses')
             .values(

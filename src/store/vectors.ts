@@ -1,7 +1,7 @@
 import type { VectorStore } from '../core/store.js';
 import { vectorText } from '../system/vector-text.js';
 import type { VectorSearch } from './backend.js';
-import { batches, type Database } from './database.js';
+import { batches, type Database, lastOfEach } from './database.js';
 
 const pageSize = 256;
 
@@ -30,8 +30,9 @@ export function vectorStore({ agent, read, write }: Database, search: VectorSear
       return rows.map(({ body }) => JSON.parse(body));
     },
 
-    put: (embedder, vectors) =>
+    put: (embedder, given) =>
       write(async (sql) => {
+        const vectors = lastOfEach(given, ({ lesson }) => lesson.id);
         const { last } = await sql
           .selectFrom('lesson_vectors')
           .select(({ fn }) => fn.max('serial').as('last'))

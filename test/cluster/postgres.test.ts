@@ -72,6 +72,26 @@ test('a server that freezes is given up on, a slow query is not, and nothing is 
   await memory.close();
 });
 
+test('closing tries a server that has gone once, however many writes wait', async () => {
+  const clients: Socket[] = [];
+  let refused: number | undefined;
+  const url = await relayed((client, server) => {
+    client.on('error', () => {}).on('close', () => server.destroy());
+    if (refused === undefined) return void clients.push(client.pipe(server).pipe(client));
+    refused++;
+    client.destroy();
+  });
+  const store = await scratchStore({ location: url.href });
+  refused = 0;
+  for (const client of clients) client.destroy();
+  const writes = Promise.allSettled([...'abcdef'].map((id) => store.lessons.add(id, draft)));
+  await store.close();
+  expect((await writes).map((write) => write.status === 'rejected' && write.reason.message)).toEqual(
+    Array(6).fill(expect.stringContaining('cannot be reached')),
+  );
+  expect(refused).toBeLessThanOrEqual(1);
+});
+
 test('reads and writes wait out a crash of the server', async () => {
   const { lessons } = await scratchStore({ location: scratchPostgres() });
   let lesson = await lessons.add('one', draft);
@@ -135,6 +155,13 @@ test('each fault of the set-up is named with its fix, and never with the passwor
     aged,
   );
   await asAdministrator('drop role if exists guest; create role guest login');
+  const walled = postgresUrl.replace(/postgres$/, 'walled');
+  await asAdministrator('create database walled');
+  onTestFinished(async () => void (await asAdministrator('drop database walled with (force)')));
+  await asAdministrator(
+    'create schema extras; create extension vector schema extras; create schema unrepeat authorization guest',
+    walled,
+  );
   const taken = scratchPostgres();
   await asAdministrator(`create schema ${schemaOf(taken)} create table mine (x text)`);
   const secret = (url: string) => url.replace('@', ':hunter2@');
@@ -144,6 +171,7 @@ test('each fault of the set-up is named with its fix, and never with the passwor
     [aged, /pgvector 0\.8.*alter extension vector update.*0\.7\.4/],
     [postgresUrl.replace('//postgres', '//nobody'), /refused the user/],
     [`${postgresUrl.replace('//postgres', '//guest')}?schema=mine`, /create schema mine authorization/],
+    [walled.replace('//postgres', '//guest'), /grant usage on schema extras to USER/],
     [`${postgresUrl}?schema=a;drop`, /schema must be/],
     [`${postgresUrl}#x`, /%23/],
     [taken, /other program's database/],

@@ -55,9 +55,13 @@ function driver(pool: Pool, name: string, retry: Retry): Driver {
     if (client) await askAndRelease(client, CompiledQuery.raw(statement));
   }
 
+  let acquired = 0;
+  let onIdle = (): void => {};
+
   return {
     init: async () => {},
     async acquireConnection() {
+      acquired++;
       const connection: Connection = {
         executeQuery: (query) =>
           connection.client
@@ -69,7 +73,10 @@ function driver(pool: Pool, name: string, retry: Retry): Driver {
       };
       return connection;
     },
-    releaseConnection: (connection) => end(connection, 'rollback').catch(() => {}),
+    async releaseConnection(connection) {
+      await end(connection, 'rollback').catch(() => {});
+      if (--acquired === 0) onIdle();
+    },
     async beginTransaction(connection: Connection, { accessMode }) {
       connection.client = await connect();
       const level = accessMode === 'read only' ? 'repeatable read read only' : 'read committed';
@@ -77,6 +84,13 @@ function driver(pool: Pool, name: string, retry: Retry): Driver {
     },
     commitTransaction: (connection) => end(connection, 'commit'),
     rollbackTransaction: (connection) => end(connection, 'rollback').catch(() => {}),
-    destroy: () => pool.end(),
+    // Kysely does not wait for the work under way, and a pool that is ending serves nobody in its queue.
+    async destroy() {
+      if (acquired > 0)
+        await new Promise<void>((resolve) => {
+          onIdle = resolve;
+        });
+      await pool.end();
+    },
   };
 }

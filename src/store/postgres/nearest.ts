@@ -22,15 +22,24 @@ export function nearestByIndex({ agent, read }: Database): VectorSearch {
       const space = spaceOf(embedder);
       const length = (await lengthIn(sql, space)) ?? vectors[0]?.vector.length ?? 0;
       for (const { vector } of vectors) expectLength(vector, length);
+      const ids = vectors.map(({ id }) => id);
+      const needsIndex = length <= longestIndexed && (await outgrowsScan(sql, space, ids));
+      // Two agents that each wrote first would deadlock, since an index waits for every writer of the table.
+      if (needsIndex) await raw`lock table lesson_points in share row exclusive mode`.execute(sql);
       for (const batch of batches(vectors)) {
         const rows = batch.map(({ id, vector }) => raw`(${agent}, ${space}, ${id}, ${pointOf(vector)})`);
         await raw`insert into lesson_points values ${raw.join(rows)}
           on conflict (space, id) do update set point = excluded.point`.execute(sql);
       }
-      if (length <= longestIndexed) await indexIfLarge(sql, space, length);
+      if (needsIndex) await addIndex(sql, space, length);
     },
 
     async clear(sql) {
+      // An index that stayed would refuse vectors of another length. Reading its table first could deadlock.
+      const { rows } = await raw<{ embedder: string }>`select distinct embedder from lesson_vectors
+        where agent = ${agent} and ${isOwner}`.execute(sql);
+      for (const { embedder } of rows)
+        await raw`drop index if exists ${raw.id(indexOf(spaceOf(embedder)))}`.execute(sql);
       await raw`delete from lesson_points where agent = ${agent}`.execute(sql);
     },
 
@@ -58,12 +67,20 @@ async function lengthIn(sql: Sql, space: string): Promise<number | undefined> {
   return (await query.execute(sql)).rows[0]?.length;
 }
 
-async function indexIfLarge(sql: Sql, space: string, length: number): Promise<void> {
-  const name = `lesson_points_${space}`;
-  const { rows } = await raw`select from lesson_points
-    where to_regclass(${name}) is null and space = ${space} offset ${scanned} limit 1`.execute(sql);
-  if (rows.length === 0) return;
-  await raw`create index ${raw.id(name)} on lesson_points
+const indexOf = (space: string): string => `lesson_points_${space}`;
+
+/** Only the table's owner may make or drop an index. Without one, a search is exact and slower. */
+const isOwner = raw`(select pg_has_role(relowner, 'usage') from pg_class where oid = 'lesson_points'::regclass)`;
+
+async function outgrowsScan(sql: Sql, space: string, coming: readonly string[]): Promise<boolean> {
+  const { rows } = await raw<{ kept: number }>`select (
+      select count(*) from lesson_points where space = ${space} and id <> all(${coming})
+    ) as kept where to_regclass(${indexOf(space)}) is null and ${isOwner}`.execute(sql);
+  return rows.some(({ kept }) => kept + coming.length > scanned);
+}
+
+async function addIndex(sql: Sql, space: string, length: number): Promise<void> {
+  await raw`create index ${raw.id(indexOf(space))} on lesson_points
     using hnsw (${sized(length)} halfvec_ip_ops) where space = ${raw.lit(space)}`.execute(sql);
   await raw`analyze lesson_points`.execute(sql);
 }

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Kysely } from 'kysely';
+import { HandleEmptyInListsPlugin, Kysely, replaceWithNoncontingentExpression } from 'kysely';
 import type { Backend } from '../backend.js';
 import { browseSchema } from '../browse/schema.js';
 import type { Sql } from '../database.js';
@@ -15,6 +15,8 @@ import { backUp, prepare, tablesIn } from './schema.js';
 import { fullText, searchTables } from './search.js';
 import { ginTerms, termTable } from './terms.js';
 import { dropOldReceipts, receiptTable, writer } from './writer.js';
+
+type State = 'opening' | 'open' | 'closing';
 
 /** Ids and lineages must sort by their bytes, as in SQLite, whatever the database's language. */
 const byBytes = (migration: Migration): Migration =>
@@ -32,9 +34,13 @@ export async function openPostgres(
 ): Promise<Backend> {
   const address = addressOf(location);
   const { name, schema } = address;
-  let isOpen = false;
-  const retry = whileLost(waitMs, () => isOpen);
-  const read: Sql = new Kysely({ dialect: postgresDialect(poolFor(address, waitMs), name, retry) });
+  let state: State = 'opening';
+  const retry = whileLost(waitMs, () => state);
+  const read: Sql = new Kysely({
+    dialect: postgresDialect(poolFor(address, waitMs), name, retry),
+    // SQLite takes `in ()`, and PostgreSQL does not.
+    plugins: [new HandleEmptyInListsPlugin({ strategy: replaceWithNoncontingentExpression })],
+  });
   try {
     await migrate(read, {
       location: name,
@@ -48,32 +54,42 @@ export async function openPostgres(
     await read.destroy();
     throw error;
   }
-  isOpen = true;
+  state = 'open';
+  const { write, settled } = writer(read, schema, {
+    retry,
+    expect: (found) => expectVersion(found, migrations.length, name),
+  });
   return {
     name,
     folder: resolve('.unrepeat'),
     read,
-    write: writer(read, schema, { retry, expect: (found) => expectVersion(found, migrations.length, name) }),
+    write,
     text: fullText,
     terms: ginTerms,
     vectors: nearestByIndex,
     scrub: async () => {}, // Autovacuum does it.
-    close() {
-      isOpen = false;
-      return read.destroy();
+    async close() {
+      state = 'closing';
+      await settled();
+      await read.destroy();
     },
   };
 }
 
-function whileLost(waitMs: number, isOpen: () => boolean): Retry {
+/** While the store closes, one lost connection fails all that waits, so that closing does not sit out each timeout. */
+function whileLost(waitMs: number, state: () => State): Retry {
+  let lastLoss: ConnectionLost | undefined;
   return async (work) => {
+    if (lastLoss) throw lastLoss;
     let until: number | undefined;
     for (let pause = 20; ; pause = Math.min(2 * pause, 1000)) {
       try {
         return await work();
       } catch (error) {
+        if (!(error instanceof ConnectionLost)) throw error;
+        if (state() === 'closing') lastLoss = error;
         until ??= Date.now() + waitMs;
-        if (!(error instanceof ConnectionLost) || !isOpen() || Date.now() + pause > until) throw error;
+        if (state() !== 'open' || Date.now() + pause > until) throw error;
         await sleep(pause);
       }
     }

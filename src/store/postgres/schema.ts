@@ -39,11 +39,21 @@ export async function prepare(sql: Sql, { name, schema }: Address): Promise<void
   await raw`create extension if not exists vector schema public`
     .execute(sql)
     .catch(needs(`${pgvector} Install it, and have an administrator run: create extension vector`));
-  const installed = await raw<{ version: string }>`select extversion as version
+  const installed = await raw<{
+    version: string;
+    home: string;
+    usable: boolean;
+  }>`select extversion as version,
+    extnamespace::regnamespace::text as home, has_schema_privilege(extnamespace, 'usage') as usable
     from pg_extension where extname = 'vector'`.execute(sql);
-  const version = installed.rows[0]?.version ?? '';
+  const { version = '', home, usable } = installed.rows[0] ?? {};
   if (/^0\.[0-7]\b/.test(version))
     throw lacking(`${pgvector} Upgrade it, and run: alter extension vector update`, `it has ${version}`);
+  if (!usable)
+    throw lacking(
+      `pgvector. Have an administrator run: grant usage on schema ${home} to USER`,
+      'this user may not use its schema',
+    );
 }
 
 /** Copies the rows to a schema beside the store's. */

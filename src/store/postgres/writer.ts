@@ -14,6 +14,12 @@ interface Lane {
   last: Promise<unknown>;
 }
 
+interface Writer {
+  write: Backend['write'];
+  /** Waits for the writes asked for so far, however they end. */
+  settled(): Promise<unknown>;
+}
+
 export const lockKey = (...names: string[]): RawBuilder<unknown> =>
   raw`${String(BigInt(`0x${fingerprint(['unrepeat', ...names], 15)}`))}::bigint`;
 
@@ -25,7 +31,7 @@ export function writer(
   database: Sql,
   schema: string,
   { retry, expect }: { retry: Retry; expect(version: number): void },
-): Backend['write'] {
+): Writer {
   const lanes = new Map<string, Lane>();
 
   async function once<T>(agent: string, lane: Lane, work: (sql: Sql) => Promise<T>): Promise<T> {
@@ -49,12 +55,15 @@ export function writer(
     );
   }
 
-  return (agent, work) => {
-    const lane = lanes.get(agent) ?? { id: randomUUID(), writes: 0, last: Promise.resolve() };
-    const written = lane.last.then(() => once(agent, lane, work));
-    lane.last = written.catch(() => {});
-    lanes.set(agent, lane);
-    return written;
+  return {
+    settled: () => Promise.all([...lanes.values()].map(({ last }) => last)),
+    write(agent, work) {
+      const lane = lanes.get(agent) ?? { id: randomUUID(), writes: 0, last: Promise.resolve() };
+      const written = lane.last.then(() => once(agent, lane, work));
+      lane.last = written.catch(() => {});
+      lanes.set(agent, lane);
+      return written;
+    },
   };
 }
 

@@ -73,26 +73,32 @@ async function pruneTraces(
   const citations = doomed === 'everything' ? new Map() : await citationsIn(database);
   const lessons = new Set<string>();
   let trajectories = 0;
-  for (let after: Leaving | undefined = { task_key: '', id: '' }; after; ) {
-    await setImmediate();
-    signal?.throwIfAborted();
-    const from: Leaving = after;
-    const page: Leaving[] = await database.write(async (sql) => {
-      const leaving = await nextLeaving(sql, database.agent, doomed, from);
-      for (const trace of leaving)
-        for (const id of await markPruned(sql, database.agent, trace, { citations, marksOf }))
-          lessons.add(id);
-      const ids = leaving.map(({ id }) => id);
-      await unlist(sql, database.agent, terms, ids);
-      await dropChanges(sql, database.agent, ids);
-      await erase(sql, [...ownedBy('trace'), 'conversations'], 'trace', ids);
-      await erase(sql, ['traces'], 'id', ids);
-      return leaving;
-    });
-    trajectories += page.length;
-    after = page[pageSize - 1];
-  }
+  for (const part of partsOf(doomed))
+    for (let after: Leaving | undefined = { task_key: '', id: '' }; after; ) {
+      await setImmediate();
+      signal?.throwIfAborted();
+      const from: Leaving = after;
+      const page: Leaving[] = await database.write(async (sql) => {
+        const leaving = await nextLeaving(sql, database.agent, part, from);
+        for (const trace of leaving)
+          for (const id of await markPruned(sql, database.agent, trace, { citations, marksOf }))
+            lessons.add(id);
+        const ids = leaving.map(({ id }) => id);
+        await unlist(sql, database.agent, terms, ids);
+        await dropChanges(sql, database.agent, ids);
+        await erase(sql, [...ownedBy('trace'), 'conversations'], 'trace', ids);
+        await erase(sql, ['traces'], 'id', ids);
+        return leaving;
+      });
+      trajectories += page.length;
+      after = page[pageSize - 1];
+    }
   return { trajectories, lessons: [...lessons].sort() };
+}
+
+function partsOf(doomed: Doomed): Doomed[] {
+  if (doomed === 'everything' || 'before' in doomed) return [doomed];
+  return batches([...new Set(doomed.trajectories)]).map((trajectories) => ({ trajectories }));
 }
 
 function nextLeaving(sql: Sql, agent: string, doomed: Doomed, { task_key, id }: Leaving): Promise<Leaving[]> {
@@ -107,7 +113,7 @@ function nextLeaving(sql: Sql, agent: string, doomed: Doomed, { task_key, id }: 
   if (doomed === 'everything') return all.execute();
   if ('before' in doomed)
     return all.where(({ fn }) => fn.coalesce('changed_at', 'created_at'), '<', doomed.before).execute();
-  return all.where('id', 'in', ['', ...doomed.trajectories]).execute();
+  return all.where('id', 'in', doomed.trajectories).execute();
 }
 
 /** A journal cannot be searched for one trajectory, so that costs every journal. The record of the spending stays. */
