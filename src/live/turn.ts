@@ -79,7 +79,7 @@ export async function openTurn(
     signal?.throwIfAborted();
     signal?.addEventListener('abort', leave);
     try {
-      if (await watched?.holds?.(isWhole ? reply : undefined)) return inserts();
+      if (await watched?.holds?.(reply, isWhole)) return inserts();
       heldBack.pop();
     } catch (error) {
       conversation.add(prompt, [], { tools, usage: totalUsage(heldBack) }); // So that the refusal is on record.

@@ -35,7 +35,7 @@ export interface WatchedTurn {
   /** For all the notes so far. */
   inserts(): Insert[];
   /** Set where a guard is on one of the tools. True when the reply is held back, and the model is to be asked again. */
-  holds?(reply: readonly Step[] | undefined): Promise<boolean>;
+  holds?(reply: readonly Step[], isWhole: boolean): Promise<boolean>;
   /** Once the reply, if there was one, has joined the conversation. */
   end(isAnswered: boolean): void;
 }
@@ -62,14 +62,15 @@ export async function watchTurn(
     watcher.tell(one, id);
   }
 
-  async function holds(reply: readonly Step[] | undefined): Promise<boolean> {
-    if (!reply && !shadow && needsApproval(watch.guards))
+  /** A host may run the calls that a cut stream did bring, so those are guarded too. */
+  async function holds(reply: readonly Step[], isWhole: boolean): Promise<boolean> {
+    if (!isWhole && !shadow && needsApproval(watch.guards))
       throw new CallDeclined(
         'The reply is not whole or not readable, so its calls cannot be approved. Is it made in the background?',
       );
     const canAskAgain = !shadow && !isFinal && anchor !== undefined;
     const made = await guardsOn(
-      (reply ?? []).flatMap(({ calls = [] }) => calls),
+      reply.flatMap(({ calls = [] }) => calls),
       moment(),
       {
         guards: canAskAgain ? watch.guards : weakened(watch.guards, shadow),

@@ -266,6 +266,16 @@ describe('approval', () => {
     expect([status, headers.has('x-unrepeat-conversation')]).toEqual([403, true]);
   });
 
+  it('has a second look taken at the calls of a stream that was cut off', async () => {
+    const memory = scratchMemory({ store: ':memory:', watch: { guards: { cancel_order: 'second-look' } } });
+    const turn = await memory.turn({ messages: [user('Drop 7')], tools });
+    const delta = {
+      tool_calls: [{ index: 0, id: 'a', function: { name: 'cancel_order', arguments: '{}' } }],
+    };
+    const inserts = await turn!.review!(`data: ${JSON.stringify({ choices: [{ delta }] })}\n\n`);
+    expect(JSON.stringify(inserts ?? [])).toContain('cancel_order');
+  });
+
   it('is given up when the host aborts, and leaves no listener behind', async () => {
     const [stopping, kept] = [new AbortController(), new AbortController()];
     const approve = () => new Promise(() => stopping.abort(new Error('Gone')));
