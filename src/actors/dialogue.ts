@@ -58,6 +58,16 @@ function openDialogue(model: Model, options: ActorOptions, task: Task, context: 
     context.emit({ type: 'step_taken', task, step });
   }
 
+  function fitted(whole: readonly Message[], room: number): Message[] {
+    const kept = fitMessages(whole, room);
+    const opening = whole.slice(0, whole.findIndex(({ role }) => role === 'user') + 1);
+    if (opening.some((message, at) => message !== kept[at])) {
+      const message = `A task or its instructions did not fit the ${model.contextSize} tokens of ${model.name}, and lost their middle. Raise the context size.`;
+      context.emit({ type: 'warning', message });
+    }
+    return kept;
+  }
+
   const system = [context.scene.instructions, options.instructions].filter(Boolean).join('\n\n');
   if (system) add({ role: 'system', text: system });
   const opening = context.scene.user?.opening ?? task.input;
@@ -70,10 +80,7 @@ function openDialogue(model: Model, options: ActorOptions, task: Task, context: 
       const room = model.contextSize - maxTokens - requestTokens({ ...extra, messages: [] });
       const { temperature, oversee, retell = (said) => said } = context;
       const ask = (said: readonly Message[], scope: Scope): Promise<Reply> =>
-        model.generate(
-          { ...extra, messages: fitMessages([...retell(said)], room), maxTokens, temperature },
-          scope,
-        );
+        model.generate({ ...extra, messages: fitted(retell(said), room), maxTokens, temperature }, scope);
       const scope = within(context, `step:${steps.length}`);
       const reply = await (oversee ? oversee(messages, ask, scope) : ask(messages, scope));
       usage = addUsage(usage, reply.usage);

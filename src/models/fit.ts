@@ -5,6 +5,8 @@ const tokensPerMessage = 6;
 const tokensPerCall = 16;
 const tokensPerImage = 1600;
 const shortestResult = 60;
+/** Cut to less, a task would be answered as nonsense. It is better to try it, and to overflow if it must. */
+const shortestMessage = 500;
 
 /** Errs on the high side, since a prompt that is too long fails and a short one does not. */
 export function estimateTokens(text: string): number {
@@ -51,7 +53,7 @@ export const wellFormed = (text: string): string => text.replace(/\p{Surrogate}/
 /**
  * Fits a growing conversation. It shortens old tool results, longest first, then drops the oldest turns,
  * and only then shortens what is left. All that comes before the first reply stays, and so does the
- * latest turn. Calls and images are never altered, so those alone can leave it over the limit.
+ * latest turn. Calls, images and short messages are never altered, so those can leave it over the limit.
  */
 export function fitMessages(messages: readonly Message[], tokens: number): Message[] {
   if (total(messages) <= tokens) return [...messages];
@@ -67,7 +69,7 @@ export function fitMessages(messages: readonly Message[], tokens: number): Messa
   let kept = [...messages.slice(0, first), ...messages.slice(from)];
   kept = shorten(kept, tokens, isOldResult, shortestResult);
   kept = shorten(kept, tokens, isResult, shortestResult);
-  return shorten(kept, tokens, () => true, 0);
+  return shorten(kept, tokens, () => true, shortestMessage);
 }
 
 /** Adds to the last message where it is the user's, since some chat templates want the roles to alternate. */

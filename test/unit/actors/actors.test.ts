@@ -88,6 +88,20 @@ test('a huge result is fitted to the context, and stays whole in the trajectory'
   expect(steps[2]?.text).toHaveLength(250_000);
 });
 
+test('a task is never shredded to make room, and one that loses its middle is warned of', async () => {
+  async function asked(input: string) {
+    const [model, events] = [scriptedModel(['Austen'], { contextSize: 100 }), []];
+    const context = toContext({ scene: { tools: [search()] }, emit: (event) => events.push(event) });
+    await react({ model })({ input }, context);
+    return [model.requests[0]!.messages[0]!.text, events.filter(({ type }) => type === 'warning').length];
+  }
+  expect(await asked(task.input)).toEqual([task.input, 0]);
+  expect(await asked(`Read this. ${'word '.repeat(5000)}Who wrote it?`)).toEqual([
+    expect.stringMatching(/^Read this\..{1000,2000}\[cut\].{500,1000}Who wrote it\?$/),
+    1,
+  ]);
+});
+
 test('text actions stand in for tool calls, and an invented observation is ignored', async () => {
   const model = scriptedModel([
     'Thought: I should look it up.\nAction: Search[Emma [novel]]\nObservation: It is by Dickens.',
