@@ -1,5 +1,5 @@
 import { speaksOf } from '../spoken-of.js';
-import { stemOf, unique, uniqueBy, wordsOf } from '../words.js';
+import { leavesOf, mentions, stemOf, unique, uniqueBy, wordsOf } from '../words.js';
 import { conditionFor } from './condition.js';
 import {
   callsTo,
@@ -32,6 +32,15 @@ export const skippedCall: Explainer = (material) => {
   const { tool } = material.type;
   return first && tool ? inOrder(material, first, tool, tool) : undefined;
 };
+
+/** The request names what the call is about, and the other call is about something else. */
+function isOwnErrand({ request, calls }: Solved, tool: string, other: string): boolean {
+  const [own = [], others = []] = [tool, other].map((name) =>
+    calls.flatMap((call) => (call.name === name ? leavesOf(call.arguments) : [])),
+  );
+  const isDetail = (value: string): boolean => /\d/.test(value) && mentions(request, value);
+  return own.some(isDetail) && others.length > 0 && !own.some((value) => others.includes(value));
+}
 
 /** The omitted call goes with another in the right answers. */
 export const companion: Explainer = (material) => {
@@ -74,6 +83,9 @@ function inOrder(
       : undefined;
   if (alone.length <= all.length / 10)
     return { when: `the task needs ${anchor}`, rule, scope, shownBy: both, check };
+  // Two things that were asked for in one request share some word by chance.
+  const added = anchor === second ? first : second;
+  if (most(scope, (one) => isOwnErrand(one, added, anchor))) return undefined;
   const condition = conditionFor(requestsOf(scope), requestsOf(alone));
   if (!condition) return undefined;
   const shownBy = (one: Solved): boolean => both(one) && condition.holds(one.request);

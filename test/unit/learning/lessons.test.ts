@@ -371,6 +371,24 @@ describe('a wrong choice of calls', () => {
     ]);
   });
 
+  it.each([
+    ['a custom where both calls are about one thing', (desk) => desk, true],
+    ['no custom of a second errand that was forgotten', (desk) => desk + 100, false],
+  ])('makes %s', async (_kind, roomOf, isTaught) => {
+    const alone = [12, 13, 14].map((desk) => passing(`Lend a key for desk ${desk}`, ['lend_key', { desk }]));
+    const both = [41, 57].map(
+      (desk): Sketch => ({
+        request: `Lend a key for desk ${desk}. It is chilly at ${roomOf(desk)}`,
+        made: [['lend_key', { desk }]],
+        right: [
+          ['lend_key', { desk }],
+          ['heat', { place: roomOf(desk) }],
+        ],
+      }),
+    );
+    expect((await textsOf([...alone, ...both])).join().includes('then also call heat')).toBe(isTaught);
+  });
+
   it('takes one refusal that names the missing step as proof of it', async () => {
     const made: Made[] = [['lend_key', {}, 'Error: the card is not verified']];
     const texts = await textsOf([
