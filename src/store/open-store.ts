@@ -29,16 +29,16 @@ const known: Record<keyof StoreOptions, true> = {
   lockWaitMs: true,
 };
 
-export async function openStore(given: StoreOptions = {}): Promise<Store> {
+export async function openStore(options: StoreOptions = {}): Promise<Store> {
   // Ignored, a path or a misspelt name would open some other store.
-  const stray = Object.keys(given).find((name) => !Object.hasOwn(known, name));
+  const stray = Object.keys(options).find((name) => !Object.hasOwn(known, name));
   if (stray !== undefined) {
-    const fault = typeof given === 'string' ? 'takes options' : `has no option "${stray}"`;
+    const fault = typeof options === 'string' ? 'takes options' : `has no option "${stray}"`;
     throw new UsageError(
       `openStore ${fault}. Call it as openStore({ location: 'store.db', agent: 'support' }).`,
     );
   }
-  const { agent = 'default', ...options } = given;
+  const { agent = 'default' } = options;
   if (!/^\P{C}{1,200}$/u.test(agent)) {
     throw new UsageError("An agent's name must be 1 to 200 printable characters.");
   }
