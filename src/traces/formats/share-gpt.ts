@@ -30,14 +30,7 @@ function messagesOf(turn: Json): Json[] {
     ];
   const role = textOf(from).toLowerCase();
   const content = textOf(value ?? written);
-  if (role === 'function_call') {
-    const calls = unwrapped(value);
-    return [
-      isObject(calls) || isList(calls)
-        ? { role: 'assistant', tool_calls: [calls].flat() }
-        : { role: 'assistant', content },
-    ];
-  }
+  if (/^(?:gpt|assistant|function_call)$/.test(role)) return [replyOf(content, role === 'function_call')];
   if (role === 'tool' && content.includes('<tool_response>')) {
     const parts = tagged(content, 'tool_response').inside.map((result) => ({
       type: 'tool_result',
@@ -46,12 +39,21 @@ function messagesOf(turn: Json): Json[] {
     }));
     return [{ role, content: parts }];
   }
-  const { outside, inside } = tagged(role === 'gpt' || role === 'assistant' ? content : '', 'tool_call');
-  return [
-    inside.length > 0 && inside.every(isObject)
-      ? { role, content: outside, tool_calls: inside }
-      : { role: from, content },
-  ];
+  return [{ role: from, content }];
+}
+
+/** Reasoning comes first, in tags. Calls are in tags too, or are all the rest of a `function_call` turn. */
+function replyOf(written: string, isCall: boolean): JsonObject {
+  const [thought = '', reasoning] = /^\s*<think>(.*?)<\/think>\s*/s.exec(written) ?? [];
+  const content = written.slice(thought.length);
+  const reply = { role: 'assistant', reasoning: reasoning?.trim() };
+  const bare = isCall ? unwrapped(content) : undefined;
+  if (isObject(bare) || isList(bare)) return { ...reply, tool_calls: [bare].flat() };
+  const { outside, inside } = tagged(content, 'tool_call');
+  const calls = inside.flatMap((each): readonly Json[] => (isList(each) ? each : [each]));
+  return calls.length > 0 && calls.every(isObject)
+    ? { ...reply, content: outside, tool_calls: calls }
+    : { ...reply, content };
 }
 
 function tagged(text: string, tag: string): { outside: string; inside: Json[] } {

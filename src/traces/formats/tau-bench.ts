@@ -2,9 +2,11 @@ import { UnrepeatError } from '../../core/errors.js';
 import { fingerprint, type JsonObject } from '../../core/json.js';
 import type { Reference, Trace, Verdict } from '../../core/trial.js';
 import type { RecordFormat } from '../format.js';
+import { toolsOf } from '../messages/calls.js';
 import { stepsOf } from '../messages/steps.js';
 import { trajectoryOf } from '../trajectory.js';
 import { type Field, isList, listOf, numberOf, objectOf, objectsOf, textOf } from '../values.js';
+import { listedTools, withCalls } from './tau-bench-text.js';
 
 /** One run from a tau-bench result file: `{task_id, trial, reward, info, traj}`. */
 export const tauBench = {
@@ -15,7 +17,8 @@ export const tauBench = {
     const messages = listOf(record.traj);
     if (messages.length === 0)
       throw new UnrepeatError('`traj` is empty: the run crashed before its first message.');
-    const steps = stepsOf(messages);
+    const tools = toolsOf(listedTools(messages));
+    const steps = stepsOf(tools ? withCalls(messages) : messages);
     const info = objectOf(record.info);
     const task = textOf(record.task_id);
     const trial = numberOf(record.trial);
@@ -30,7 +33,7 @@ export const tauBench = {
     };
     // The scorer never ran on a run that used up its turns.
     const ending = info.reward_info === null ? 'step-limit' : 'finished';
-    const trajectory = trajectoryOf(steps, { task: { id: task }, ending });
+    const trajectory = trajectoryOf(steps, { task: { id: task }, ending, tools });
     return [
       { source, trajectory, verdict: rewarded(record.reward), reference: referenceOf(objectOf(info.task)) },
     ];

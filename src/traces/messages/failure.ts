@@ -10,8 +10,8 @@ export function isFailure(result: JsonObject, output: Field): boolean {
     result.status === 'failed' ||
     // An MCP result, passed on whole.
     isError === true ||
-    // Anthropic's server tools.
-    textOf(type).endsWith('_error') ||
+    // Anthropic's server tools. A tool's own data may have a type such as `payment_error`.
+    /_tool_(?:result_)?error$/.test(textOf(type)) ||
     (textOf(type).endsWith('code_execution_result') && Boolean(return_code)) ||
     (result.type === 'shell_call_output' && objectsOf(output).some(commandFailed))
   );

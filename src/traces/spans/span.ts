@@ -119,11 +119,11 @@ function pairs(list: Field): Record<string, Json> {
   return all;
 }
 
-/** OTLP wraps each value in an object that names its type. */
+/** OTLP wraps each value in an object that names its type. Phoenix names the other types too, with null. */
 function plainValue(value: Field): Json {
   if (!isObject(value)) return value ?? null;
   if (typeof value.stringValue === 'string') return value.stringValue;
-  const [kind = 'stringValue', inner = null] = Object.entries(value)[0] ?? [];
+  const [kind = 'stringValue', inner = null] = Object.entries(value).find(([, each]) => each != null) ?? [];
   if (/^(?:string|bool|bytes)(?:V|_v)alue$/.test(kind)) return inner;
   if (/^(?:int|double)(?:V|_v)alue$/.test(kind)) return numberOf(inner) ?? null;
   if (/^array(?:V|_v)alue$/.test(kind)) return listOf(objectOf(inner).values).map(plainValue);

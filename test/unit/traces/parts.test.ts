@@ -140,3 +140,16 @@ test.each([
     { reason: `The provider did not answer this request: ${cause}` },
   ]);
 });
+
+test.each([
+  ['payment_error', undefined],
+  ['web_search_tool_result_error', true],
+  ['web_fetch_tool_error', true],
+])("tells a tool's own data from a server tool's failure, in the type %s", (type, error) => {
+  const content = [{ type }, { type: 'json', value: { type } }].map((output) => ({
+    type: 'tool-result',
+    output,
+  }));
+  const [trace] = tracesIn({ messages: [{ role: 'tool', content }] });
+  expect(trace?.trajectory.steps.map(({ result }) => result?.error)).toEqual([error, error]);
+});
