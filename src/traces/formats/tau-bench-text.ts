@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '../../core/json.js';
+import { writtenCallId } from '../count.js';
 import { nameOf, objectOf, textOf, unwrapped } from '../values.js';
 
 const resultMark = 'API output: ';
@@ -14,16 +15,22 @@ export function withCalls(messages: readonly Json[]): Json[] {
   for (const given of messages) {
     const message = objectOf(given);
     const text = textOf(message.content);
-    if (message.role === 'assistant') read.push({ ...message, ...actionIn(text) });
-    else if (objectOf(read.at(-1)).function_call && text.startsWith(resultMark))
-      read.push({ ...message, role: 'tool', content: text.slice(resultMark.length) });
+    if (message.role === 'assistant')
+      read.push({ ...message, ...actionIn(text, writtenCallId(read.length)) });
+    else if (objectOf(read.at(-1)).tool_calls && text.startsWith(resultMark))
+      read.push({
+        ...message,
+        role: 'tool',
+        tool_call_id: writtenCallId(read.length - 1),
+        content: text.slice(resultMark.length),
+      });
     else read.push(given);
   }
   return read;
 }
 
 /** An action that does not parse stays as it was written, since that may be the mistake. */
-function actionIn(text: string): JsonObject {
+function actionIn(text: string, id: string): JsonObject {
   const pieces = text.split('Action:');
   const action = objectOf(unwrapped(pieces.pop()?.trim()));
   if (nameOf(action.name) === undefined) return {};
@@ -34,6 +41,6 @@ function actionIn(text: string): JsonObject {
   const said =
     action.name === 'respond'
       ? { content: textOf(objectOf(action.arguments).content) }
-      : { content: '', function_call: action };
+      : { content: '', tool_calls: [{ id, function: action }] };
   return reasoning ? { ...said, reasoning } : said;
 }

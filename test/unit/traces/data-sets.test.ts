@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { countSteps } from '../../../src/traces/count.js';
 import { expectSound, mutationOf, outline, tracesIn } from '../../support/traces.js';
 import { asked, book, json, story } from './fixtures/story.js';
 
@@ -58,6 +59,10 @@ describe("tau-bench's text agents", () => {
     expect(read.steps.map(({ index }) => index)).toEqual([0, 1, 2, 3, 4]);
     expect(read.steps[2]?.reasoning).toBe('Look first');
     expect(read).toMatchObject({ output: 'Sorry', tools: [{ name: 'lend' }] });
+  });
+
+  test('are counted as they were sent', () => {
+    expect(countSteps(only(reactRun).steps)).toEqual({ userMessages: 2, assistantTurns: 2, toolCalls: 0 });
   });
 
   test.each([
