@@ -1,4 +1,4 @@
-import { useEffect, useRef } from 'react';
+import { useLayoutEffect, useRef } from 'react';
 
 /** By key: its label and its action. One that is false is off. */
 export type Keys = Record<string, [label: string, act: () => void] | false | undefined>;
@@ -17,7 +17,7 @@ const repeatable = new Set(['j', 'k']);
 export function useKeys(keys: Keys): void {
   const latest = useRef(keys);
   latest.current = keys;
-  useEffect(() => {
+  useLayoutEffect(() => {
     function onKey(event: KeyboardEvent): void {
       const bound = latest.current[event.key];
       const isTyping = event.target instanceof Element && event.target.closest('input, textarea, select');

@@ -3,7 +3,7 @@ import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { unrepeat } from '../support/cli.js';
 import { scratch } from '../support/scratch.js';
-import { inspect, open, see, serve } from './browser.js';
+import { hold, inspect, open, see, serve } from './browser.js';
 
 const airline = '../shared/data/tau-bench/trajectories/gpt-4o-airline.odd.json.gz';
 
@@ -86,13 +86,27 @@ test('from a dropped file to a faulty step, and to a lesson that is approved and
   expect(troubles).toEqual([]);
 });
 
+test('a file that is dropped during an import is read after it', async () => {
+  const { page, troubles } = await open((await serve(scratch())).url);
+  await see(page, 'Drop a trace file here');
+  const release = await hold(page, '**/api/files/*');
+  await drop(page, airline);
+  await drop(page, airline);
+  release();
+  await see(page, 'Read 100 runs, 0 of them new.');
+  expect(troubles).toEqual([]);
+});
+
 test('a run is found, judged and labelled from the keyboard, and `learn` keeps that', async () => {
   const { page, troubles, cli } = await imported();
   await page.keyboard.press('3');
   await page.getByRole('button', { name: 'Passed' }).click();
   await page.keyboard.press('/');
-  await page.keyboard.type('cancel_reservation');
-  await Promise.all([page.waitForResponse(/search=cancel_reservation/), page.keyboard.press('Enter')]);
+  await Promise.all([
+    page.waitForResponse(/search=cancel_reservation/),
+    page.keyboard.type('cancel_reservation'),
+  ]);
+  await page.keyboard.press('Enter');
   await expect.poll(() => page.getByRole('row', { name: 'Failed' }).count()).toBe(0);
   await inspect(page, 'airline-search');
   await page.keyboard.press('j');

@@ -41,6 +41,14 @@ export async function open(url: string, options: BrowserContextOptions = {}) {
   return { page, troubles };
 }
 
+/** Keeps the page's requests to an address waiting, until the function that it gives is called. */
+export async function hold(page: Page, address: string) {
+  const gate = new EventTarget();
+  const opened = once(gate, 'open');
+  await page.route(address, (route) => opened.then(() => route.fallback()));
+  return () => gate.dispatchEvent(new Event('open'));
+}
+
 /** Waits for the text, and then until nothing on the page is loading. */
 export async function see(page: Page, text: string | RegExp) {
   await page.getByText(text).filter({ visible: true }).first().waitFor();

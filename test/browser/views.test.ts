@@ -40,8 +40,9 @@ test('a type is renamed, pinned and merged from the keyboard', async () => {
   await page.getByLabel('Into', { exact: true }).selectOption('cents');
   await page.keyboard.press('Control+Enter');
   await see(page, 'It includes: No manager.');
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
   await page.keyboard.press('?');
-  await see(page, 'Keyboard shortcuts');
+  await page.getByRole('dialog', { name: 'Keyboard shortcuts' }).waitFor();
   await inspect(page, 'shortcuts');
   expect(troubles).toEqual([]);
 });

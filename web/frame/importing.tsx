@@ -50,16 +50,16 @@ export function ImportButton({ look }: { look?: 'primary' }): ReactNode {
   );
 }
 
-/** Files may be dropped anywhere, on any page. */
+/** Files may be dropped anywhere, on any page. Those dropped during an import wait their turn. */
 export function DropZone(): ReactNode {
   const [isOver, setOver] = useState(false);
-  const [, start] = useWork();
+  const imports = useRef(Promise.resolve());
   const onDrag = useEffectEvent((event: DragEvent): void => {
     if (snapshot || !event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
     setOver(event.type === 'dragover' || (event.type === 'dragleave' && event.relatedTarget !== null));
     const files = [...event.dataTransfer.files];
-    if (event.type === 'drop') start(() => importAll(files));
+    if (event.type === 'drop') imports.current = imports.current.then(() => importAll(files)).then(tell);
   });
   useEffect(() => {
     const mounted = new AbortController();

@@ -5,7 +5,7 @@ import { compact, day } from '../format.js';
 import { keysInForce, useKeys } from '../keys.js';
 import { go, hrefOf, usePlace } from '../location.js';
 import { Button } from '../parts/controls.js';
-import { closeDialog, Dialog } from '../parts/dialog.js';
+import { Dialog } from '../parts/dialog.js';
 import { Icon, type IconName } from '../parts/icon.js';
 import { recalled, remember } from '../remembered.js';
 
@@ -101,7 +101,7 @@ function Shortcuts(): ReactNode {
             ))}
           </dl>
           <div className="line end">
-            <Button onClick={closeDialog}>Close</Button>
+            <Button onClick={() => setOpen(false)}>Close</Button>
           </div>
         </Dialog>
       )}

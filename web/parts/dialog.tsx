@@ -1,6 +1,7 @@
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { Button, KeyHint } from './controls.js';
 import { Prose } from './text.js';
+import { tell } from './toast.js';
 
 interface DialogProps {
   title: string;
@@ -8,19 +9,24 @@ interface DialogProps {
   children: ReactNode;
 }
 
-/** Open for as long as it is mounted. The browser holds the focus inside it, and gives it back. */
+/**
+ * The browser holds the focus inside it, and gives it back. It opens as it mounts and closes as it unmounts: one
+ * that was closed first would keep the focus in a hidden field for a frame, and swallow the next key.
+ */
 export function Dialog({ title, onClose, children }: DialogProps): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => {
+    const { current } = dialog;
+    current?.showModal();
+    return () => current?.close();
+  }, []);
   return (
-    <dialog ref={dialog} aria-label={title} onClose={onClose}>
+    <dialog ref={dialog} aria-label={title} onCancel={onClose}>
       <h2>{title}</h2>
       {children}
     </dialog>
   );
 }
-
-export const closeDialog = (): void => document.querySelector('dialog')?.close();
 
 interface FormProps extends DialogProps {
   verb: string;
@@ -34,8 +40,11 @@ export function FormDialog({ verb, onSubmit, children, ...dialog }: FormProps): 
     if (state.isBusy) return;
     setState({ isBusy: true });
     const fields = [...new FormData(form)].map(([name, value]) => [name, `${value}`]);
-    onSubmit(Object.fromEntries(fields)).then(closeDialog, ({ message }: Error) =>
-      setState({ error: message }),
+    onSubmit(Object.fromEntries(fields)).then(
+      // Where it was dismissed meanwhile, another dialog may be open now.
+      () => form.isConnected && dialog.onClose(),
+      ({ message }: Error) =>
+        form.isConnected ? setState({ error: message }) : tell({ text: message, isError: true }),
     );
   }
   return (
@@ -57,7 +66,7 @@ export function FormDialog({ verb, onSubmit, children, ...dialog }: FormProps): 
           </p>
         )}
         <div className="line end">
-          <Button onClick={closeDialog}>Cancel</Button>
+          <Button onClick={dialog.onClose}>Cancel</Button>
           <Button type="submit" look="primary" disabled={state.isBusy}>
             {verb}
             <KeyHint>Ctrl ↵</KeyHint>

@@ -1,4 +1,4 @@
-import { type ReactNode, useState, useSyncExternalStore } from 'react';
+import { type ReactNode, useRef, useState, useSyncExternalStore } from 'react';
 import { Action } from './controls.js';
 import { Prose } from './text.js';
 
@@ -24,12 +24,18 @@ const tellError = ({ message }: Error): void => tell({ text: message, isError: t
 /** Does one piece of work at a time, and tells what came of it. */
 export function useWork(): [isBusy: boolean, start: (work: () => Promise<Message>) => void] {
   const [isBusy, setBusy] = useState(false);
+  // The state is a render behind, and a key may come in between.
+  const isWorking = useRef(false);
+  function setWorking(now: boolean): void {
+    isWorking.current = now;
+    setBusy(now);
+  }
   function start(work: () => Promise<Message>): void {
-    if (isBusy) return;
-    setBusy(true);
+    if (isWorking.current) return;
+    setWorking(true);
     void work()
-      .then(tell, tellError)
-      .finally(() => setBusy(false));
+      .finally(() => setWorking(false))
+      .then(tell, tellError);
   }
   return [isBusy, start];
 }
