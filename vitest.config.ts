@@ -8,6 +8,7 @@ const suite = (name: string, seconds: number, fileParallelism = true) => ({
     setupFiles: ['test/support/setup.ts'],
     testTimeout: seconds * 1000,
     hookTimeout: seconds * 1000,
+    expect: { poll: { timeout: 30_000 } }, // A busy machine may need more than the usual second.
     fileParallelism,
     isolate: name !== 'unit', // Loading the modules again for each file would take a third of its time.
   },

@@ -58,8 +58,7 @@ it.each(ways)(
     const [program = '', ...flags] = await runner();
     const attempt = (ticket: string, task: string) =>
       run(program, [...flags, join(examples, file), ticket, task], { cwd, env });
-    const counted = (counts: object) =>
-      expect.poll(() => store.traces.count(), { timeout: 20_000 }).toEqual(counts);
+    const counted = (counts: object) => expect.poll(() => store.traces.count()).toEqual(counts);
 
     const first = await attempt('ticket/1', 'Send invoice 7227.');
     expect(first.stderr).not.toContain('Unrepeat');

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { unrepeat } from '../support/cli.js';
 import { readiness } from '../support/probes.js';
 import { scratch } from '../support/scratch.js';
-import { scratchPostgres, services } from '../support/services.js';
+import { crashPostgres, scratchPostgres, services } from '../support/services.js';
 import { dump } from '../support/upkeep-suite.js';
 import { command, deferred, eventually, fleet, type Worker } from './fleet.js';
 import { effectsIn, essence, jobs, office, prepare, recordsIn } from './office.js';
@@ -52,14 +52,14 @@ async function expectJournalled(all: Case[], worker: Worker, store: string) {
 }
 
 /** Every job gets a reply, which it has paid for, while it has nowhere to journal it. */
-async function crashPostgres(all: Case[], workers: Worker[]) {
+async function loseTheStore(all: Case[], workers: Worker[]) {
   const { promise: delay, resolve: release } = deferred();
   const before = all.map(({ model }) => Object.assign(model, { delay, open: Infinity }).answered.length);
   await eventually(() =>
     expect(all.every(({ model }, at) => model.answered.length > before[at]!)).toBe(true),
   );
   try {
-    await services('halt', 'postgres');
+    await crashPostgres('halt');
     release();
     for (const answer of await Promise.all(workers.map(({ url }) => readiness(url))))
       expect(answer).toEqual({ code: 503, status: 'unready', away: expect.arrayContaining(['store']) });
@@ -98,7 +98,7 @@ test('every kind of job comes through a killed worker, a killed command, a crash
   const following = startAll();
   for (const { said } of following) await eventually(() => expect(said()).toContain('Following it.'));
 
-  await crashPostgres(all, workers);
+  await loseTheStore(all, workers);
 
   for (const [at, { kind, folder, model, args, cap, expected }] of all.entries()) {
     const capped = await following[at]!.ended;

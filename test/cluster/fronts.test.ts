@@ -8,7 +8,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { servedModel, unrepeat } from '../support/cli.js';
 import { readiness } from '../support/probes.js';
 import { scratch, scratchStore } from '../support/scratch.js';
-import { scratchPostgres, services } from '../support/services.js';
+import { crashPostgres, scratchPostgres, services } from '../support/services.js';
 import { post, provider } from '../support/serving.js';
 import { command, eventually } from './fleet.js';
 import { clerk, essence, jobs, office, prepare } from './office.js';
@@ -39,7 +39,7 @@ test('two servers share what they learn and record, and a proxy serves on throug
   });
 
   try {
-    await services('halt', 'postgres');
+    await crashPostgres('halt');
     expect(await ask('meanwhile')).toBe('Done.');
     expect(await Promise.all([plain.url, proxy.url].map(readiness))).toEqual([
       { code: 503, status: 'unready', away: ['store'] },

@@ -8,7 +8,7 @@ import { openStore } from '../../src/store/open-store.js';
 import { openPostgres, postgresMigrations } from '../../src/store/postgres/open.js';
 import { unrepeat } from '../support/cli.js';
 import { scratch, scratchStore } from '../support/scratch.js';
-import { asAdministrator, postgresUrl, scratchPostgres, services } from '../support/services.js';
+import { asAdministrator, crashPostgres, postgresUrl, scratchPostgres } from '../support/services.js';
 
 const draft = { rule: 'Use cents.', evidence: [], author: 'person', status: 'active' } as const;
 const schemaOf = (location: string) => new URL(location).searchParams.get('schema');
@@ -96,7 +96,7 @@ test('reads and writes wait out a crash of the server', async () => {
   const { lessons } = await scratchStore({ location: scratchPostgres() });
   let lesson = await lessons.add('one', draft);
   let isBack = false;
-  const restarted = services('restart', 'postgres').then(() => {
+  const restarted = crashPostgres('restart').then(() => {
     isBack = true;
   });
   let edits = 0;

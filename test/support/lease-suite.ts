@@ -60,7 +60,7 @@ export function leaseSuite(place: () => string) {
     onTestFinished(() => worker!.close('unfinished'));
     letLeasesExpire();
     const kept = () => prune(store, 'everything', { dryRun: true });
-    await expect.poll(kept, { timeout: 30_000 }).toMatchObject({ runningJobs: 1 });
+    await expect.poll(kept).toMatchObject({ runningJobs: 1 });
   });
 
   test.each(['owner', 'worker'])('pruning leaves a job whose %s is alive', async (role) => {

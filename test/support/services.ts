@@ -17,6 +17,12 @@ export async function asAdministrator(statement: string, url = postgresUrl) {
   return (await client.query(statement).finally(() => client.end())).rows;
 }
 
+/** Recovery replays all since the last checkpoint, which after a long suite can outlast a store's patience. */
+export async function crashPostgres(how: 'halt' | 'restart') {
+  await asAdministrator('checkpoint');
+  await services(how, 'postgres');
+}
+
 /** The URL of an empty store that lasts for one test. */
 export function scratchPostgres() {
   const schema = `test_${randomBytes(6).toString('hex')}`;

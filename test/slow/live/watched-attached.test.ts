@@ -139,7 +139,7 @@ describe.each(['fetch', 'proxy'])('through the %s', (way) => {
     );
     const { ask, sent } = await attached(way, { reflectOn: ['foresight'], model, maxReflections: 1 });
     await ask({ messages: [user('Book it')] }, undefined, {} as never);
-    await vi.waitFor(() => expect(model.requests).toHaveLength(1));
+    await expect.poll(() => model.requests).toHaveLength(1);
     finish('Thanks');
     expect(
       (

@@ -13,7 +13,7 @@ test('health and readiness need no token, and metrics do', async () => {
   const { url } = await scratchServer({ token, memory: { store: (await storeWith()).location } });
   const statusOf = async (path: string) => (await fetch(`${url}${path}`)).status;
   expect(await Promise.all(['/healthz', '/metrics', '/api/status'].map(statusOf))).toEqual([200, 401, 401]);
-  await expect.poll(() => readiness(url), { timeout: 30_000 }).toEqual({ code: 200, status: 'ok' });
+  await expect.poll(() => readiness(url)).toEqual({ code: 200, status: 'ok' });
 
   const headers = { authorization: `Bearer ${token}` };
   await (await fetch(`${url}/api/trajectories/morwenna`, { headers })).text();
@@ -50,7 +50,7 @@ test('on SIGTERM `serve` takes no more, ends the reply under way, stores it and 
   const reply = post(`${url}/v1/chat/completions`, {
     messages: [{ role: 'user', content: 'Morwenna here' }],
   });
-  await expect.poll(() => held, { timeout: 30_000 }).toHaveLength(1);
+  await expect.poll(() => held).toHaveLength(1);
   expect(await metric(url, 'unrepeat_requests_open')).toBe(1);
 
   server.child.kill('SIGTERM');
@@ -59,7 +59,7 @@ test('on SIGTERM `serve` takes no more, ends the reply under way, stores it and 
       ({ code }) => code === 200,
       () => false,
     );
-  await expect.poll(isReady, { timeout: 30_000 }).toBe(false);
+  await expect.poll(isReady).toBe(false);
   const completion = {
     choices: [{ message: { role: 'assistant', content: 'Hello' }, finish_reason: 'stop' }],
   };

@@ -188,7 +188,7 @@ describe('the receiver', () => {
     const { url, store, close, location } = await serving();
     for (const span of [call('a', ['Hi', 'Hello']), call('a', ['Hi', 'Hello']), root('a')])
       expect(await (await post(`${url}/v1/traces`, spans(span))).text()).toBe('{}');
-    await expect.poll(() => store.traces.count(), { timeout: 10_000 }).toMatchObject({ unknown: 1 });
+    await expect.poll(() => store.traces.count()).toMatchObject({ unknown: 1 });
     await close();
     const next = await scratchServer({ memory: { store: location } });
     const body = gzipSync(JSON.stringify(spans(call('b', ['Hi', 'Hello', 'Bye', 'Goodbye']), root('b'))));
@@ -271,7 +271,7 @@ describe('the API', () => {
   it('goes from a trace, by scheduled learning, to advice', async () => {
     const { api, messages } = await serving(undefined, { learnEveryMs: 300 });
     expect(await api('POST', '/traces', [failure])).toMatchObject({ added: 1 });
-    await expect.poll(() => messages, { timeout: 30_000 }).toEqual([expect.stringMatching(/^New lesson/)]);
+    await expect.poll(() => messages).toEqual([expect.stringMatching(/^New lesson/)]);
     const [{ id }] = (await api('GET', '/lessons?status=candidate')).lessons;
     expect((await api('GET', '/types')).types[0]).toMatchObject({ count: 1 });
     expect(await api('POST', '/recall', { input: 'Send invoice 5.' })).toMatchObject({ advice: '' });
