@@ -1,3 +1,4 @@
+import { UsageError } from '../core/errors.js';
 import type { VectorStore } from '../core/store.js';
 import type { TermIndex } from './browse/term-index.js';
 import type { Database, Sql, TextSearch } from './database.js';
@@ -24,6 +25,29 @@ export interface VectorSearch extends Pick<VectorStore, 'nearest'> {
   put(sql: Sql, embedder: string, vectors: readonly { id: string; vector: Float32Array }[]): Promise<void>;
   /** Called in the transaction that deletes them, before it does. */
   clear(sql: Sql): Promise<void>;
+}
+
+/** Left to itself, Kysely would say only that a driver has been destroyed. */
+export function refusingOnceClosed(backend: Backend): Backend {
+  let isClosed = false;
+  function ifOpen<T>(value: T): T {
+    if (!isClosed) return value;
+    throw new UsageError(
+      `The store ${backend.name} is closed. Await its work before close(), or open it again.`,
+    );
+  }
+  return {
+    ...backend,
+    read: backend.read.withPlugin({
+      transformQuery: ({ node }) => ifOpen(node),
+      transformResult: async ({ result }) => result,
+    }),
+    write: async (agent, work) => ifOpen(backend).write(agent, work),
+    async close() {
+      await backend.close();
+      isClosed = true;
+    },
+  };
 }
 
 export function databaseOf({ read, write }: Backend, agent: string): Database {

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { UsageError } from '../core/errors.js';
 import { fingerprint } from '../core/json.js';
 import type { Store } from '../core/store.js';
-import { type Backend, databaseOf } from './backend.js';
+import { type Backend, databaseOf, refusingOnceClosed } from './backend.js';
 import { catalogueStore } from './browse/catalogue.js';
 import { experimentStore } from './browse/experiments.js';
 import { conversationStore } from './conversations.js';
@@ -42,7 +42,7 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
   if (!/^\P{C}{1,200}$/u.test(agent)) {
     throw new UsageError("An agent's name must be 1 to 200 printable characters.");
   }
-  return storeOf(await openBackend(options), agent);
+  return storeOf(refusingOnceClosed(await openBackend(options)), agent);
 }
 
 function storeOf(backend: Backend, agent: string): Store {

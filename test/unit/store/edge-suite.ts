@@ -61,6 +61,17 @@ export function edgeSuite(place: () => string) {
     expect((await reads).map(({ length }) => length)).toEqual([6, 6, 6, 6, 6, 6]);
   });
 
+  test('a closed store says so, for every agent, and may be closed again', async () => {
+    const store = await open();
+    const other = store.forAgent('other');
+    await store.close();
+    const closed = { name: 'UsageError', message: expect.stringMatching(/is closed.*open it again/) };
+    await expect(store.lessons.list()).rejects.toMatchObject(closed);
+    await expect(store.lessons.search('cents', 5)).rejects.toMatchObject(closed);
+    await expect(other.lessons.add('one', draft)).rejects.toMatchObject(closed);
+    await store.close();
+  });
+
   // SQLite binds at most 32,766 values to a statement, and PostgreSQL 65,535.
   const many = Array.from({ length: 66_000 }, (_, at) => `${at}`);
 
