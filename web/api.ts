@@ -79,7 +79,18 @@ export function useView<Name extends ViewName>(
 
 export const useApprovals = () => useRead<Api['get /approvals']['answer']>('/approvals', usualPace);
 
-export const refresh = (): Promise<unknown> => mutate(() => true);
+let running: Promise<unknown> = Promise.resolve();
+let queued: Promise<unknown> | undefined;
+
+/** One at a time, since SWR drops an answer once a newer request has set off. Those that wait share a turn. */
+export function refresh(): Promise<unknown> {
+  queued ??= running.then(() => {
+    queued = undefined;
+    running = mutate(() => true);
+    return running;
+  });
+  return queued;
+}
 
 /** Whether or not it succeeds, what is on the screen has been read again when it ends. */
 export function send<Name extends Exclude<keyof Api, `get ${string}`>>(

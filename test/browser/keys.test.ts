@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { hold, open, see, serve } from './browser.js';
@@ -36,11 +37,19 @@ test.each(['Enter', 'Escape'])('a key works as soon as %s has closed a dialog', 
   expect(troubles).toEqual([]);
 });
 
-test('a key works as soon as the work before it has been told of', async () => {
+test('a key acts on what the work before it left, also while runs arrive and a view is slow', async () => {
   const { page, troubles } = await typePage();
+  let arrived = 0;
+  page.on('request', (request) => request.method() === 'PATCH' && arrived++);
+  await page.route('**/api/views/status', async (route) => {
+    const status = await (await route.fetch()).json();
+    await route.fulfill({ json: { ...status, runs: { ...status.runs, unknown: 1000 + arrived } } });
+  });
+  await page.route('**/api/views/types/manager*', (route) => sleep(700).then(() => route.fallback()));
   await pressOnce(page, '.toast', 'p');
   await page.keyboard.press('p');
   await see(page, 'Unpinned.');
+  await page.unrouteAll({ behavior: 'wait' });
   expect(troubles).toEqual([]);
 });
 
@@ -59,7 +68,7 @@ test('a dialog gives the focus back, and a slow save does not close the next one
   await page.getByLabel('Rule', { exact: true }).fill('Ask first.');
   release();
   await page.locator('h1', { hasText: 'No manager' }).waitFor();
-  await page.waitForTimeout(1000);
-  expect(await page.getByLabel('Rule', { exact: true }).inputValue({ timeout: 5000 })).toBe('Ask first.');
+  await sleep(1000);
+  expect(await page.getByLabel('Rule', { exact: true }).inputValue()).toBe('Ask first.');
   expect(troubles).toEqual([]);
 });
