@@ -1,9 +1,11 @@
 // Exact step and speaker accuracy of the decisive fault against people's labels, beside trivial rules.
 // Usage: npx tsx bench/attribution.ts [--data ../shared/data] [--limit N] [--no-reference] [--model local]
+
 import { parseArgs } from 'node:util';
 import { diagnose } from '../src/app/diagnose.js';
 import { prevailingFaults } from '../src/core/taxonomy.js';
 import type { Trace } from '../src/core/trial.js';
+import { wholePoints } from '../src/statistics/points.js';
 import { wilson } from '../src/statistics/wilson.js';
 import { type Blamed, type Labelled, trivialRules } from './attribution-rules.js';
 import { storeOf, tracesIn } from './stores.js';
@@ -61,7 +63,7 @@ function accuracy(runs: readonly Labelled[], guesses: readonly Blamed[], key: ke
   const plain = (blamed?: Blamed): string => String(blamed?.[key]).toLowerCase();
   const right = runs.filter(({ label }, at) => plain(label) === plain(guesses[at])).length;
   const { low, high } = wilson(right, runs.length);
-  const [rate, from, to] = [right / runs.length, low, high].map((share) => Math.round(share * 100));
+  const [rate, from, to] = [right / runs.length, low, high].map((share) => wholePoints(share));
   return `${right}: ${rate}% (${from}–${to})`;
 }
 

@@ -1,6 +1,6 @@
 import type { Grain } from '../src/core/catalogue.js';
 import type { Diagnosis } from '../src/core/taxonomy.js';
-import { pointsText } from '../src/statistics/points.js';
+import { pointsText, wholePoints } from '../src/statistics/points.js';
 
 export const whole = (count: number): string => count.toLocaleString('en', { maximumFractionDigits: 0 });
 export const compact = (count: number): string => count.toLocaleString('en', { notation: 'compact' });
@@ -9,12 +9,12 @@ export const counted = (count: number, one: string, many = `${one}s`): string =>
 
 /** It never rounds a few to none, or most to all. */
 export function percent(share: number): string {
-  const rounded = Math.round(100 * share);
+  const rounded = wholePoints(share);
   return rounded === 0 && share > 0 ? '<1%' : rounded === 100 && share < 1 ? '>99%' : `${rounded}%`;
 }
 
 export const between = ({ low, high }: { low: number; high: number }): string =>
-  `${Math.round(100 * low)}–${Math.round(100 * high)}%`;
+  `${wholePoints(low)}–${wholePoints(high)}%`;
 
 export const points = (difference: number): string => pointsText(difference, '−');
 

@@ -1,4 +1,4 @@
-/** A difference of shares in whole percentage points. Halves go away from zero, so a loss rounds as a gain does. */
+/** A share, or a difference of two, in whole percentage points. Halves go away from zero, so a loss rounds as a gain does. */
 export function wholePoints(difference: number): number {
   const size = Math.round(Number((100 * Math.abs(difference)).toFixed(9)));
   return difference < 0 && size > 0 ? -size : size;

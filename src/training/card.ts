@@ -1,3 +1,4 @@
+import { wholePoints } from '../statistics/points.js';
 import { wilson } from '../statistics/wilson.js';
 import type { DataSummary } from './data-files.js';
 import { type DataSet, leftOutText } from './data-set.js';
@@ -59,5 +60,5 @@ export function cardLines({
 
 function share(right: number, total: number): string {
   const { low, high } = wilson(right, total);
-  return `${right} of ${total} (${Math.round(low * 100)}–${Math.round(high * 100)}%)`;
+  return `${right} of ${total} (${wholePoints(low)}–${wholePoints(high)}%)`;
 }

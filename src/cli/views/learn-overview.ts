@@ -1,5 +1,6 @@
 import type { LearnReport } from '../../app/learn-report.js';
 import type { Outcomes } from '../../learning/weighing.js';
+import { wholePoints } from '../../statistics/points.js';
 import { counted } from './text.js';
 
 /** The head of the `learn` report: what was read, who judged it, and how much is explained. */
@@ -40,7 +41,7 @@ function opinions({ passed, failed }: Outcomes, who: string): string | false {
 }
 
 function coverage({ failures, diagnosed, citingCall, labels, unexplained }: LearnReport): string[] {
-  const percent = Math.round(unexplained.share * 100) || 'under 1';
+  const percent = wholePoints(unexplained.share) || 'under 1';
   const rest = unexplained.count > 0 ? `; ${unexplained.count} unexplained (${percent}%)` : '';
   const typed = `${diagnosed} of ${failures} failures have a type`;
   if (labels.code === diagnosed)

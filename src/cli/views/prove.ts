@@ -3,6 +3,7 @@ import type { ProveReport, Relapse, Tested } from '../../app/prove/report.js';
 import type { Changes } from '../../core/proof.js';
 import { clipped } from '../../learning/words.js';
 import { liftText } from '../../proof/act-on.js';
+import { wholePoints } from '../../statistics/points.js';
 import { accountView } from './account.js';
 import { commandLines, type Page, paragraphs } from './page.js';
 import { decisionText } from './proof.js';
@@ -141,7 +142,7 @@ export function gateView(report: GateReport, { width }: Page): string {
     paragraphs(
       [
         [
-          `${way === 'replay' ? 'By replay' : 'On tasks'}, with ${counted(lessons, 'lesson')} in use. A type is back when over ${Math.round(allow * 100)}% of its failures ${way === 'replay' ? 'go wrong again' : 'repeat'}.`,
+          `${way === 'replay' ? 'By replay' : 'On tasks'}, with ${counted(lessons, 'lesson')} in use. A type is back when over ${wholePoints(allow)}% of its failures ${way === 'replay' ? 'go wrong again' : 'repeat'}.`,
         ],
       ],
       width,

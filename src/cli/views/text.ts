@@ -1,6 +1,7 @@
+import { wholePoints } from '../../statistics/points.js';
 import { wilson } from '../../statistics/wilson.js';
 
-export const percent = (share: number): string => `${Math.round(share * 100)}%`;
+export const percent = (share: number): string => `${wholePoints(share)}%`;
 
 export const whole = (count: number): string => Math.round(count).toLocaleString('en-US');
 
@@ -14,7 +15,7 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 export function rate(successes: number, total: number): string {
   if (total === 0) return '0/0';
   const { low, high } = wilson(successes, total);
-  return `${successes}/${total}  ${percent(successes / total)} (${Math.round(low * 100)}–${percent(high)})`;
+  return `${successes}/${total}  ${percent(successes / total)} (${wholePoints(low)}–${percent(high)})`;
 }
 
 /** Such as `a, b and 3 more`. */

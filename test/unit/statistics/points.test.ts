@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { rate } from '../../../src/cli/views/text.js';
 import { pointsText, wholePoints } from '../../../src/statistics/points.js';
 
 test('a loss is as large as the same gain, and a half rounds up', () => {
@@ -11,4 +12,9 @@ test('a loss is as large as the same gain, and a half rounds up', () => {
 
 test('nothing has no sign', () => {
   expect([0.025, -0.025, -0.004, 0].map((share) => pointsText(share))).toEqual(['+3', '-3', '0', '0']);
+});
+
+test('a rate that ends in a half rounds up, whichever way its binary fraction falls', () => {
+  for (let passed = 1; passed < 200; passed += 2)
+    expect(rate(passed, 200)).toContain(`  ${(passed + 1) / 2}% (`);
 });

@@ -1,4 +1,5 @@
 import type { Rate } from '../../../experiments/scores.js';
+import { wholePoints } from '../../../statistics/points.js';
 import { percent } from '../text.js';
 
 export const none = '–';
@@ -7,7 +8,7 @@ export const none = '–';
 export function rateText(rate: Rate | null | undefined): string {
   if (!rate) return none;
   const { passed, tasks, low, high } = rate;
-  return `${Number(passed.toFixed(1))}/${tasks}  ${percent(rate.rate)} (${Math.round(low * 100)}–${percent(high)})`;
+  return `${Number(passed.toFixed(1))}/${tasks}  ${percent(rate.rate)} (${wholePoints(low)}–${percent(high)})`;
 }
 
 export const pText = (p: number): string => (p < 0.001 ? '<0.001' : p.toFixed(3));
