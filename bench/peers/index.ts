@@ -15,8 +15,8 @@ const arms: Record<string, Arm> = {
     notes: {},
   })),
   unrepeat: ourDefault,
-  // These give a training task four trials, so the same tokens buy fewer tasks.
-  'inter-task': ourMethod('inter-task', 15),
+  // These give a training task four trials, so the same tokens buy fewer tasks. SmolLM3 spends half as many on one.
+  'inter-task': (terms) => ourMethod('inter-task', terms.model === 'smollm3-3b' ? 30 : 15)(terms),
   expel: ourMethod('expel', 18),
   ax: instructed(async (ground) => (await import('./ax.js')).axPlaybook(ground)),
   gepa: instructed(async (ground) => (await import('./gepa.js')).gepa(ground)),

@@ -47,7 +47,7 @@ for (const [arm, label] of arms) {
   ];
   console.log(`| ${cells.join(' | ')} |`);
 }
-for (const arm of ['rules', 'ax', 'gepa'].filter(wasRun))
+for (const arm of ['rules', 'inter-task', 'ax', 'gepa'].filter(wasRun))
   console.log(`Our default against ${arm}:`, against(allOf(arm), allOf('unrepeat')));
 
 const rows = arms.map(([arm, label]) => ({
