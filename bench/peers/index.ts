@@ -15,9 +15,9 @@ const arms: Record<string, Arm> = {
     notes: {},
   })),
   unrepeat: ourDefault,
-  // These give a training task four trials, so the same tokens buy fewer tasks. SmolLM3 spends half as many on one.
-  'inter-task': (terms) => ourMethod('inter-task', terms.model === 'smollm3-3b' ? 30 : 15)(terms),
-  expel: ourMethod('expel', 18),
+  // These give a training task four trials, so the same tokens buy fewer tasks.
+  'inter-task': ourMethod('inter-task', { 'smollm2-1.7b': 15, 'smollm3-3b': 30 }),
+  expel: ourMethod('expel', { 'smollm2-1.7b': 18, 'smollm3-3b': 18 }),
   ax: instructed(async (ground) => (await import('./ax.js')).axPlaybook(ground)),
   gepa: instructed(async (ground) => (await import('./gepa.js')).gepa(ground)),
 };

@@ -46,9 +46,12 @@ export const ourDefault: Arm = async (terms) => {
   };
 };
 
+/** Models spend unlike tokens on a task, so each has its own count of training tasks. */
 export const ourMethod =
-  (method: string, trainingTasks: number): Arm =>
+  (method: string, tasksByModel: Record<string, number>): Arm =>
   async (terms) => {
+    const trainingTasks = tasksByModel[terms.model];
+    if (!trainingTasks) throw new Error(`Give ${method} a count of tasks for ${terms.model} in index.ts.`);
     const sizes = `--train ${trainingTasks} --limit ${terms.testTasks} --trials 1`;
     const { methods, results } = unrepeat(
       terms,

@@ -1,7 +1,7 @@
 import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { Button, KeyHint } from './controls.js';
 import { Prose } from './text.js';
-import { tell } from './toast.js';
+import { tellError } from './toast.js';
 
 interface DialogProps {
   title: string;
@@ -43,8 +43,7 @@ export function FormDialog({ verb, onSubmit, children, ...dialog }: FormProps): 
     onSubmit(Object.fromEntries(fields)).then(
       // Where it was dismissed meanwhile, another dialog may be open now.
       () => form.isConnected && dialog.onClose(),
-      ({ message }: Error) =>
-        form.isConnected ? setState({ error: message }) : tell({ text: message, isError: true }),
+      (error: Error) => (form.isConnected ? setState({ error: error.message }) : tellError(error)),
     );
   }
   return (

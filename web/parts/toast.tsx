@@ -19,7 +19,7 @@ export function tell(message?: Message): void {
   changes.dispatchEvent(new Event('change'));
 }
 
-const tellError = ({ message }: Error): void => tell({ text: message, isError: true });
+export const tellError = ({ message }: Error): void => tell({ text: message, isError: true });
 
 /** Does one piece of work at a time, and tells what came of it. */
 export function useWork(): [isBusy: boolean, start: (work: () => Promise<Message>) => void] {
