@@ -135,6 +135,8 @@ export interface Source {
   /** Which attempt at the task, as the source numbers them. */
   trial?: number;
   file?: string;
+  /** A hash of the end user's id, where the source names one. It is no part of a run's identity. */
+  user?: string;
   /** For a retry: the `conductOf` the trial that had failed, and the newest reflection that was in view. */
   retry?: { of: string; reflection: Reflection };
 }

@@ -1,6 +1,7 @@
 import { messageOf } from '../core/errors.js';
 import { isObject, type Json, type JsonObject } from '../core/json.js';
 import type { JsonRecord } from '../system/json-records.js';
+import { hashedUser } from './end-user.js';
 import type { Format, ReadTrace, Skipped } from './format.js';
 import { formats as builtIn } from './formats/index.js';
 import { Gatherer, type Group, type Place } from './gatherer.js';
@@ -110,7 +111,9 @@ function* located(read: () => Iterable<ReadTrace | Error>, place: Place, record?
       if (item instanceof Error) yield { ...place, reason: item.message };
       else {
         const { trajectory, verdict, reference, hidden, aliases, scores = record } = item;
-        const source = 'file' in item.source ? item.source : { ...item.source, file: place.file };
+        const { user, ...origin } = item.source;
+        const file = 'file' in origin ? origin.file : place.file;
+        const source = { ...origin, file, ...(user && { user: hashedUser(user) }) };
         yield { source, trajectory, verdict, reference, hidden, aliases, scores };
       }
     }

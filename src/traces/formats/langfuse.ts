@@ -1,6 +1,7 @@
 import { UnrepeatError } from '../../core/errors.js';
 import { isObject, type JsonObject } from '../../core/json.js';
 import type { Usage } from '../../core/message.js';
+import { userIn } from '../end-user.js';
 import type { Piece, SpreadFormat } from '../format.js';
 import { plainMessage } from '../messages/message.js';
 import { usageOf } from '../messages/usage.js';
@@ -109,6 +110,7 @@ function rootOf(trace: JsonObject, id: string): Operation {
     input: trace.input,
     output: trace.output,
     tags: namesOf(trace.tags),
+    user: userIn(trace),
     scores: Object.fromEntries([...columns.filter(([, value]) => typeof value === 'number'), ...scores]),
   };
 }
@@ -137,6 +139,7 @@ function operationOf(observation: JsonObject, trace: string): Operation {
     tools: objectOf(objectOf(unwrapped(observation.metadata)).attributes)['gen_ai.tool.definitions'],
     callId: nameOf(answer?.tool_call_id),
     tags: namesOf(observation.tags),
+    user: userIn(observation),
   };
 }
 

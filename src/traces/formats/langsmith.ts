@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../core/json.js';
+import { userIn } from '../end-user.js';
 import type { Piece, SpreadFormat } from '../format.js';
 import { usageOf } from '../messages/usage.js';
 import type { Operation } from '../spans/operation.js';
@@ -96,5 +97,6 @@ function operationOf(run: JsonObject): Operation {
       ]),
     ),
     tags: namesOf(run.tags),
+    user: userIn({ metadata: extra.metadata ?? run.metadata ?? run.custom_metadata }),
   };
 }

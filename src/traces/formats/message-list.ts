@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../core/json.js';
+import { userIn } from '../end-user.js';
 import type { SpreadFormat } from '../format.js';
 import { isResponse } from '../messages/sides.js';
 import { isMessage } from '../messages/steps.js';
@@ -12,9 +13,14 @@ export const messageList: SpreadFormat<JsonObject> = {
     isMessage(record) ? following || !isResponse(record) : following && record.type === 'item_reference',
   // One id for all, so a conversation of the same name in another file is another conversation.
   split: (message) => [{ value: message, group: conversationOf(message), id: 'message' }],
-  join: (messages) => [
-    loggedTrace({ id: messages[0] && conversationOf(messages[0]) }, 'messages', { request: messages }),
-  ],
+  join(messages) {
+    const id = messages[0] && conversationOf(messages[0]);
+    const user = messages
+      .filter(({ role }) => role === 'user')
+      .map(userIn)
+      .find(Boolean);
+    return [loggedTrace({ id, user }, 'messages', { request: messages })];
+  },
 };
 
 function conversationOf(message: JsonObject): string | undefined {

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../core/json.js';
 import type { Verdict } from '../../core/trial.js';
+import { userIn } from '../end-user.js';
 import type { ReadTrace, RecordFormat } from '../format.js';
 import { exchangeOf } from '../messages/exchange.js';
 import { plainMessage } from '../messages/message.js';
@@ -25,7 +26,7 @@ const outcomeFields = ['passed', 'outcome', 'verdict', 'resolved', 'is_correct',
 
 /** `record` gives the ids, tags and outcome that stand beside the messages. */
 export function loggedTrace(record: JsonObject, format: string, { request, response }: Sides): ReadTrace {
-  const { prompt, reply, usage, model, tools, ending } = exchangeOf(request, response);
+  const { prompt, reply, usage, model, tools, ending, user } = exchangeOf(request, response);
   const about = record.metadata ? { ...objectOf(unwrapped(record.metadata)), ...record } : record;
   const ids = namesOf(idFields.map((name) => about[name] ?? null));
   const expected = nameOf(...referenceFields.map((name) => about[name]));
@@ -40,7 +41,7 @@ export function loggedTrace(record: JsonObject, format: string, { request, respo
   const usages = plain.map((message) => usageOf(message.usage_metadata ?? message.usage));
   const answered = objectOf(plain.findLast((message) => message.response_metadata)?.response_metadata);
   return {
-    source: { format, id: ids?.[0], trial: numberOf(about.trial) },
+    source: { format, id: ids?.[0], trial: numberOf(about.trial), user: userIn(record) ?? user },
     trajectory: trajectoryOf(stepsOf(messages), {
       tools,
       ending,

@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from '../../core/json.js';
+import { hashedUser } from '../end-user.js';
 import type { Piece, SpreadFormat } from '../format.js';
 import { aiSdk } from '../spans/ai-sdk.js';
 import { genAi } from '../spans/gen-ai.js';
@@ -51,7 +52,7 @@ function isSpan(record: JsonObject): boolean {
 }
 
 function spanPiece(given: JsonObject): Piece<Span> {
-  const span = spanOf(given);
+  const span = withHashedUser(spanOf(given));
   return { value: span, group: span.trace || undefined, id: span.id, conversation: conversationOf(span) };
 }
 
@@ -72,6 +73,28 @@ export const conversationAttributes = ['gen_ai.conversation.id', 'session.id'];
 
 const conversationOf = ({ attributes }: Span): string | undefined =>
   nameOf(...conversationAttributes.map((key) => attributes[key]));
+
+const userAttributes = [
+  'user.id',
+  'enduser.id',
+  'enduser.pseudo.id',
+  'langfuse.user.id',
+  'ai.telemetry.metadata.userId',
+  'traceloop.association.properties.user_id',
+];
+
+const userOf = ({ attributes }: Span): string | undefined =>
+  nameOf(...userAttributes.map((key) => attributes[key]));
+
+/** A received span is redacted and stored before it is joined, so the id is hashed first. */
+function withHashedUser(span: Span): Span {
+  const hashes = userAttributes.flatMap((key) => {
+    const id = nameOf(span.attributes[key]);
+    return id === undefined ? [] : [[key, hashedUser(id)]];
+  });
+  if (hashes.length === 0) return span;
+  return { ...span, attributes: { ...span.attributes, ...Object.fromEntries(hashes) } };
+}
 
 /** Puts log records on their spans. Exporters resend, so a span or a record may come twice. */
 function merged(pieces: readonly Span[]): Span[] {
@@ -99,7 +122,7 @@ function operationOf(span: Span): Operation {
     textOf(attributes['gen_ai.evaluation.name']),
     attributes['gen_ai.evaluation.score.value'] ?? attributes['gen_ai.evaluation.score.label'],
   ]);
-  const common = { trace, id, parent, start, error, conversation: conversationOf(span) };
+  const common = { trace, id, parent, start, error, conversation: conversationOf(span), user: userOf(span) };
   const name = read?.name ?? span.name ?? '';
   return Object.assign(common, read ?? { kind: 'other' as const }, {
     name,

@@ -35,6 +35,7 @@ const shape = z.object({
     parent: text.optional(),
     trial: z.number().optional(),
     file: text.optional(),
+    user: text.optional(),
     retry: z.object({ of: text, reflection: z.object({ text }) }).optional(),
   }),
   trajectory: z.object({

@@ -2,6 +2,7 @@ import { isObject, type Json, type JsonObject } from '../../core/json.js';
 import type { ToolSchema, Usage } from '../../core/message.js';
 import type { Ending } from '../../core/trial.js';
 import { wholeObjects } from '../../system/json-text.js';
+import { userIn } from '../end-user.js';
 import { foldStream } from '../streams/fold.js';
 import { type Field, field, isList, listOf, nameOf, objectOf, textOf, unwrapped } from '../values.js';
 import { toolsOf } from './calls.js';
@@ -18,6 +19,8 @@ export interface Exchange {
   model?: string;
   usage?: Usage;
   ending?: Ending;
+  /** The end user's id as the request gives it. Only `hashedUser` of it may be stored. */
+  user?: string;
 }
 
 /**
@@ -54,6 +57,7 @@ export function exchangeOf(givenRequest: Field, givenResponse: Field): Exchange 
       response.totalUsage ?? response.usage ?? field(response, 'usageMetadata') ?? last.usage_metadata,
     ),
     ending: endingOf(response) ?? endingOf(last) ?? endingOf(metadata),
+    user: userIn(request) ?? userIn(response),
   };
 }
 

@@ -56,6 +56,7 @@ export function callAt(place: Placed): ModelCall {
     tools: exchange.tools ?? toolsOf(tools) ?? toolsOf(definitions),
     model: model ?? exchange.model,
     usage: usage ?? exchange.usage,
+    user: exchange.user,
     ending: error === undefined ? (exchange.ending ?? endingOf({ finishReason })) : 'crashed',
   };
 }

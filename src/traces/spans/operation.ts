@@ -26,6 +26,8 @@ export interface Operation {
   /** The call that a tool answered. */
   callId?: string;
   conversation?: string;
+  /** The end user's id. */
+  user?: string;
   scores?: JsonObject;
   tags?: readonly string[];
 }

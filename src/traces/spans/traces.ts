@@ -1,5 +1,6 @@
 import { UnrepeatError } from '../../core/errors.js';
 import type { Step } from '../../core/trial.js';
+import { hashedUser } from '../end-user.js';
 import type { ReadTrace } from '../format.js';
 import { callOf } from '../messages/calls.js';
 import { totalUsage } from '../messages/usage.js';
@@ -23,6 +24,8 @@ export function tracesOf(operations: readonly Operation[], format: string, advic
   const main = mainThreads(threads);
   const tools = toolsByThread(places, threads);
   const conversation = operations.find((each) => each.conversation)?.conversation;
+  const named = [...operations, ...calls].find((each) => each.user)?.user;
+  const user = named && hashedUser(named);
   return threads.map((thread) => {
     const { operation, agent } = thread.calls[0].place;
     const traces = new Set(thread.calls.map(({ place }) => place.operation.trace));
@@ -33,7 +36,9 @@ export function tracesOf(operations: readonly Operation[], format: string, advic
     const crashed = own.findLast(({ root }) => root)?.operation.error !== undefined;
     const tags = [...new Set(own.flatMap((place) => (place.root && place.operation.tags) || []))];
     return {
-      source: isMain ? { format, id } : { format, id: (agent?.operation ?? operation).id, parent: id },
+      source: isMain
+        ? { format, id, user }
+        : { format, id: (agent?.operation ?? operation).id, parent: id, user },
       trajectory: trajectoryOf(
         steps.map((step, index) => ({ ...step, index })),
         {
