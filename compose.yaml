@@ -40,6 +40,8 @@ services:
     environment:
       <<: *environment
       UNREPEAT_TOKEN: ${UNREPEAT_TOKEN:?Set UNREPEAT_TOKEN}
+      # Where it is set, UNREPEAT_TOKEN reaches only the proxy, OTLP, recall and outcomes.
+      UNREPEAT_REVIEWER_TOKEN:
     ports:
       - 127.0.0.1:4318:4318
 

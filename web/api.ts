@@ -2,7 +2,7 @@ import useSWR, { mutate, type SWRResponse } from 'swr';
 import type { Snapshot } from '../src/app/browse/page.js';
 import type { Api } from '../src/server/api.js';
 import { queryText } from './location.js';
-import { recalled } from './remembered.js';
+import { keptToken } from './token.js';
 
 type Named<Name> = Name extends `get /views/${infer Path}` ? Path : never;
 export type ViewName = Named<keyof Api>;
@@ -23,14 +23,18 @@ export class ApiError extends Error {
 }
 
 /** Paths are relative, so the UI also works under a reverse proxy's prefix. */
-async function request<Answer>(method: string, path: string, body?: BodyInit): Promise<Answer> {
+async function request<Answer>(
+  method: string,
+  path: string,
+  body?: BodyInit,
+  token = keptToken(),
+): Promise<Answer> {
   if (snapshot) {
     const answer = snapshot.views[path.replace(/\?.*/, '')];
     if (answer === undefined)
       throw new ApiError(404, 'This report does not hold that. `unrepeat serve` shows everything.');
     return answer as Answer;
   }
-  const token = recalled('sessionStorage', 'token');
   const response = await fetch(`api${path}`, {
     method,
     body,
@@ -97,8 +101,9 @@ export function send<Name extends Exclude<keyof Api, `get ${string}`>>(
   name: Name,
   id?: string,
   input?: Name extends 'post /files/{id}' ? File : Api[Name]['input'],
+  token?: string,
 ): Promise<Api[Name]['answer']> {
   const [method = '', path = ''] = name.split(' ');
   const body = (input as unknown) instanceof File ? (input as File) : JSON.stringify(input);
-  return request<Api[Name]['answer']>(method.toUpperCase(), withId(path, id), body).finally(refresh);
+  return request<Api[Name]['answer']>(method.toUpperCase(), withId(path, id), body, token).finally(refresh);
 }

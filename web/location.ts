@@ -16,7 +16,7 @@ export function queryText(query: object = {}): string {
 export const hrefOf = (path: readonly (string | undefined)[], query?: object): string =>
   `#/${path.flatMap((part) => (part ? encodeURIComponent(part) : [])).join('/')}${queryText(query)}`;
 
-function placeOf(hash: string): Place {
+export function placeOf(hash: string): Place {
   const [, path = '', query] = /^#?([^?]*)\??(.*)$/s.exec(hash) ?? [];
   // This decoder takes a stray % as it is, where `decodeURIComponent` throws.
   const decoded = (part: string): string => new URLSearchParams(`part=${part}`).get('part') ?? '';

@@ -11,7 +11,7 @@ interface Waiting extends HeldCall {
   decide(answer: boolean | string): void;
 }
 
-/** Calls that wait for a person, who answers through the API. No answer in time is a no. */
+/** Calls that wait for a reviewer, who answers through the API. No answer in time is a no. */
 export function approvals(timeoutMs: number, emit: Emit) {
   const waiting = new Map<string, Waiting>();
 
@@ -61,6 +61,7 @@ export function approvals(timeoutMs: number, emit: Emit) {
     route({
       method: 'post',
       path: '/approvals/{id}',
+      role: 'reviewer',
       summary: 'Let a held call through, or decline it. The agent is told the reason',
       input: z.strictObject({ approved: z.boolean(), reason: z.string().max(2000).optional() }),
       output: z.object({ approved: z.boolean() }),

@@ -1,32 +1,31 @@
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { createServer, type Server } from 'node:http';
 import { createRequire } from 'node:module';
 import { getRequestListener } from '@hono/node-server';
 import type { LearnOptions } from '../app/learn.js';
 import { type OwnMemory, ownMemory } from '../app/memory/index.js';
 import type { MemoryOptions } from '../app/memory/options.js';
-import { messageOf } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
 import { namedModel } from '../models/named.js';
 import type { Log } from '../system/log.js';
-import { admission } from './access.js';
+import { admission, type Tokens } from './access.js';
 import { allRoutes } from './api.js';
 import { approvals } from './approvals.js';
 import { browsing } from './browsing.js';
-import { bodyOf, Refusal, refuse } from './http.js';
+import { type ApiHandler, dispatcher } from './dispatch.js';
+import { Refusal } from './http.js';
 import { learner } from './learner.js';
 import { listen } from './listen.js';
 import { upstreamOf } from './local-upstream.js';
 import { monitoring } from './monitoring.js';
+import { openApi } from './open-api.js';
 import { type Handler, proxy } from './proxy.js';
 import { receiver } from './receiver.js';
-import { application, openApi, type Route } from './route.js';
-import { sendPage } from './send-page.js';
+import { application, type Route } from './route.js';
 import { upstreamAt } from './upstream.js';
 
-export interface ServerOptions {
+export interface ServerOptions extends Tokens {
   host: string;
   port: number;
-  token?: string;
   /** A base URL, `local` or `local:NAME`. */
   upstream?: string;
   /** In bytes, also after decompression. */
@@ -41,15 +40,22 @@ export interface ServerOptions {
   log?: Log;
 }
 
+export interface RunningServer {
+  url: string;
+  /** The UI's address. A reviewer's token that was made at the start is in its fragment, which no request carries. */
+  ui: string;
+  close(): Promise<void>;
+}
+
 /** For replies that are still streaming when the server is told to stop. */
 const graceMs = 10_000;
 /** Longer than clients and load balancers keep a connection, so that they close it first. */
 const keepAliveMs = 75_000;
 
-export async function startServer(options: ServerOptions): Promise<{ url: string; close(): Promise<void> }> {
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { host, maxBody: limit, emit } = options;
   const { store: location, agent, redact } = options.memory;
-  const admit = admission(host, options.token);
+  const admit = admission(host, options, holdsCalls(options.memory));
   const held = approvals(options.approvalWaitMs ?? 300_000, emit);
   const watch = options.memory.watch && { ...options.memory.watch, approve: held.approve };
   const memory = ownMemory({
@@ -67,26 +73,9 @@ export async function startServer(options: ServerOptions): Promise<{ url: string
   );
   const otlp = receiver(memory, { limit, redact, emit });
   const browser = browsing(memory, { location, agent }, emit);
-  const api = apiOf(allRoutes({ memory, browser, learn: learning.learn, redact, held }));
+  const api = apiOf(allRoutes({ memory, browser, learn: learning.learn, redact, held }), options);
 
-  async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    monitor.observe(request, response);
-    if (await monitor.health(request, response)) return;
-    const url = new URL(`http://localhost${request.url?.startsWith('/') ? request.url : '/'}`);
-    admit.origin(request.headers);
-    // A browser cannot send the token for a page. The page holds no data, and asks for the token.
-    if (url.pathname === '/') return sendPage(request, response);
-    admit.token(request.headers);
-    if (await monitor.metrics(request, response)) return;
-    const isOtlp = /^\/v1\/(?:traces|logs|metrics)$/.test(url.pathname);
-    const handler = isOtlp ? otlp.handle : url.pathname.startsWith('/v1/') ? forward : api;
-    await handler(request, response, url, await bodyOf(request, limit));
-  }
-  const server = createServer((request, response) =>
-    handle(request, response).catch((error) =>
-      refuse(response, error instanceof Refusal ? error : new Refusal(500, messageOf(error))),
-    ),
-  );
+  const server = createServer(dispatcher({ admit, monitor, otlp: otlp.handle, forward, api, limit }));
 
   async function close(): Promise<void> {
     monitor.stop();
@@ -103,8 +92,11 @@ export async function startServer(options: ServerOptions): Promise<{ url: string
     close().then(() => Promise.reject(error)),
   );
   void memory.ready();
-  return { url, close };
+  return { url, ui: admit.madeToken ? `${url}/#/?token=${admit.madeToken}` : `${url}/`, close };
 }
+
+const holdsCalls = ({ watch }: MemoryOptions): boolean =>
+  Object.values(watch?.guards ?? {}).includes('approval');
 
 function proxyOf(memory: OwnMemory, { upstream, learning, emit }: ServerOptions): Handler {
   if (upstream === undefined)
@@ -118,11 +110,11 @@ function proxyOf(memory: OwnMemory, { upstream, learning, emit }: ServerOptions)
   );
 }
 
-function apiOf(routes: readonly Route[]): Handler {
+function apiOf(routes: readonly Route[], tokens: Tokens): ApiHandler {
   const { version } = createRequire(import.meta.url)('#package/package.json');
-  const app = application(routes, openApi(routes, version));
-  return (request, response, _, body) =>
-    getRequestListener((fetched) => app.fetch(fetched, { body }), { overrideGlobalObjects: false })(
+  const app = application(routes, openApi(routes, version, tokens));
+  return (request, response, admitted) =>
+    getRequestListener((fetched) => app.fetch(fetched, admitted), { overrideGlobalObjects: false })(
       request,
       response,
     );

@@ -1,7 +1,8 @@
 import { type Context, Hono } from 'hono';
-import { z } from 'zod';
+import type { z } from 'zod';
 import { messageOf, UnrepeatError, UsageError } from '../core/errors.js';
 import { parseJson } from '../system/json-text.js';
+import { expectRole, type Role } from './access.js';
 import { errorBody, Refusal } from './http.js';
 
 /** One operation of the JSON API. Its check of the input and its OpenAPI description both come from this. */
@@ -10,6 +11,8 @@ export interface Route<Input extends z.ZodType = z.ZodType, Answer = unknown> {
   /** Under `/api`, with at most one parameter, `{id}`. */
   path: string;
   summary: string;
+  /** The least role that may call it. The default is `operator`. */
+  role?: Role;
   /** The query of a `get`, and otherwise the body. */
   input?: Input;
   /** The body is a file's bytes, and no JSON. */
@@ -39,20 +42,26 @@ export const route = <
   given: Route<Input, Answer> & { method: Method; path: Path; output?: Output },
 ): Route & { signature?: Signature<`${Method} ${Path}`, z.input<Input>, Answer> } => given as Route;
 
-export function application(routes: readonly Route[], description: object): Hono {
-  const app = new Hono().basePath('/api');
+/** What the server knows of a request before it is routed. */
+export interface Admitted {
+  role: Role;
+  body: Buffer;
+}
+
+/** A role is checked once the route is known, so that no other spelling of a path gets round it. */
+export function application(routes: readonly Route[], description: object): Hono<{ Bindings: Admitted }> {
+  const app = new Hono<{ Bindings: Admitted }>().basePath('/api');
   const failed = (status: number, message: string): Response => Response.json(errorBody(message), { status });
-  app.get('/openapi.json', (context) => context.json(description));
-  for (const { method, path, input, answer } of routes)
-    app.on(method, path.replace('{id}', ':id'), async (context) =>
-      Response.json(
-        await answer(
-          input && checked(input, await inputOf(context)),
-          context.req.param('id') ?? '',
-          (context.env as { body: Buffer }).body,
-        ),
-      ),
-    );
+  app.get('/openapi.json', (context) => {
+    expectRole(context.env.role, 'operator');
+    return context.json(description);
+  });
+  for (const { method, path, role = 'operator', input, answer } of routes)
+    app.on(method, path.replace('{id}', ':id'), async (context) => {
+      expectRole(context.env.role, role);
+      const given = input && checked(input, await inputOf(context));
+      return Response.json(await answer(given, context.req.param('id') ?? '', context.env.body));
+    });
   app.notFound(() =>
     failed(
       404,
@@ -86,45 +95,4 @@ function checked(schema: z.ZodType, value: unknown): unknown {
   const [issue] = error?.issues ?? [];
   if (issue) throw new Refusal(400, `${issue.path.join('.') || 'The input'}: ${issue.message}.`);
   return data;
-}
-
-const schemaOf = (type: z.ZodType): z.core.JSONSchema.BaseSchema => {
-  const { $schema: _, ...schema } = z.toJSONSchema(type, { io: 'input' });
-  return schema;
-};
-const content = (type: z.ZodType): object => ({
-  content: { 'application/json': { schema: schemaOf(type) } },
-});
-const file = { content: { 'application/octet-stream': {} } };
-const failure = z.object({ error: z.object({ message: z.string() }) });
-
-export function openApi(routes: readonly Route[], version: string): object {
-  const paths: Record<string, object> = {};
-  for (const { method, path, summary, input, takesFile, output } of routes) {
-    if (!output) continue;
-    const query = method === 'get' && input ? Object.entries(schemaOf(input).properties ?? {}) : [];
-    const operation = {
-      summary,
-      parameters: [
-        ...(path.includes('{id}')
-          ? [{ name: 'id', in: 'path', required: true, schema: { type: 'string' } }]
-          : []),
-        ...query.map(([name, schema]) => ({ name, in: 'query', schema })),
-      ],
-      requestBody: takesFile ? file : method !== 'get' && input ? content(input) : undefined,
-      responses: {
-        200: { description: 'Done', ...content(output) },
-        default: { description: 'Not done', ...content(failure) },
-      },
-    };
-    paths[`/api${path}`] = { ...paths[`/api${path}`], [method]: operation };
-  }
-  const securitySchemes = { token: { type: 'http', scheme: 'bearer' } };
-  return {
-    openapi: '3.1.0',
-    info: { title: 'unrepeat', version },
-    paths,
-    components: { securitySchemes },
-    security: [{}, { token: [] }],
-  };
 }

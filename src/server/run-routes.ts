@@ -35,6 +35,7 @@ export function runRoutes(memory: Memory, learn: Learner['learn'], redact: reado
     route({
       method: 'post',
       path: '/recall',
+      role: 'agent',
       summary:
         'The advice for a task. In a conversation, a lesson is given once and its exposure is recorded',
       input: z.strictObject({ input: z.string(), conversation: z.string().min(1).optional() }),
@@ -44,6 +45,7 @@ export function runRoutes(memory: Memory, learn: Learner['learn'], redact: reado
     route({
       method: 'post',
       path: '/conversations/{id}/outcome',
+      role: 'agent',
       summary: 'Say how a conversation ended. It need not have been recorded yet',
       input: z.strictObject({
         passed: z.boolean().nullable(),

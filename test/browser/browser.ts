@@ -12,8 +12,8 @@ afterAll(() => browser.close());
 export const screens = { laptop: { width: 1360, height: 850 }, phone: { width: 390, height: 800 } };
 
 /** `unrepeat serve` in a folder, for one test. */
-export async function serve(folder: string, env: NodeJS.ProcessEnv = {}) {
-  const served = unrepeat(folder, ['serve', '--port', '0', '--json'], { env });
+export async function serve(folder: string, env: NodeJS.ProcessEnv = {}, flags: string[] = []) {
+  const served = unrepeat(folder, ['serve', '--port', '0', '--json', ...flags], { env });
   function stop() {
     served.child.kill();
     return served;
@@ -21,7 +21,8 @@ export async function serve(folder: string, env: NodeJS.ProcessEnv = {}) {
   onTestFinished(async () => void (await stop()));
   const early = served.then(({ stderr }) => Promise.reject(new Error(stderr)));
   const [line] = await Promise.race([once(served.child.stdout, 'data'), early]);
-  return { url: `${JSON.parse(line).url}/`, stop };
+  const { url, ui } = JSON.parse(line);
+  return { url: `${url}/`, ui, stop };
 }
 
 /** A tab that lasts for one test. `troubles` gets every error, dialog, and request to another place. */
@@ -34,7 +35,7 @@ export async function open(url: string, options: BrowserContextOptions = {}) {
   page.on('pageerror', (error) => troubles.push(error.message));
   page.on('dialog', (dialog) => dialog.dismiss().then(() => troubles.push(`A dialog: ${dialog.message()}`)));
   await context.route(
-    ({ href }) => !href.startsWith(url),
+    ({ href }) => !href.startsWith(url.replace(/#.*/, '')),
     (route) => route.abort().then(() => troubles.push(`A request for ${route.request().url()}`)),
   );
   await page.goto(url);

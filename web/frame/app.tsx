@@ -28,7 +28,7 @@ export function App(): ReactNode {
   useEffect(() => void (counts && refresh()), [counts]);
   useEffect(() => void (address !== undefined && scrollTo(0, 0)), [address]);
 
-  if (error?.status === 401) return <SignIn />;
+  if (error?.status === 401 || error?.status === 403) return <SignIn isAgents={error.status === 403} />;
   return (
     <div className="frame">
       <Sidebar status={status} />

@@ -1,14 +1,15 @@
 import { type ReactNode, type SubmitEvent, useState } from 'react';
 import { refresh } from '../api.js';
-import { Button, Field } from '../parts/controls.js';
+import { Button, TokenField } from '../parts/controls.js';
 import { Header } from '../parts/layout.js';
-import { remember } from '../remembered.js';
+import { keepToken } from '../token.js';
 
-export function SignIn(): ReactNode {
+/** `isAgents` says that the tab has the agent's token, which does not reach the UI's routes. */
+export function SignIn({ isAgents }: { isAgents: boolean }): ReactNode {
   const [wasRefused, setRefused] = useState(false);
   async function submit(event: SubmitEvent<HTMLFormElement>): Promise<void> {
     event.preventDefault();
-    remember('sessionStorage', 'token', `${new FormData(event.currentTarget).get('token')}`.trim());
+    keepToken(`${new FormData(event.currentTarget).get('token')}`.trim());
     await refresh();
     // With the right token, this form is gone by now.
     setRefused(true);
@@ -18,23 +19,14 @@ export function SignIn(): ReactNode {
       <form className="card card-body stack" onSubmit={submit}>
         <Header
           title="This server needs its token"
-          about="It was started with UNREPEAT_TOKEN or --token. This tab keeps it until you close it."
+          about="Give UNREPEAT_REVIEWER_TOKEN if it was started with one, and otherwise UNREPEAT_TOKEN. This tab keeps it until you close it."
         />
-        <Field label="Token">
-          {(id) => (
-            <input
-              id={id}
-              name="token"
-              type="password"
-              required
-              pattern="\s*[!-~]+\s*"
-              autoComplete="current-password"
-            />
-          )}
-        </Field>
-        {wasRefused && (
+        <TokenField label="Token" />
+        {(wasRefused || isAgents) && (
           <p className="note bad" role="alert">
-            That is not this server's token.
+            {isAgents
+              ? "That is the agent's token. Give the reviewer's."
+              : "That is not this server's token."}
           </p>
         )}
         <Button type="submit" look="primary">

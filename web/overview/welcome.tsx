@@ -3,7 +3,7 @@ import { snapshot } from '../api.js';
 import { ImportButton } from '../frame/importing.js';
 import { Icon } from '../parts/icon.js';
 import { Card, Header } from '../parts/layout.js';
-import { HeldCalls } from './awaiting.js';
+import { HeldCalls } from './held-calls.js';
 
 export function Welcome(): ReactNode {
   const base = snapshot ? 'http://127.0.0.1:4318/' : new URL('.', location.href).href;

@@ -109,3 +109,20 @@ export function Field({ label, children }: { label: string; children(id: string)
     </div>
   );
 }
+
+export function TokenField({ label }: { label: string }): ReactNode {
+  return (
+    <Field label={label}>
+      {(id) => (
+        <input
+          id={id}
+          name="token"
+          type="password"
+          required
+          pattern="\s*[!-~]+\s*"
+          autoComplete="current-password"
+        />
+      )}
+    </Field>
+  );
+}

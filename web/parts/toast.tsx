@@ -22,7 +22,7 @@ export function tell(message?: Message): void {
 export const tellError = ({ message }: Error): void => tell({ text: message, isError: true });
 
 /** Does one piece of work at a time, and tells what came of it. */
-export function useWork(): [isBusy: boolean, start: (work: () => Promise<Message>) => void] {
+export function useWork(): [isBusy: boolean, start: (work: () => Promise<Message | undefined>) => void] {
   const [isBusy, setBusy] = useState(false);
   // The state is a render behind, and a key may come in between.
   const isWorking = useRef(false);
@@ -30,7 +30,7 @@ export function useWork(): [isBusy: boolean, start: (work: () => Promise<Message
     isWorking.current = now;
     setBusy(now);
   }
-  function start(work: () => Promise<Message>): void {
+  function start(work: () => Promise<Message | undefined>): void {
     if (isWorking.current) return;
     setWorking(true);
     void work()

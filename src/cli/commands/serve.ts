@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { Option } from 'commander';
 import type { LearnOptions } from '../../app/learn.js';
+import type { RunningServer } from '../../server/index.js';
 import type { Definition } from '../command.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
 import { type LogFlags, logOf, logOption } from '../logging.js';
@@ -37,7 +38,10 @@ export const serve: Definition<Flags> = {
     new Option('--upstream <url>', "the provider's base URL, or local for the embedded model"),
     new Option('--port <n>', '0 takes any that is free').argParser(wholeNumber(0)).default(4318),
     new Option('--host <address>', 'any but loopback needs a token').default('127.0.0.1'),
-    new Option('--token <secret>', 'that clients must send; better set as UNREPEAT_TOKEN'),
+    new Option(
+      '--token <secret>',
+      "that clients must send; better set as UNREPEAT_TOKEN. A reviewer's is UNREPEAT_REVIEWER_TOKEN",
+    ),
     new Option('--max-body <mebibytes>', 'of a request, up to 400').argParser(wholeNumber(1)).default(32),
     new Option(
       '--learn-every <time>',
@@ -61,16 +65,18 @@ export const serve: Definition<Flags> = {
       token = process.env.UNREPEAT_TOKEN || undefined,
       ...rest
     } = options;
+    const reviewerToken = takeReviewerToken();
     const [{ startServer }, { namedEmbedder }] = await Promise.all([
       import('../../server/index.js'),
       import('../../models/embedding/index.js'),
     ]);
     const memory = { ...memoryIn(options), watch: await watchIn(options, store) };
     const isOwnServer = /^\s*(?:compatible|ollama):/i.test(`${options.embedder}`);
-    const { url, close } = await startServer({
+    const server = await startServer({
       host,
       port,
       token,
+      reviewerToken,
       upstream,
       emit,
       log: options.logFormat === 'json' ? logOf(options) : undefined,
@@ -82,16 +88,30 @@ export const serve: Definition<Flags> = {
         : memory,
       learning: { ...modelSettings(rest), effects: effectsOf(options) },
     });
-    const lines = [
-      `Listening at ${url}`,
-      `  UI     ${url}/`,
-      `  Proxy  ${upstream ? `${url}/v1 as your client's base URL` : 'off, until you add --upstream URL'}`,
-      `  OTLP   ${url}/v1/traces and /v1/logs`,
-      `  API    ${url}/api/openapi.json`,
-    ];
-    process.stdout.write(`${json ? JSON.stringify({ url }) : lines.join('\n')}\n`);
+    const { url, ui, close } = server;
+    process.stdout.write(`${json ? JSON.stringify({ url, ui }) : addresses(server, upstream)}\n`);
     if (!signal.aborted) await once(signal, 'abort');
     await close();
     return { json: undefined, text: '' };
   },
 };
+
+/** It has no flag, since every program on the machine can read a command line. No child process inherits it. */
+function takeReviewerToken(): string | undefined {
+  const token = process.env.UNREPEAT_REVIEWER_TOKEN || undefined;
+  delete process.env.UNREPEAT_REVIEWER_TOKEN;
+  return token;
+}
+
+function addresses({ url, ui }: RunningServer, upstream?: string): string {
+  const lines = [
+    `Listening at ${url}`,
+    `  UI     ${ui}`,
+    `  Proxy  ${upstream ? `${url}/v1 as your client's base URL, for ${upstream}` : 'off, until you add --upstream URL'}`,
+    `  OTLP   ${url}/v1/traces and /v1/logs`,
+    `  API    ${url}/api/openapi.json`,
+  ];
+  if (new URL(ui).hash)
+    lines.push("The token in the UI's address answers held calls. Keep it from the agent.");
+  return lines.join('\n');
+}

@@ -14,6 +14,8 @@ import { post, provider, scratchMemory, scratchServer, storeWith } from '../../s
 
 const user = (content) => ({ role: 'user', content });
 const assistant = (content) => ({ role: 'assistant', content });
+const reviewerToken = 'reviewer-0123456789';
+const reviewer = { 'x-unrepeat-token': reviewerToken };
 const named = { 'x-unrepeat-conversation': 'c' };
 const calling = (name) => ({ calls: [{ name, arguments: { order: 7 } }] });
 const tools = ['cancel_order', 'restock'].map((name) => ({
@@ -37,7 +39,11 @@ async function attached(way: string, watch, script?, more = {}) {
   async function open() {
     const options = { store: location, watch, ...more };
     if (way === 'proxy') {
-      const { url, close, messages } = await scratchServer({ upstream: upstream.url, memory: options });
+      const { url, close, messages } = await scratchServer({
+        upstream: upstream.url,
+        memory: options,
+        reviewerToken,
+      });
       return { url: `${url}/v1`, send: fetch, close, warnings: messages };
     }
     const memory = scratchMemory(options);
@@ -205,8 +211,8 @@ describe('approval', () => {
         call: { name: 'cancel_order' },
         lessons: ['Restock before cancel_order.'],
       });
-      await post(`${api}/${held.id}`, decision);
-      expect((await post(`${api}/${held.id}`, decision)).status).toBe(404);
+      await post(`${api}/${held.id}`, decision, reviewer);
+      expect((await post(`${api}/${held.id}`, decision, reviewer)).status).toBe(404);
       return (await asking).text;
     }
     expect(await answered('a', { approved: true })).toContain('cancel_order');
