@@ -41,7 +41,9 @@ function tlsSettings(hasKey: boolean): Target['connection']['tls'] {
     throw new UsageError(
       'Set both TEMPORAL_TLS_CLIENT_CERT_PATH and TEMPORAL_TLS_CLIENT_KEY_PATH, or neither.',
     );
-  const asked = `${process.env.TEMPORAL_TLS}`;
+  const asked = process.env.TEMPORAL_TLS?.trim() ?? '';
+  if (!/^(?:true|1|false|0|)$/i.test(asked))
+    throw new UsageError(`TEMPORAL_TLS is ${JSON.stringify(asked)}. Set it to true or false.`);
   // Only `false` keeps the SDK from turning TLS on for a key.
   if (/^(?:false|0)$/i.test(asked) || !(hasKey || authority || crt || /^(?:true|1)$/i.test(asked)))
     return false;

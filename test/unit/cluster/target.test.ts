@@ -12,3 +12,9 @@ test.each([
   vi.stubEnv('TEMPORAL_TLS', asked);
   expect(targetOf({ address: 'localhost' }).connection.tls).toEqual(tls);
 });
+
+test('a TEMPORAL_TLS that is mistyped does not mean plain text', () => {
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv('TEMPORAL_TLS', 'yes');
+  expect(() => targetOf({ address: 'localhost' })).toThrow('true or false');
+});
