@@ -1,9 +1,10 @@
 import type { Job } from '../core/job.js';
 import type { Embedder } from '../core/model.js';
 import { capped } from '../models/capped.js';
+import { providerIn } from '../models/destination.js';
 import { embedderOf } from '../models/embedding/embedder.js';
 import { behind, type Encoder } from '../models/embedding/encoder.js';
-import { namedEncoder, providerIn } from '../models/embedding/named.js';
+import { namedEncoder } from '../models/embedding/named.js';
 import { remembered } from '../models/embedding/remembered.js';
 import { type EmbedderLike, toEncoder } from '../models/embedding/to-encoder.js';
 import { priceOf } from '../models/price.js';

@@ -26,6 +26,8 @@ export interface Definition<Options = never> {
   examples: readonly string[];
   /** It prints for itself, and a signal is its proper end. */
   runsUntilStopped?: boolean;
+  /** It gets its flags alone, and nothing from the environment or a config file. */
+  ignoresSettings?: boolean;
   /** Beside `--store`, `--agent`, `--config` and `--json`, which every command takes. */
   options?(): Option[];
   action(invocation: Invocation<Options>): Promise<Result>;

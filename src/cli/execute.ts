@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { messageOf, UnrepeatError, UsageError } from '../core/errors.js';
-import type { Event } from '../core/events.js';
 import type { Store } from '../core/store.js';
 import type { Definition } from './command.js';
+import { destinationNotices } from './destinations.js';
 import { openDisplay } from './display.js';
 import { harmless } from './harmless.js';
 import { logDisplay, logOf } from './logging.js';
@@ -13,20 +13,20 @@ const waiting = 'Waiting for work in flight. Press Ctrl-C again to leave now.';
 /** Runs a command, prints what it gives, and sets the exit status. */
 export async function execute(definition: Definition, command: Command): Promise<void> {
   const { json, verbose } = command.opts();
-  const events: Event[] = [];
   let display = openDisplay(process.stderr, { verbose });
   let complain = (message: string): unknown => process.stderr.write(`${harmless(message)}\n`);
   const signal = interruption(() => display.emit({ type: 'notice', message: waiting }));
   let opening: Promise<Store> | undefined;
 
   try {
-    const options = settle(command, (event) => events.push(event));
+    const options = definition.ignoresSettings ? command.opts() : settle(command);
     if (options.logFormat === 'json') {
       const log = logOf(options);
       display = logDisplay(log);
       complain = (message) => log('error', message);
     }
-    for (const event of events) display.emit(event);
+    for (const message of await destinationNotices(command, options))
+      display.emit({ type: 'notice', message });
     const store = (): Promise<Store> =>
       (opening ??= import('../store/open-store.js').then(({ openStore }) =>
         openStore({ location: options.store, agent: options.agent, blocking: true }),

@@ -70,7 +70,10 @@ export const commonOptions = (): Option[] =>
   [
     new Option('--store <place>', 'a SQLite file or a postgres:// URL (default: .unrepeat/store.db)'),
     new Option('--agent <name>', 'scopes what is stored and recalled'),
-    new Option('--config <file>', 'settings (default: unrepeat.config.json, if it is there)'),
+    new Option(
+      '--config <file>',
+      'settings (default: unrepeat.config.json, if it is there; see `unrepeat trust`)',
+    ),
     new Option('--json', 'print one JSON value'),
   ].map((option) => option.helpGroup('Common options:'));
 

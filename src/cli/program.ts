@@ -22,6 +22,7 @@ import { show } from './commands/show.js';
 import { store } from './commands/store.js';
 import { taxonomy } from './commands/taxonomy.js';
 import { train } from './commands/train.js';
+import { trust } from './commands/trust.js';
 import { worker } from './commands/worker.js';
 import { remarkingIfEmpty } from './empty-store.js';
 import { register } from './register.js';
@@ -49,6 +50,7 @@ const commands = [
   methods,
   models,
   store,
+  trust,
   doctor,
   demo,
 ];

@@ -1,96 +1,65 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import type { Command, OptionValues } from 'commander';
 import { messageOf, UsageError } from '../core/errors.js';
-import type { Emit } from '../core/events.js';
-import { isObject, type JsonObject } from '../core/json.js';
+import { isRemote, modelRoles, modelsIn, usesBaseUrl } from '../models/destination.js';
+import { type Config, defaultConfigFile, readConfig } from './config/file.js';
+import { risksOf, settable } from './config/risks.js';
+import { isTrusted } from './config/trust.js';
 
-/** What may be set outside the command line. A cloned config can run no code with these. */
-export const settable =
-  `store agent model actorModel evaluatorModel reflectorModel userModel embedder baseUrl contextSize timeout retries seed
-  concurrency rateLimit maxTokens maxCost price data trials method recall temperature memory holdout reads writes
-  temporal taskQueue workerTimeout slots logFormat`.split(/\s+/);
-
-/** A cluster tells a worker what code to run, and a database is sent the traces. Each is sent its password. */
-const stray = (name: string): string =>
-  `The server that "${name}" gives in unrepeat.config.json is used only when you name that file. Add --config unrepeat.config.json.`;
+/** Each beats those before it. */
+const sources = ['config', 'env', 'cli'];
 
 /** A setting comes from its flag, then UNREPEAT_*, then the config file, then its default. */
-export function settle(command: Command, emit: Emit): OptionValues {
-  const options = { ...command.opts() };
-  const file = options.config ?? (process.env.UNREPEAT_CONFIG || undefined);
-  const config = readConfig(file ?? 'unrepeat.config.json', file !== undefined);
+export function settle(command: Command): OptionValues {
+  const named = command.opts().config ?? (process.env.UNREPEAT_CONFIG || undefined);
+  const found =
+    named === undefined && existsSync(defaultConfigFile) ? readConfig(defaultConfigFile) : undefined;
+  const config = named === undefined ? found : readConfig(named);
 
   for (const option of command.options) {
     const name = option.attributeName();
     if (!settable.includes(name) || command.getOptionValueSource(name) === 'cli') continue;
     const variable = `UNREPEAT_${name.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
-    const value = process.env[variable] || config[name];
+    const value = process.env[variable] || config?.settings[name];
     if (value === undefined || value === null) continue;
     try {
-      options[name] = option.parseArg ? option.parseArg(`${value}`, undefined) : `${value}`;
+      const parsed = option.parseArg ? option.parseArg(`${value}`, undefined) : `${value}`;
+      command.setOptionValueWithSource(name, parsed, process.env[variable] ? 'env' : 'config');
     } catch (error) {
       const origin = process.env[variable] ? variable : `"${name}" in the config file`;
       throw new UsageError(`${origin} is ${JSON.stringify(value)}. ${messageOf(error)}`);
     }
-    if (process.env[variable] || file !== undefined) continue;
-    if (name === 'baseUrl') withholdKey(emit);
-    if (name === 'temporal' || (name === 'store' && `${value}`.includes('://')))
-      throw new UsageError(stray(name));
   }
-  if (command.getOptionValueSource('baseUrl') === 'cli' && command.name() !== 'worker')
-    expectOwnServer(options);
-  return options;
+  if (found) expectTrust(found, command);
+  if (command.name() !== 'worker') expectOwnServer(command);
+  return { ...command.opts() };
 }
 
-/** Whoever names a server does not expect their prompts to go to a provider instead. */
-function expectOwnServer({
-  model,
-  actorModel,
-  evaluatorModel,
-  reflectorModel,
-  userModel,
-  watchModel,
-  critics = [],
-  embedder,
-}: OptionValues): void {
-  if (
-    [model, actorModel, evaluatorModel, reflectorModel, userModel, watchModel, ...critics, embedder].some(
-      (name) => /^\s*(compatible|ollama):/i.test(name),
-    )
-  )
-    return;
-  throw new UsageError('No model uses --base-url. To call that server, add --model compatible:NAME.');
-}
-
-/** A config that merely lies in the folder may be anyone's, so it does not get to say where a key goes. */
-function withholdKey(emit: Emit): void {
-  if (!process.env.UNREPEAT_API_KEY) return;
-  delete process.env.UNREPEAT_API_KEY;
-  const message =
-    'UNREPEAT_API_KEY is not sent to the baseUrl in unrepeat.config.json. To send it, add --config unrepeat.config.json.';
-  emit({ type: 'warning', message });
-}
-
-function readConfig(file: string, named: boolean): JsonObject {
-  if (!named && !existsSync(file)) return {};
-  let config: unknown;
-  try {
-    const bytes = readFileSync(file);
-    const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
-    config = JSON.parse(new TextDecoder(encoding).decode(bytes).trim() || '{}');
-  } catch (error) {
-    throw new UsageError(
-      `Could not read the config file ${file}: ${messageOf(error)}. It must be a file of plain JSON, such as { "model": "local" }.`,
-    );
-  }
-  if (!isObject(config)) throw new UsageError(`${file} must hold one object, such as { "model": "local" }.`);
-  return Object.fromEntries(Object.entries(config).map(([key, value]) => [settingNamed(key, file), value]));
-}
-
-function settingNamed(key: string, file: string): string {
-  const name = settable.find(
-    (candidate) => candidate.toLowerCase() === key.replace(/[\s_-]/g, '').toLowerCase(),
+/** A file that merely lies in the folder may be anyone's. Only what this command would take from it counts. */
+function expectTrust(found: Config, command: Command): void {
+  const taken = settable.filter((name) => command.getOptionValueSource(name) === 'config');
+  const risks = risksOf(taken, command.opts());
+  if (risks.length === 0 || isTrusted(found)) return;
+  throw new UsageError(
+    `${found.file} is not trusted, or has changed since it was: ${risks.join('; ')}. ` +
+      `Read it, and then run \`unrepeat trust\`. Add --config ${found.file} instead to use it this once.`,
   );
-  if (name) return name;
-  throw new UsageError(`${file} has no setting "${key}". Choose from: ${settable.join(', ')}.`);
+}
+
+/**
+ * Whoever names a server does not expect their prompts to go to a provider instead.
+ * A model that is chosen more directly than the server, as by a flag over a file, is meant to replace it.
+ */
+function expectOwnServer(command: Command): void {
+  const options = command.opts();
+  if (options.baseUrl === undefined || modelsIn(options).some(usesBaseUrl)) return;
+  const rankOf = (name: string): number => sources.indexOf(`${command.getOptionValueSource(name)}`);
+  const isMisdirected = (role: string): boolean =>
+    [options[role] ?? []].flat().some(isRemote) && rankOf(role) <= rankOf('baseUrl');
+  if (command.getOptionValueSource('baseUrl') === 'cli')
+    throw new UsageError('No model uses --base-url. To call that server, add --model compatible:NAME.');
+  if (modelRoles.some(isMisdirected))
+    throw new UsageError(
+      'A base URL is set, but no model uses it, so a provider would be called instead. Name the model as compatible:NAME, or take out UNREPEAT_BASE_URL or "baseUrl".',
+    );
 }

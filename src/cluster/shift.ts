@@ -6,6 +6,8 @@ import type { Emit } from '../core/events.js';
 import type { Units } from '../core/executor.js';
 import { fingerprint } from '../core/json.js';
 import type { Store } from '../core/store.js';
+import { modelDestinations } from '../models/destination.js';
+import type { Log } from '../system/log.js';
 import { type Brief, ownVersion } from './brief.js';
 import { type Desk, deskOf, type Ticket } from './desk.js';
 import { type Planner, planner } from './planner.js';
@@ -25,6 +27,7 @@ export interface Premises {
   /** The one server that gets this key, whichever a job names. */
   server?: { baseUrl?: string; apiKey: string };
   emit: Emit;
+  log: Log;
 }
 
 /** One worker's stay on one execution. */
@@ -57,6 +60,8 @@ export async function beginShift(
   const signal = signalOn(job, outer);
   const site = siteOf(store, job, { path: [], signal, emit: passingWarnings(desk, premises.emit) });
   const settings = settingsFor(given.brief, premises, ticket.isRetry, site.scope.emit) as never;
+  for (const reader of modelDestinations(given.brief.settings))
+    premises.log('info', `Text from the job's runs goes to ${reader}.`, { job: ticket.job });
   let outfit: Promise<Outfit<Units>> | undefined;
 
   return {

@@ -32,7 +32,7 @@ export async function work(options: WorkerOptions, signal: AbortSignal): Promise
   const registry = processRegistry();
   const monitor = monitoring(registry, slots, log);
   const store = await openStore({ location: options.store, lockWaitMs: storeWaitMs });
-  const shifts = roster({ store, server, emit: monitor.emit });
+  const shifts = roster({ store, server, emit: monitor.emit, log });
   try {
     const { run, ping } = await poller(target, { slots, graceMs, roster: shifts, monitor, log });
     const checks = { store: () => store.jobs.agentOf(''), temporal: ping };

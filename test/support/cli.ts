@@ -16,7 +16,8 @@ export function unrepeat(
   );
   const child = spawn(process.execPath, [main, ...args], {
     cwd,
-    env: { ...Object.fromEntries(inherited), ...env },
+    // No test reads or writes the trust of whoever runs it.
+    env: { ...Object.fromEntries(inherited), XDG_CONFIG_HOME: resolve(cwd, '.user-config'), ...env },
   });
   child.stdin.on('error', () => {}).end(input);
   const output = { stdout: '', stderr: '' };

@@ -1,4 +1,5 @@
 import { UsageError } from '../../core/errors.js';
+import { providerIn } from '../destination.js';
 import { localEncoder } from '../local/encoder.js';
 import type { ModelOptions } from '../named.js';
 import { patient } from '../patient.js';
@@ -14,8 +15,6 @@ export const hostedLimits = { tokensPerText: 2000, textsPerCall: 96 };
 export const unknownLimits = { tokensPerText: 500, textsPerCall: 32 };
 
 const providers = new Map(Object.entries({ openai, google, ollama, compatible }));
-
-export const providerIn = (spec: string): string => spec.replace(/:.*/s, '').trim().toLowerCase();
 
 export function namedEncoder(
   spec: string,

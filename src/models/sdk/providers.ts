@@ -1,5 +1,6 @@
 import type { EmbeddingModelV3 } from '@ai-sdk/provider';
 import { UsageError } from '../../core/errors.js';
+import { addresses, setting } from './addresses.js';
 import type { Connection } from './connection.js';
 
 type Access = Omit<Connection, 'name'>;
@@ -23,7 +24,7 @@ export const ollamaContextSize = 4096;
 
 export const openai: Provider = (id, { apiKey }) => {
   const key = requiredKey(`openai:${id}`, apiKey, 'OPENAI_API_KEY');
-  const baseURL = address(setting('OPENAI_BASE_URL') ?? 'https://api.openai.com/v1');
+  const baseURL = addresses.openai();
   const client = async () =>
     (await import('@ai-sdk/openai')).createOpenAI({ apiKey: key.value, baseURL, fetch: direct });
   return {
@@ -39,7 +40,7 @@ export const openai: Provider = (id, { apiKey }) => {
 
 export const anthropic: Provider<Access> = (id, { apiKey }) => {
   const key = requiredKey(`anthropic:${id}`, apiKey, 'ANTHROPIC_API_KEY');
-  const baseURL = versioned(setting('ANTHROPIC_BASE_URL') ?? 'https://api.anthropic.com', 'v1');
+  const baseURL = addresses.anthropic();
   return {
     ...hosted(key, baseURL),
     open: async () =>
@@ -49,10 +50,7 @@ export const anthropic: Provider<Access> = (id, { apiKey }) => {
 
 export const google: Provider = (id, { apiKey }) => {
   const key = requiredKey(`google:${id}`, apiKey, 'GEMINI_API_KEY', 'GOOGLE_GENERATIVE_AI_API_KEY');
-  const baseURL = versioned(
-    setting('GOOGLE_GEMINI_BASE_URL') ?? 'https://generativelanguage.googleapis.com',
-    'v1beta',
-  );
+  const baseURL = addresses.google();
   const client = async () =>
     (await import('@ai-sdk/google')).createGoogleGenerativeAI({ apiKey: key.value, baseURL, fetch: direct });
   return {
@@ -63,7 +61,7 @@ export const google: Provider = (id, { apiKey }) => {
 };
 
 export const ollama: Provider = (id, { baseUrl, apiKey }) => {
-  const baseURL = versioned(baseUrl || ollamaUrl(setting('OLLAMA_HOST') ?? ''), 'v1');
+  const baseURL = addresses.ollama(baseUrl);
   return {
     ...server('ollama', id, baseURL, apiKey),
     contextSize: ollamaContextSize,
@@ -74,20 +72,13 @@ export const ollama: Provider = (id, { baseUrl, apiKey }) => {
   };
 };
 
-/** Ollama lets every part be left out. The variable also tells its server where to listen, which may be everywhere. */
-function ollamaUrl(given: string): string {
-  if (given.includes('://')) return given;
-  const [, host = '', port = ':11434', path = ''] = /^([^/]*?)(:\d+)?(\/.*)?$/.exec(given) ?? [];
-  return `http://${['', '0.0.0.0', '[::]'].includes(host) ? '127.0.0.1' : host}${port}${path}`;
-}
-
 export const compatible: Provider = (id, { baseUrl, apiKey }) => {
   if (!baseUrl) {
     throw new UsageError(
       `compatible:${id} needs its server's address, such as --base-url http://localhost:8080/v1.`,
     );
   }
-  const baseURL = address(baseUrl).replace(/\/(?:chat\/completions|embeddings)$/, '');
+  const baseURL = addresses.compatible(baseUrl);
   const checkUrl = `Check that the server is at ${baseURL}; a base URL usually ends in /v1.`;
   return {
     ...server('compatible', id, baseURL, apiKey || setting('UNREPEAT_API_KEY')),
@@ -124,10 +115,6 @@ function hosted(key: { value: string; from: string }, baseURL: string): Omit<Con
 /** A redirect would carry the prompt, and a key in any header but Authorization, to another host. */
 const direct: typeof fetch = (url, init) => fetch(url, { ...init, redirect: 'manual' });
 
-function setting(variable: string): string | undefined {
-  return process.env[variable]?.trim() || undefined;
-}
-
 function requiredKey(
   model: string,
   given: string | undefined,
@@ -142,22 +129,4 @@ function requiredKey(
 function cleanKey(key: string): string {
   if (/^[ -~]+$/.test(key.trim())) return key.trim();
   throw new UsageError('The API key holds a line break or a character that no key has. Copy it again.');
-}
-
-/** The text is not quoted back, since a wrong one may hold a secret. */
-function address(text: string): string {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (!url || !['http:', 'https:'].includes(url.protocol)) {
-    throw new UsageError('A base URL starts with http:// or https://, as in http://localhost:8080/v1.');
-  }
-  if (url.username || url.password || url.search) {
-    throw new UsageError('A base URL can hold no password and no query. Give a key in UNREPEAT_API_KEY.');
-  }
-  return `${url.origin}${url.pathname.replace(/\/+$/, '')}`;
-}
-
-/** These providers' own clients take an address without the version, and the AI SDK takes one with it. */
-function versioned(text: string, version: string): string {
-  const url = address(text);
-  return /\/v\d\w*$/.test(url) ? url : `${url}/${version}`;
 }

@@ -58,7 +58,7 @@ test("a module's own agent needs no model, never sees the answer, and takes a pe
   expect(stderr).toMatch(/assistant: id,input\n[\s\S]*assistant: blue/);
 });
 
-test('a flag beats a variable, which beats the config file, and that file gets no key', async () => {
+test('a flag beats a variable, which beats the config file, and that file gets no key unless it is trusted', async () => {
   const model = await servedModel(() => 'Canberra');
   const config = {
     model: 'compatible:file',
@@ -72,14 +72,17 @@ test('a flag beats a variable, which beats the config file, and that file gets n
   });
   const env = { UNREPEAT_MODEL: 'compatible:variable', UNREPEAT_SEED: '8', UNREPEAT_API_KEY: 'mine' };
 
-  const { json, stderr } = await unrepeat(folder, ['run', 'tasks.csv', '--seed', '9', '--json'], { env });
+  expect((await unrepeat(folder, ['run', 'tasks.csv'], { env })).status).toBe(2);
+  expect(model.requests).toEqual([]);
+
+  const args = ['run', 'tasks.csv', '--seed', '9', '--config', 'unrepeat.config.json', '--json'];
+  const { json } = await unrepeat(folder, args, { env });
   expect(json.settings).toMatchObject({
     actorModel: 'compatible:variable',
     reflectorModel: 'compatible:file',
     seed: 9,
   });
-  expect(model.envelopes[0]?.headers.authorization).toBeUndefined();
-  expect(stderr).toContain('UNREPEAT_API_KEY is not sent');
+  expect(model.envelopes[0]?.headers.authorization).toBe('Bearer mine');
 });
 
 test.each([
