@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '../../core/json.js';
 import type { Step } from '../../core/trial.js';
 import type { RecordFormat } from '../format.js';
-import { isList, listOf, nameOf, objectOf, objectsOf } from '../values.js';
+import { isList, listOf, nameOf, objectOf, objectsOf, outcomeOf } from '../values.js';
 import { loggedTrace } from './message-log.js';
 
 /** A ToolBench answer. Each list in `train_messages` continues the one before it. */
@@ -16,7 +16,9 @@ export const toolBench: RecordFormat = {
     const { train_messages, function: tools, query } = objectOf(record.answer_generation);
     const logged = listOf(listOf(train_messages).at(-1));
     const messages = logged.length > 0 ? logged : rebuilt(record, nameOf(query));
-    const trace = loggedTrace({ passed: record.win }, 'toolbench', { request: { messages, tools } });
+    // `win` says that the agent gave an answer, right or wrong. Only a run with none has a known outcome.
+    const passed = outcomeOf(record.win) === false ? false : undefined;
+    const trace = loggedTrace({ passed }, 'toolbench', { request: { messages, tools } });
     const { task, steps, output } = trace.trajectory;
     for (const { result, text } of steps) if (result && failure.test(text)) result.error = true;
     const trajectory = {
