@@ -12,6 +12,8 @@ export interface JsonRecord {
   size: number;
   /** Which top-level array of the file it is an element of, from 1. Zero outside any. */
   array: number;
+  /** It is the last of a file's server-sent events, and no `[DONE]` follows it. */
+  isOpenEnded?: boolean;
 }
 
 export interface BadRecord {
@@ -29,8 +31,8 @@ const problems = {
 type Taken = { value: Json; size: number } | { problem: string };
 
 /**
- * The objects in UTF-8 text, one at a time: JSON Lines, an array, pretty-printed values one after
- * another, or server-sent events. After a bad record, reading goes on at the next one.
+ * The objects in UTF-8 text, one at a time: JSON Lines, an array, or pretty-printed values one after
+ * another. After a bad record, reading goes on at the next one.
  */
 export async function* jsonRecords(bytes: Bytes): AsyncIterable<JsonRecord | BadRecord> {
   const window = new ByteWindow(bytes);
@@ -49,7 +51,7 @@ export async function* jsonRecords(bytes: Bytes): AsyncIterable<JsonRecord | Bad
         lastLine = line;
         lineByLine = 'problem' in taken || window.line === line;
         yield { line, array: 0, ...taken };
-      } else if (!(await skipFraming(window))) {
+      } else if (!(await skipByteOrderMark(window))) {
         await window.skipTo('\n');
         yield { line, problem: problems.broken };
       }
@@ -130,12 +132,12 @@ function endOfScalar(bytes: Buffer): number | 'unfinished' | 'broken' {
   return 'unfinished';
 }
 
-/** Passes over what server-sent events put around their data, and the byte order mark of a file joined on. */
-async function skipFraming(window: ByteWindow): Promise<boolean> {
-  const head = window.bytes.toString('utf8', 0, Math.min(200, (await window.lineLength(200)) ?? 200));
-  const framing = /^(?:\uFEFF|data: ?(?:\[DONE\])?|(?:event|id|retry): ?[\w.-]*\s*$|:.*)/.exec(head)?.[0];
-  if (framing) window.drop(Buffer.byteLength(framing));
-  return Boolean(framing);
+/** A file that was joined on may bring one. */
+async function skipByteOrderMark(window: ByteWindow): Promise<boolean> {
+  await window.lineLength(3);
+  const isMark = window.bytes.toString('utf8', 0, 3) === '\uFEFF';
+  if (isMark) window.drop(3);
+  return isMark;
 }
 
 function isBlank(next: number): boolean {

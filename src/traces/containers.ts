@@ -2,6 +2,7 @@ import { UnrepeatError } from '../core/errors.js';
 import { isObject, type Json } from '../core/json.js';
 import { type BadRecord, type JsonRecord, jsonRecords, maxRecordSize } from '../system/json-records.js';
 import { parseJson } from '../system/json-text.js';
+import { eventRecords } from '../system/server-sent-events.js';
 import { tableRows } from '../system/table.js';
 import {
   asUtf8,
@@ -35,7 +36,8 @@ export async function* recordsIn(source: Bytes): Records {
       'This is a binary file of a kind that unrepeat does not read. Export the traces as JSON.',
     );
   }
-  yield* isTable(opening) ? tabled(text) : jsonRecords(text);
+  if (isTable(opening)) return yield* tabled(text);
+  yield* isEventStream(opening) ? eventRecords(text) : jsonRecords(text);
 }
 
 async function* tabled(text: Bytes): Records {
@@ -62,6 +64,9 @@ const tableColumns = 'input inputs messages prompt conversation conversations re
 const tableHeader = new RegExp(`(?:^|[,;\\t])"? ?(?:${tableColumns.join('|')}) ?"?(?:[,;\\t]|\\r?$)`, 'im');
 
 const isTable = (opening: string): boolean => tableHeader.test(opening.split(/[{[]/, 1)[0] ?? '');
+
+/** No line of JSON opens so. */
+const isEventStream = (opening: string): boolean => /^(?:data|event|):/m.test(opening);
 
 /** A request opens with the byte of a line break, but text holds no control characters after it. */
 function isProtobuf(head: Buffer): boolean {

@@ -23,8 +23,11 @@ export interface SpreadFormat<Value> extends Recognised {
   split(record: JsonObject): Iterable<Piece<Value>>;
   /** True for a piece that starts another trajectory, although it is in the same group. */
   opens?(value: Value, earlier: readonly Value[]): boolean;
-  /** Gets a group's pieces in the order read. */
-  join(values: readonly Value[]): Iterable<ReadTrace | Error>;
+  /**
+   * Gets a group's pieces in the order read. Where the group is a file or an array, `gaps` has a number for
+   * each record in or next to it that could not be read: how many pieces came before that record.
+   */
+  join(values: readonly Value[], gaps?: readonly number[]): Iterable<ReadTrace | Error>;
 }
 
 export interface Piece<Value> {

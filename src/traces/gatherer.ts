@@ -10,6 +10,8 @@ export interface Place {
 export interface Group extends Place {
   format: SpreadFormat<unknown>;
   values: unknown[];
+  /** For each record that could not be read, how many values came before it. */
+  gaps?: number[];
 }
 
 interface Held extends Group {
@@ -33,6 +35,8 @@ export class Gatherer {
   readonly #ambiguous = new Set<string>();
   #local?: Group;
   #size = 0;
+  /** The file in which a record has been lost since the last piece. */
+  #gapIn?: string;
 
   add(format: SpreadFormat<unknown>, piece: Piece<unknown>, place: Place, size: number): Group[] {
     if (piece.group === undefined) return this.#addLocal(format, piece.value, place);
@@ -59,6 +63,12 @@ export class Gatherer {
     return done;
   }
 
+  /** The lost record may have belonged to the pieces before it, or to those after it. */
+  markGap(file: string): void {
+    this.#local?.gaps?.push(this.#local.values.length);
+    this.#gapIn = file;
+  }
+
   /** At the end of a file or an array. */
   endList(): Group[] {
     const done = this.#local ? [this.#local] : [];
@@ -75,7 +85,8 @@ export class Gatherer {
     const local = this.#local;
     const done =
       local && (local.format !== format || format.opens?.(value, local.values)) ? this.endList() : [];
-    this.#local ??= { ...place, format, values: [] };
+    this.#local ??= { ...place, format, values: [], gaps: this.#gapIn === place.file ? [0] : [] };
+    this.#gapIn = undefined;
     this.#local.values.push(value);
     return done;
   }

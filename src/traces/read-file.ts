@@ -26,9 +26,7 @@ export async function* readFile(
     for await (const record of recordsIn(counted(file === '-' ? process.stdin : fileBytes(file), onBytes))) {
       line = record.line;
       const { recognised } = reader;
-      for (const item of 'problem' in record
-        ? [{ file, line, reason: record.problem }]
-        : reader.read(file, record)) {
+      for (const item of reader.read(file, record)) {
         if (reader.recognised === before) early.push(item as Skipped);
         else yield* [...early.splice(0), item];
       }

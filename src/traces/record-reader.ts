@@ -1,6 +1,6 @@
 import { messageOf } from '../core/errors.js';
 import { isObject, type Json, type JsonObject } from '../core/json.js';
-import type { JsonRecord } from '../system/json-records.js';
+import type { BadRecord, JsonRecord } from '../system/json-records.js';
 import { hashedUser } from './end-user.js';
 import type { Format, ReadTrace, Skipped } from './format.js';
 import { formats as builtIn } from './formats/index.js';
@@ -26,10 +26,16 @@ export class RecordReader {
     this.#formats = [...formats, ...builtIn];
   }
 
-  *read(file: string, { value, line, size, array }: JsonRecord): Reading {
+  *read(file: string, record: JsonRecord | BadRecord): Reading {
+    if ('problem' in record) {
+      this.#gatherer.markGap(file);
+      return yield { file, line: record.line, reason: record.problem };
+    }
+    const { value, line, size, array, isOpenEnded } = record;
     if (array !== this.#array) yield* this.endList();
     this.#array = array;
     yield* this.#value(value, { file, line }, size);
+    if (isOpenEnded) this.#gatherer.markGap(file);
   }
 
   /** At the end of each file. */
@@ -46,6 +52,7 @@ export class RecordReader {
     try {
       const format = isObject(value) ? this.#formatOf(value) : undefined;
       const list = format ? undefined : this.#listIn(value, 2);
+      if (!isObject(value) && !list) this.#gatherer.markGap(place.file);
       if (format) yield* this.#record(format, value as JsonObject, place, size);
       else if (!list) yield { ...place, reason: unknownFormat };
       else {
@@ -101,8 +108,8 @@ function isEmptyPage(envelope: JsonObject): boolean {
 }
 
 function* joined(groups: Iterable<Group>): Reading {
-  for (const { format, values, file, line } of groups)
-    yield* located(() => format.join(values), { file, line });
+  for (const { format, values, gaps, file, line } of groups)
+    yield* located(() => format.join(values, gaps), { file, line });
 }
 
 function* located(read: () => Iterable<ReadTrace | Error>, place: Place, record?: JsonObject): Reading {

@@ -1,3 +1,4 @@
+import { UnrepeatError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import type { Verdict } from '../../core/trial.js';
 import { userIn } from '../end-user.js';
@@ -7,6 +8,7 @@ import { plainMessage } from '../messages/message.js';
 import { type Sides, sidesOf } from '../messages/sides.js';
 import { stepsOf } from '../messages/steps.js';
 import { totalUsage, usageOf } from '../messages/usage.js';
+import { lostEvent } from '../streams/fold.js';
 import { trajectoryOf } from '../trajectory.js';
 import { nameOf, namesOf, numberOf, objectOf, outcomeOf, unwrapped } from '../values.js';
 
@@ -26,7 +28,8 @@ const outcomeFields = ['passed', 'outcome', 'verdict', 'resolved', 'is_correct',
 
 /** `record` gives the ids, tags and outcome that stand beside the messages. */
 export function loggedTrace(record: JsonObject, format: string, { request, response }: Sides): ReadTrace {
-  const { prompt, reply, usage, model, tools, ending, user } = exchangeOf(request, response);
+  const { prompt, reply, usage, model, tools, ending, user, hasLostEvent } = exchangeOf(request, response);
+  if (hasLostEvent) throw new UnrepeatError(lostEvent);
   const about = record.metadata ? { ...objectOf(unwrapped(record.metadata)), ...record } : record;
   const ids = namesOf(idFields.map((name) => about[name] ?? null));
   const expected = nameOf(...referenceFields.map((name) => about[name]));
@@ -53,7 +56,7 @@ export function loggedTrace(record: JsonObject, format: string, { request, respo
       model: model ?? nameOf(record.model, answered.model_name, answered.model),
       tags: namesOf(about.tags),
     }),
-    verdict: verdictIn(about, response !== undefined),
+    verdict: verdictIn(about, response !== undefined || 'response' in record || 'request' in record),
     reference: expected === undefined ? undefined : { output: expected },
     aliases: ids,
   };

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../core/json.js';
 import type { SpreadFormat } from '../format.js';
+import { folded } from '../streams/fold.js';
 import type { Stream } from '../streams/stream.js';
 import { textOf } from '../values.js';
 import { loggedTrace } from './message-log.js';
@@ -12,11 +13,13 @@ export function recordedStream(stream: Stream): SpreadFormat<JsonObject> {
   return {
     name: stream.name,
     matches: (event, following) =>
-      stream.matches(event) || (following && common.test(textOf(event.type ?? (event.error && 'error')))),
+      stream.matches(event) ||
+      (following &&
+        (!stream.isReadable(event) || common.test(textOf(event.type ?? (event.error && 'error'))))),
     split: (event) => [{ value: event }],
     opens: (event, earlier) => stream.opens(event, earlier.at(-1) ?? {}),
-    join(events) {
-      const response = stream.fold(events);
+    join(events, gaps = []) {
+      const response = folded(stream, { events, gaps });
       return [loggedTrace({ id: response.id }, stream.name, { response })];
     },
   };

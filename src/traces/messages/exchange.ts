@@ -21,6 +21,8 @@ export interface Exchange {
   ending?: Ending;
   /** The end user's id as the request gives it. Only `hashedUser` of it may be stored. */
   user?: string;
+  /** The reply was streamed, and lacks an event. It must not be stored. */
+  hasLostEvent?: boolean;
 }
 
 /**
@@ -56,7 +58,12 @@ export function exchangeOf(givenRequest: Field, givenResponse: Field): Exchange 
     usage: usageOf(
       response.totalUsage ?? response.usage ?? field(response, 'usageMetadata') ?? last.usage_metadata,
     ),
-    ending: endingOf(response) ?? endingOf(last) ?? endingOf(metadata),
+    ending:
+      endingOf(response) ??
+      endingOf(last) ??
+      endingOf(metadata) ??
+      (response.status === 'in_progress' ? 'cut-off' : undefined),
+    hasLostEvent: response.hasLostEvent === true,
     user: userIn(request) ?? userIn(response),
   };
 }

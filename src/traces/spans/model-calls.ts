@@ -1,9 +1,11 @@
+import { UnrepeatError } from '../../core/errors.js';
 import type { Step } from '../../core/trial.js';
 import { toolsOf } from '../messages/calls.js';
 import { type Exchange, endingOf, exchangeOf } from '../messages/exchange.js';
 import { plainMessage } from '../messages/message.js';
 import { isMessage, stepsOf } from '../messages/steps.js';
 import { totalUsage } from '../messages/usage.js';
+import { lostEvent } from '../streams/fold.js';
 import { isoOf, objectOf } from '../values.js';
 import type { Placed } from './operation.js';
 
@@ -40,6 +42,7 @@ export function modelCalls(places: readonly Placed[]): ModelCall[] {
 export function callAt(place: Placed): ModelCall {
   const { input, output, usage, model, tools, start, error, finishReason } = place.operation;
   const exchange = exchangeOf(input, output);
+  if (exchange.hasLostEvent) throw new UnrepeatError(lostEvent);
   // LangChain's callback for Langfuse appends the tools' definitions to the prompt, as if they were results.
   const definitions = exchange.prompt
     .filter(isDefinition)

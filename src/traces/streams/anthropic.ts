@@ -1,11 +1,32 @@
-import type { Json } from '../../core/json.js';
+import { isObject, type Json } from '../../core/json.js';
 import { type Field, objectOf, textOf } from '../values.js';
 import type { Stream } from './stream.js';
+
+const deltaFields = new Map<Field, string>([
+  ['text_delta', 'text'],
+  ['thinking_delta', 'thinking'],
+  ['input_json_delta', 'partial_json'],
+]);
 
 export const anthropicStream: Stream = {
   name: 'anthropic-stream',
   matches: ({ type }) => /^(?:message|content_block)_(?:start|delta|stop)$/.test(textOf(type)),
   opens: ({ type }) => type === 'message_start',
+  starts: ({ type }) => type === 'message_start',
+
+  isReadable({ type, delta, content_block: block }) {
+    if (type === 'content_block_start') return isObject(block);
+    if (type !== 'content_block_delta') return true;
+    const key = deltaFields.get(objectOf(delta).type);
+    return isObject(delta) && (key === undefined || typeof delta[key] === 'string');
+  },
+
+  lacksEvent(events) {
+    const started = new Set(
+      events.flatMap(({ type, index }) => (type === 'content_block_start' ? [index] : [])),
+    );
+    return events.some(({ type, index }) => /^content_block_/.test(textOf(type)) && !started.has(index));
+  },
 
   fold(events) {
     const blocks = new Map<Field, Record<string, Json | undefined>>();

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../core/json.js';
+import { isObject, type JsonObject } from '../../core/json.js';
 import { type Field, isList, nameOf, objectOf, objectsOf, textOf } from '../values.js';
 import type { Stream } from './stream.js';
 
@@ -15,6 +15,7 @@ export const chatStream: Stream = {
     isList(choices) &&
     (choices.length === 0 ? object !== 'chat.completion' : 'delta' in objectOf(choices[0])),
   opens: (event, previous) => Boolean(event.id && previous.id) && event.id !== previous.id,
+  isReadable: ({ choices }) => choices == null || (isList(choices) && choices.every(isChoice)),
 
   fold(events, isDone) {
     const choices = events.flatMap((event) => objectsOf(event.choices)).filter(({ index }) => !index);
@@ -41,6 +42,13 @@ export const chatStream: Stream = {
     };
   },
 };
+
+function isChoice(choice: Field): boolean {
+  if (!isObject(choice)) return false;
+  const delta = choice.delta ?? {};
+  const calls = objectOf(delta).tool_calls ?? [];
+  return isObject(delta) && isList(calls) && calls.every(isObject);
+}
 
 /** Some servers give every call the same index, so a new id also opens a call. */
 function callsIn(deltas: readonly JsonObject[]): Call[] {

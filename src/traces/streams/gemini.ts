@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../core/json.js';
+import { isObject, type JsonObject } from '../../core/json.js';
 import { field, isList, listOf, objectOf, objectsOf } from '../values.js';
 import type { Stream } from './stream.js';
 
@@ -9,6 +9,14 @@ export const geminiStream: Stream = {
   name: 'gemini',
   matches: (event) => isList(event.candidates) && !('contents' in event),
   opens: (_event, previous) => Boolean(field(candidate(previous), 'finishReason')),
+
+  isReadable({ candidates }) {
+    if (candidates == null) return true;
+    if (!isList(candidates) || !candidates.every(isObject)) return false;
+    const content = objectOf(candidates[0]).content ?? {};
+    const parts = objectOf(content).parts ?? [];
+    return isObject(content) && isList(parts) && parts.every(isObject);
+  },
 
   fold(events) {
     const parts: JsonObject[] = [];

@@ -12,6 +12,9 @@ export const uiStream: Stream = {
       textOf(type),
     ),
   opens: ({ type }) => type === 'start',
+  starts: ({ type }) => type === 'start',
+  isReadable: ({ type, delta, text }) =>
+    !/^(?:text|reasoning)-delta$/.test(textOf(type)) || typeof (delta ?? text) === 'string',
 
   fold(events, isDone) {
     const parts: Part[] = [];
