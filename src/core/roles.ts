@@ -3,6 +3,7 @@ import type { Reply } from './model.js';
 import type { LastingCall, Scene } from './scene.js';
 import type { Scope } from './scope.js';
 import type { Reflection, Task, Trajectory, Trial, Verdict } from './trial.js';
+import type { Unrestored } from './unrestored.js';
 
 /** What an actor is given beside its task. */
 export interface Context extends Scope {
@@ -31,6 +32,8 @@ export type Overseer = (
 export interface Attempt extends Omit<Trajectory, 'task'> {
   /** The scene's final state. */
   state?: unknown;
+  /** Set where that state may lack what a call did, which leaves the attempt with no verdict. */
+  unrestored?: Unrestored;
   /** Where a strategy made several tries: all of them, in order. */
   trials?: readonly Trial[];
 }

@@ -2,6 +2,7 @@ import type { JsonObject } from './json.js';
 import type { Effect, ToolSchema } from './message.js';
 import type { Scope } from './scope.js';
 import type { Task } from './trial.js';
+import type { Unrestored } from './unrestored.js';
 
 export interface Tool extends ToolSchema {
   effect: Effect;
@@ -15,6 +16,8 @@ export interface LastingCall {
   arguments: JsonObject;
   effect: Effect;
   result: Promise<unknown>;
+  /** Each place in the scene's state that it changed, with fingerprints of what stands there without it. */
+  changes?: readonly { path: string; without: readonly string[] }[];
 }
 
 /** Whoever the agent talks to, in a task that is a conversation. */
@@ -32,8 +35,10 @@ export interface Scene {
   tools: readonly Tool[];
   /** Without one, the agent's first reply ends the attempt. */
   user?: User;
-  /** A snapshot for evaluators, taken when the attempt ends. It must survive JSON. */
+  /** A snapshot for evaluators, taken when the attempt ends, and around calls that are not repeated. It must survive JSON. */
   state?(): unknown;
+  /** Our wrappers set this where they gave a call's earlier result, and the scene may lack what that call did. */
+  unrestored?(): Unrestored | undefined;
   close?(): void | Promise<void>;
 }
 
@@ -43,5 +48,12 @@ export type Environment = (task: Task, scope: Scope) => Scene | Promise<Scene>;
 /** The same scene with other tools. It may be an instance of a class, which a spread would strip of its methods. */
 export function withTools(scene: Scene, tools: readonly Tool[]): Scene {
   const { instructions, user } = scene;
-  return { instructions, user, tools, state: () => scene.state?.(), close: () => scene.close?.() };
+  return {
+    instructions,
+    user,
+    tools,
+    state: () => scene.state?.(),
+    unrestored: () => scene.unrestored?.(),
+    close: () => scene.close?.(),
+  };
 }

@@ -9,6 +9,7 @@ import {
 } from './roles.js';
 import { within } from './scope.js';
 import type { Task, Trial, Verdict } from './trial.js';
+import { soundVerdict } from './unrestored.js';
 
 /** What the trials so far change about the next one. It is asked before the first trial too. */
 export type Carry = (
@@ -41,7 +42,13 @@ export function trialLoop({ evaluator, carry, reflector, maxTrials }: LoopOption
 
         const attempt = await actor(task, { ...withAdvice(context, advice), temperature, retell });
         const trajectory = trajectoryOf(task, attempt);
-        const verdict = await evaluator(trajectory, { ...within(context, 'check'), state: attempt.state });
+        const judged = await evaluator(trajectory, { ...within(context, 'check'), state: attempt.state });
+        const verdict = soundVerdict(judged, attempt.unrestored);
+        if (verdict !== judged)
+          context.emit({
+            type: 'warning',
+            message: `Trial ${number} of ${task.id ?? 'the task'} has no verdict. ${verdict.feedback}`,
+          });
 
         const trial: Trial = { trajectory, verdict, state: attempt.state };
         trials.push(trial);

@@ -1,5 +1,6 @@
 import type { Strategy } from '../core/roles.js';
 import type { Environment } from '../core/scene.js';
+import { graver } from '../core/unrestored.js';
 
 /** Gives each attempt a fresh scene, and keeps its final state for the evaluator. */
 export function staged(environment: Environment | undefined): Strategy {
@@ -14,7 +15,8 @@ export function staged(environment: Environment | undefined): Strategy {
         parameters,
         effect,
       }));
-      return { ...attempt, tools, state: attempt.state ?? (await scene.state?.()) };
+      const unrestored = graver(attempt.unrestored, scene.unrestored?.());
+      return { ...attempt, tools, state: attempt.state ?? (await scene.state?.()), unrestored };
     } finally {
       await scene.close?.();
     }

@@ -17,8 +17,9 @@ export const tasks = Array.from({ length: 24 }, (_, at) => ({
   id: 'morwenna-' + at,
   input: 'Send invoice ' + (at % 4 ? '' : 'INV-') + (1000 + at) + '.',
 }));
-export const evaluator = ({ steps }) => steps.some(({ role, text }) => role === 'tool' && text === 'Sent.');
+export const evaluator = (_, { state }) => state.sent;
 export function environment() {
+  const state = { sent: false };
   function run({ invoice }) {
     appendFileSync(beside('effects.txt'), invoice + '\\n');
     if (existsSync(beside('die'))) {
@@ -26,10 +27,10 @@ export function environment() {
       process.kill(process.pid, 'SIGKILL');
     }
     if (!invoice.startsWith('INV-')) throw new Error('No invoice "' + invoice + '". Invoices start with INV-.');
-    return 'Sent.';
+    return (state.sent = true);
   }
   const parameters = { type: 'object', properties: { invoice: { type: 'string' } } };
-  return { tools: [{ name: 'send_invoice', description: 'Sends it.', effect: 'external', parameters, run }] };
+  return { state: () => state, tools: [{ name: 'send_invoice', description: 'Sends it.', effect: 'external', parameters, run }] };
 }`;
 
 export const office = () => scratch({ 'office.mjs': module });

@@ -7,6 +7,7 @@ import { type Actor, type Evaluator, trajectoryOf } from '../../core/roles.js';
 import { type Scope, within } from '../../core/scope.js';
 import type { Store } from '../../core/store.js';
 import type { Judge, Trajectory, Verdict } from '../../core/trial.js';
+import { soundVerdict } from '../../core/unrestored.js';
 import { toEvaluator } from '../../evaluators/check.js';
 import { type LiveMeasures, liveMeasures } from '../../experiments/live-measures.js';
 import type { Knowledge } from '../../memory/bearing-on.js';
@@ -68,10 +69,11 @@ export async function attempt(problem: Problem, workshop: Workshop, outer: Scope
   const scope = within(outer, `method:${method.name}`, `task:${task.id}`);
   const { outcome, lessons, history, usage, dropped } = await solve(problem, workshop, scope);
   const grader = graderOf(problem, method);
-  const grade = await grader?.(trajectoryOf(task, outcome), {
+  const graded = await grader?.(trajectoryOf(task, outcome), {
     ...within(scope, 'grade'),
     state: outcome.state,
   });
+  const grade = graded && soundVerdict(graded, outcome.unrestored);
 
   const { trials, verdict } = outcome;
   const tags = [...outer.path, `method:${method.name}`];
