@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BudgetExceeded, UsageError } from '../core/errors.js';
+import { BudgetExceeded, Outage, UsageError } from '../core/errors.js';
 import type { Caps, Charge, Ledger } from '../core/job.js';
 import type { Usage } from '../core/message.js';
-import type { Model, Reply } from '../core/model.js';
+import type { Model } from '../core/model.js';
 import { requestTokens } from './fit.js';
+import type { RetryScope } from './patient.js';
 import { costOf, type Price } from './price.js';
 
 /** Any model may turn out to reason first. Near the cap it gets less room to, and at last none. */
@@ -13,23 +14,50 @@ const lookAgainMs = 250;
 
 /** Returns a wrapper for each model that shares the budget. The most that a call can use is reserved before it. */
 export function capped(ledger: Ledger, caps: Caps): (model: Model, role: string, price?: Price) => Model {
-  const spend = spender(ledger, caps);
+  const reserve = reserver(ledger, caps);
+  const hasCap = (caps.maxTokens ?? caps.maxCost) !== undefined;
   return (model, role, price) => {
     expectPrice(model, caps, price);
     const chargeFor = (usage: Usage): Charge => ({ ...usage, role, cost: costOf(usage, price) });
+
+    async function reserveFor(most: Usage, rooms: readonly number[], signal: AbortSignal) {
+      for (const room of rooms) {
+        const settle = await reserve(chargeFor({ ...most, outputTokens: most.outputTokens + room }), signal);
+        if (settle) return { settle, room };
+      }
+      throw new BudgetExceeded(exceeded(caps));
+    }
+
     return {
       ...model,
       async generate(request, scope) {
         const most = { inputTokens: requestTokens(request), outputTokens: request.maxTokens };
-        for (const maxThinkingTokens of thinkingRooms) {
-          const reserved = chargeFor({ ...most, outputTokens: most.outputTokens + maxThinkingTokens });
-          const reply = await spend(reserved, scope.signal, async () => {
-            const { usage = most, ...rest } = await model.generate({ ...request, maxThinkingTokens }, scope);
-            return { reply: { ...rest, usage }, charge: chargeFor(usage) };
-          });
-          if (reply) return reply;
+        let { settle, room } = await reserveFor(most, thinkingRooms, scope.signal);
+        // A provider bills a reply that we stopped waiting for, so that try is charged like a reply with no usage.
+        const mayBeBilled = (error: unknown): boolean =>
+          hasCap && error instanceof Outage && error.kind === 'timeout';
+        const retrying: RetryScope = {
+          ...scope,
+          async beforeRetry(outage) {
+            if (!mayBeBilled(outage)) return;
+            await settle(chargeFor(most));
+            ({ settle } = await reserveFor(most, [room], scope.signal));
+          },
+        };
+        let charge: Charge | undefined;
+        try {
+          const { usage = most, ...rest } = await model.generate(
+            { ...request, maxThinkingTokens: room },
+            retrying,
+          );
+          charge = chargeFor(usage);
+          return { ...rest, usage };
+        } catch (error) {
+          if (mayBeBilled(error)) charge = chargeFor(most);
+          throw error;
+        } finally {
+          await settle(charge);
         }
-        throw new BudgetExceeded(exceeded(caps));
       },
     };
   };
@@ -42,33 +70,30 @@ export function expectPrice({ name }: Model, { maxCost }: Caps, price?: Price): 
   );
 }
 
-type Call = () => Promise<{ reply: Reply; charge: Charge }>;
-type Spend = (reserved: Charge, signal: AbortSignal, call: Call) => Promise<Reply | undefined>;
+/** Ends a reservation, with what was used if anything was. Ending it again with nothing does no harm. */
+type Settle = (charge?: Charge) => Promise<void>;
+type Reserve = (most: Charge, signal: AbortSignal) => Promise<Settle | undefined>;
 
-/** Makes the call if its reservation fits, now or once the calls in flight have given back what they did not use. */
-function spender(ledger: Ledger, caps: Caps): Spend {
-  const inFlight = new Set<Promise<unknown>>();
+/** Reserves what fits, now or once the calls in flight have given back what they did not use. */
+function reserver(ledger: Ledger, caps: Caps): Reserve {
+  const inFlight = new Set<Promise<void>>();
 
-  async function settling(reservation: string, call: Call): Promise<Reply> {
-    let result: Awaited<ReturnType<Call>> | undefined;
-    try {
-      result = await call();
-      return result.reply;
-    } finally {
-      await ledger.settle(reservation, result?.charge);
-    }
+  function held(reservation: string): Settle {
+    let end = (): void => {};
+    const ended = new Promise<void>((resolve) => (end = resolve));
+    inFlight.add(ended);
+    return (charge) =>
+      ledger.settle(reservation, charge).finally(() => {
+        inFlight.delete(ended);
+        end();
+      });
   }
 
-  return async (reserved, signal, call) => {
+  return async (most, signal) => {
     for (;;) {
-      const reservation = await ledger.reserve(reserved, caps);
-      if (reservation) {
-        const reply = settling(reservation, call);
-        const ended: Promise<unknown> = reply.catch(() => {}).finally(() => inFlight.delete(ended));
-        inFlight.add(ended);
-        return reply;
-      }
-      if (!(await ledger.hasRoom(reserved, caps))) return undefined;
+      const reservation = await ledger.reserve(most, caps);
+      if (reservation) return held(reservation);
+      if (!(await ledger.hasRoom(most, caps))) return undefined;
       await Promise.race([...inFlight, sleep(lookAgainMs)]);
       signal.throwIfAborted();
     }

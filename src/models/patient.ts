@@ -1,6 +1,7 @@
 import { Outage } from '../core/errors.js';
 import type { Pace } from '../core/job.js';
 import type { Model } from '../core/model.js';
+import type { Scope } from '../core/scope.js';
 import { awaitTurn, ownPace, pause } from './pace.js';
 
 export interface Patience {
@@ -10,6 +11,11 @@ export interface Patience {
   firstWaitMs?: number;
   /** Shared with whoever else calls this model. Every try takes a turn. */
   pace?: Pace;
+}
+
+export interface RetryScope extends Scope {
+  /** Awaited before each retry, with the outage that ended the last try. What it throws ends the call. */
+  beforeRetry?(outage: Outage): Promise<void>;
 }
 
 const longestBackoffMs = 60_000;
@@ -25,7 +31,7 @@ export function patient(model: Model, patience: Patience = {}): Model {
     name: model.name,
     contextSize: model.contextSize,
     blind: model.blind,
-    async generate(request, scope) {
+    async generate(request, scope: RetryScope) {
       for (let failures = 0; ; failures++) {
         await awaitTurn(pace, scope.signal, firstWaitMs / 4);
         try {
@@ -37,6 +43,7 @@ export function patient(model: Model, patience: Patience = {}): Model {
           contacted ||= error.kind !== 'unreachable' && error.kind !== 'timeout';
           if (failures >= (contacted ? retries : Math.min(retries, retriesWithoutContact))) throw error;
           const ms = waitFor(error, Math.min(firstWaitMs * 2 ** failures, longestBackoffMs));
+          await scope.beforeRetry?.(error);
           if (error.kind === 'throttled') await pace.hold(ms);
           const message = `${error.message} Trying again in ${Number((ms / 1000).toFixed(1))} s.`;
           scope.emit({ type: 'warning', message });
