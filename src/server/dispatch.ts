@@ -39,6 +39,7 @@ export function dispatcher({ admit, monitor, otlp, forward, api, limit }: Parts)
     }
     if (url.pathname === '/metrics') expectRole(role, 'operator');
     if (await monitor.metrics(request, response)) return;
+    response.setHeader('cache-control', 'no-store'); // A copy in a cache would outlive a prune.
     await api(request, response, { role, body: await bodyOf(request, limit) });
   }
 

@@ -77,11 +77,12 @@ export function learner(
 
 function expectBudget(options: LearnOptions): void {
   checkModelWork(options);
-  const isPaid = [options.model, options.reflectorModel, options.evaluatorModel].some(
-    (name) => name && !/^(?:none|local|ollama)\b/.test(`${name}`),
-  );
+  const { model = 'none', reflectorModel = model, evaluatorModel, embedder } = options;
+  // Only a model's part of learning uses the embedder.
+  const used = [model, reflectorModel, evaluatorModel, reflectorModel !== 'none' && embedder];
+  const isPaid = used.some((name) => name && !/^(?:none|local|ollama)\b/.test(`${name}`));
   if (isPaid && (options.maxCost ?? options.maxTokens) === undefined)
     throw new UsageError(
-      'A server that learns with a hosted model needs a budget for each round. Add --max-cost or --max-tokens.',
+      'A server that learns with a hosted model or embedder needs a budget for each round. Add --max-cost or --max-tokens.',
     );
 }

@@ -87,3 +87,8 @@ it.each([
   [{ token, reviewerToken: token }, /same as the agent's/],
   [{ reviewerToken: 'short' }, /UNREPEAT_REVIEWER_TOKEN must be at least 16/],
 ])('does not start with %j', (tokens, message) => expect(guarded(tokens)).rejects.toThrow(message));
+
+it('lets no browser or proxy keep an answer of the API', async () => {
+  const { url } = await guarded();
+  expect((await fetch(`${url}/api/views/trajectories`)).headers.get('cache-control')).toBe('no-store');
+});
