@@ -19,7 +19,7 @@ export const memoryOptions = (): Option[] =>
     new Option('--candidates', 'also serve lessons that nobody has approved'),
     new Option(
       '--holdout <share>',
-      'withhold each lesson from this share of conversations, to measure it',
+      'withhold each served lesson from this share of conversations, to measure it',
     ).argParser(share),
     new Option('--advice-tokens <n>', 'for all the advice in a conversation (default: 400)').argParser(
       wholeNumber(0),

@@ -1,4 +1,4 @@
-import { approved, type LessonStatus } from '../../core/lesson.js';
+import { approved } from '../../core/lesson.js';
 import { type Scope, toScope } from '../../core/scope.js';
 import type { Adviser } from '../../live/advise.js';
 import { type Impatient, impatient } from '../../live/impatient.js';
@@ -38,8 +38,7 @@ export function adviserOf(
       ? undefined
       : byMeaning(toEmbedder(embedder), shelf, { briefly, onFailure, scope: toScope({ signal }) });
   const watch = watching(writer, troubles.warn, signal);
-  const statusesWith = (holdout: number): readonly LessonStatus[] =>
-    candidates || holdout > 0 ? inUse : approved;
+  const statuses = candidates ? inUse : approved;
   const share = hasStore ? (options.holdout ?? 0) : 0;
 
   return {
@@ -49,7 +48,6 @@ export function adviserOf(
     holdout: share,
     async recall(whole, { holdout, ...limits }) {
       if (holdout > 0) watch();
-      const statuses = statusesWith(holdout);
       const input = clip(
         whole.length > 20_000 ? `${whole.slice(0, 10_000)} ${whole.slice(-10_000)}` : whole,
         inputTokens,
@@ -62,7 +60,7 @@ export function adviserOf(
     },
     async lessonsOn(tool, conversation) {
       const tied =
-        (await reading(async () => lessonsOnTool(await shelf.reader(), tool, statusesWith(share)))) ?? [];
+        (await reading(async () => lessonsOnTool(await shelf.reader(), tool, statuses))) ?? [];
       const exposures = tied.map((lesson) => exposureOf(conversation, lesson, share));
       return { lessons: tied.filter((_, at) => exposures[at]?.shown), exposures };
     },

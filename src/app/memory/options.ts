@@ -19,7 +19,7 @@ export interface MemoryOptions {
   candidates?: boolean;
   /**
    * The share of conversations from which each lesson is withheld at random, so that its effect can be measured.
-   * Above 0, candidates are served too, a lesson that helps is promoted and one that harms is retired.
+   * A lesson that helps is promoted, and one that harms is retired. It measures candidates only with `candidates`.
    */
   holdout?: number;
   /** A hard cap on all the advice in one conversation. The default is 400. */

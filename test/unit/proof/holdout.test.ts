@@ -51,12 +51,24 @@ describe('a holdout', () => {
     ]);
   });
 
-  it('serves candidates, names only what it gave, and never withholds a pinned lesson', async () => {
+  it('serves no candidate, in advice or in a guard', async () => {
+    const { store, location } = await storeWith('Refund in cents, with refund_order.');
+    await store.lessons.edit((await store.lessons.list())[0]!, { status: 'candidate' });
+    const memory = scratchMemory({ store: location, holdout: 0.01, watch: { guards: { '*': 'second-look' } } });
+    const turn = await memory.turn(
+      { messages: [{ role: 'user', content: 'Refund order 7.' }], tools: [{ name: 'refund_order' }] },
+      conversationWhere((one) => !isWithheld(one, 'l0', 0.01)),
+    );
+    const again = await turn!.review!({ content: [{ type: 'tool_use', id: 'a', name: 'refund_order' }] });
+    expect([turn!.inserts, again]).toEqual([[], undefined]);
+  });
+
+  it('measures candidates where they are served, names only what it gave, and never withholds a pinned lesson', async () => {
     const { store, location } = await storeWith('Refund in cents.', 'Refund to the same card.');
     const [first, second] = await store.lessons.list();
     await store.lessons.edit(first!, { status: 'candidate' });
     await store.lessons.edit(second!, { pinned: true });
-    const memory = scratchMemory({ store: location, holdout: 0.5 });
+    const memory = scratchMemory({ store: location, candidates: true, holdout: 0.5 });
     for (const conversation of ids(12)) {
       const { advice, lessons } = await memory.recall('Refund order 7.', { conversation });
       const expected = isWithheld(conversation, 'l0', 0.5) ? ['l1'] : ['l0', 'l1'];
