@@ -56,6 +56,7 @@ async function guardFold(
   await learn(store);
   const guarding: Guarding = {
     guards: new Map([['*', 'second-look']]),
+    reads: guide.flatMap(({ name, writes }) => (writes ? [] : name)),
     lessonsOn: async (tool) => ({ lessons: await lessonsOnTool(store, tool, inUse), exposures: [] }),
     signal: scope.signal,
   };

@@ -10,7 +10,7 @@ export const memoryOptions = (): Option[] =>
   [
     new Option(
       '--mode <name>',
-      'shadow records what it would have added; UNREPEAT_MODE can lower it',
+      'shadow records what it would have added; UNREPEAT_MODE can lower it; approval guards stay',
     ).choices(modes),
     new Option(
       '--lessons <file>',

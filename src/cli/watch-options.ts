@@ -13,12 +13,16 @@ export interface WatchFlags extends Pick<MemoryWatch, 'reflectOn' | 'maxReflecti
   approvalWait: number;
 }
 
-function guards(text: string, earlier: object = {}): object {
-  const [, tool, kind = 'second-look'] = /^([^=]+)(?:=\s*(\S+)\s*)?$/.exec(text) ?? [];
-  const names = wordList(tool ?? '');
-  if (names.length > 0)
-    return { ...earlier, ...Object.fromEntries(names.map((name) => [name, kind.toLowerCase()])) };
-  throw new InvalidArgumentError('Give a tool, and perhaps a kind, such as cancel_order=approval.');
+function guards(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, tool, given = 'second-look'] = /^([^=]+)(?:=\s*(\S+)\s*)?$/.exec(text) ?? [];
+  const [names, kind] = [wordList(tool ?? ''), given.toLowerCase()];
+  // A kind that is joined on with anything but "=" would pass for a name, and leave the tool unguarded.
+  if (names.length === 0 || names.some((name) => /(?:^|[\s:])(?:approval|second-look)$/i.test(name)))
+    throw new InvalidArgumentError('Give a tool, and perhaps a kind, such as cancel_order=approval.');
+  const twice = names.find((name) => Object.hasOwn(earlier, name) && earlier[name] !== kind);
+  if (twice)
+    throw new InvalidArgumentError(`${twice} already has the guard ${earlier[twice]}. Give it one kind.`);
+  return { ...earlier, ...Object.fromEntries(names.map((name) => [name, kind])) };
 }
 
 function seconds(text: string): number {
@@ -41,7 +45,7 @@ export const watchOptions = (): Option[] =>
     ).argParser(seconds),
     new Option(
       '--guard <tools[=kind]>',
-      "show, second-look (the default) or approval; '*' is every write; may be repeated",
+      "show, second-look (the default) or approval; '*' is every tool not in --reads; may be repeated",
     ).argParser(guards),
     new Option('--approval-wait <seconds>', 'after which a held call is declined')
       .argParser(seconds)
@@ -49,7 +53,7 @@ export const watchOptions = (): Option[] =>
   ].map((option) => option.helpGroup('Inside a conversation:'));
 
 export async function watchIn(
-  flags: WatchFlags & ModelOptions & { upstream?: string },
+  flags: WatchFlags & ModelOptions & { upstream?: string; reads?: string[] },
   store: () => Promise<Store>,
 ): Promise<MemoryWatch | undefined> {
   const { reflectOn, watchModel, reflector, maxReflections, reflectionWait, guard, baseUrl, contextSize } =
@@ -74,5 +78,6 @@ export async function watchIn(
     maxReflections,
     waitMs: reflectionWait && reflectionWait * 1000,
     guards: guard,
+    reads: flags.reads,
   };
 }

@@ -12,6 +12,8 @@ export interface Note {
   exposures: readonly Exposure[];
   /** It was only recorded, and the agent did not see it. */
   shadow?: boolean;
+  /** Where the anchor names a signed thinking block: the marks of the notes that stood before it. @internal */
+  madeWith?: readonly string[];
 }
 
 /** What is known of a live trajectory, beside its steps. */

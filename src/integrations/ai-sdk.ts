@@ -1,8 +1,9 @@
 import type { Memory } from '../app/memory/index.js';
-import { isObject } from '../core/json.js';
+import { isObject, type JsonObject } from '../core/json.js';
 import { ownCallHeader } from '../core/model.js';
 import type { Turn } from '../live/turn.js';
-import { withInserts } from '../system/json-insert.js';
+import { type Insert, withInserts } from '../system/json-insert.js';
+import { withoutItems } from '../system/json-remove.js';
 import { type AttachOptions, conversationIn, expectMemory, untilPassed } from './attachment.js';
 import { watched } from './streams.js';
 
@@ -21,6 +22,7 @@ interface Part {
   id?: string;
   text?: string;
   delta?: unknown;
+  providerMetadata?: unknown;
   usage?: unknown;
   response?: { id?: string };
   finishReason?: { unified: string };
@@ -42,36 +44,15 @@ export interface Middleware {
 /** Middleware for `wrapLanguageModel`. One call can name its conversation in `providerOptions.unrepeat.conversation`. */
 export function recall(memory: Memory, options: AttachOptions = {}): Middleware {
   expectMemory(memory, 'recall');
-  async function turnOf(
-    { prompt, tools, headers, providerOptions }: Call,
-    model: string,
-  ): Promise<Pick<Turn, 'inserts' | 'review' | 'end'>> {
-    const conversation =
-      (providerOptions?.unrepeat?.conversation as string | undefined) ?? conversationIn(options);
-    const { previousResponseId, conversation: held } = {
-      ...providerOptions?.openai,
-      ...providerOptions?.azure,
-    };
-    const request = {
-      prompt: asJson(prompt),
-      tools,
-      model,
-      previous_response_id: previousResponseId,
-      conversation: held,
-    };
-    const turn = headers?.[ownCallHeader] ? undefined : await memory.turn(request, conversation);
-    return turn ?? { inserts: [], end() {} };
-  }
-
   return {
     specificationVersion: 'v3',
     async wrapGenerate({ params, model }) {
-      const turn = await turnOf(params, model.modelId);
+      const turn = await turnOf(memory, options, params, model.modelId);
       const whole = (result: Parameters<typeof responseOf>[1] & { content: unknown }): object =>
         responseOf(result.content, result);
       const result = await untilPassed(
         turn,
-        (inserts) => model.doGenerate(withInserts(params, inserts)),
+        (inserts) => sent(memory, params, inserts, (changed) => model.doGenerate(changed)),
         whole,
         params.abortSignal,
       );
@@ -79,10 +60,12 @@ export function recall(memory: Memory, options: AttachOptions = {}): Middleware 
       return result;
     },
     async wrapStream({ params, model }) {
-      const turn = await turnOf(params, model.modelId);
+      const turn = await turnOf(memory, options, params, model.modelId);
       const result = await untilPassed(
         turn,
-        async (inserts) => ({ ...(await model.doStream(withInserts(params, inserts))) }),
+        async (inserts) => ({
+          ...(await sent(memory, params, inserts, (changed) => model.doStream(changed))),
+        }),
         async (started) => streamed(await partsOf(started)),
         params.abortSignal,
       );
@@ -94,6 +77,43 @@ export function recall(memory: Memory, options: AttachOptions = {}): Middleware 
       return { ...result, stream: watched(result.stream, see, end) };
     },
   };
+}
+
+async function turnOf(
+  memory: Memory,
+  options: AttachOptions,
+  { prompt, tools, headers, providerOptions = {} }: Call,
+  model: string,
+): Promise<Pick<Turn, 'inserts' | 'review' | 'end'>> {
+  const { unrepeat, openai, azure, anthropic } = providerOptions;
+  const conversation = (unrepeat?.conversation as string | undefined) ?? conversationIn(options);
+  const { previousResponseId, conversation: held, user, safetyIdentifier } = { ...openai, ...azure };
+  const request = {
+    prompt: asJson(prompt),
+    tools,
+    model,
+    previous_response_id: previousResponseId,
+    conversation: held,
+    user: safetyIdentifier ?? user ?? Object(anthropic?.metadata).userId,
+    mcp_servers: anthropic?.mcpServers,
+  };
+  const turn = await (headers?.[ownCallHeader]
+    ? memory.adapting.guardedTurn(request, conversation)
+    : memory.turn(request, conversation));
+  return turn ?? { inserts: [], end() {} };
+}
+
+/** Makes the call with the inserts, and without the thinking blocks that the provider refuses. */
+function sent<Params extends Call, Result>(
+  { adapting }: Memory,
+  params: Params,
+  inserts: readonly Insert[],
+  call: (params: Params) => PromiseLike<Result>,
+): Promise<Result> {
+  const advised = withInserts(params, inserts);
+  return adapting.recovery.call({ prompt: advised.prompt } as JsonObject, (omitted) =>
+    call(withoutItems(advised, omitted)),
+  );
 }
 
 /** A file in a prompt is a URL or bytes, and the trace readers take only JSON. */
@@ -133,6 +153,10 @@ function contentOf(parts: readonly Part[]): Part[] {
     const key = `${type} ${part.id}`;
     if (type) content.set(key, { type, text: `${content.get(key)?.text ?? ''}${part.delta}` });
     else if (/^tool-(?:call|result)$/.test(part.type)) content.set(part, part);
+    // A thinking block's signature comes in any one of its parts.
+    const { providerMetadata } = part;
+    if (providerMetadata && part.type.startsWith('reasoning-'))
+      content.set(part, { type: 'reasoning', text: '', providerMetadata });
   }
   return [...content.values()];
 }

@@ -1,5 +1,7 @@
 import type { Memory } from '../app/memory/index.js';
-import { type Insert, withInserts } from '../system/json-insert.js';
+import type { JsonObject } from '../core/json.js';
+import { type Insert, type Path, withInserts } from '../system/json-insert.js';
+import { withoutItems } from '../system/json-remove.js';
 import { type AttachOptions, conversationIn, expectMemory, untilPassed } from './attachment.js';
 
 // LangChain's types by their shape, so that it need not be installed.
@@ -57,10 +59,16 @@ export function recallModel<Messages, Own extends Config, Reply>(
 async function around<Reply>(
   memory: Memory,
   options: AttachOptions,
-  { messages, systemMessage, model, tools, runtime }: Request,
+  { messages: given, systemMessage, model, tools, runtime }: Request,
   call: (messages: Message[]) => Reply | Promise<Reply>,
 ): Promise<Reply> {
-  if (!Array.isArray(messages)) return call(messages);
+  // A model also takes one text, or a prompt template's value.
+  const messages: Message[] = Array.isArray(given) ? given : (Object(given).toChatMessages?.() ?? [given]);
+  const send = (advised: Message[]): Promise<Reply> =>
+    memory.adapting.recovery.call(
+      { system: systemMessage?.content, messages: advised } as unknown as JsonObject,
+      (omitted) => call(withoutBlocks(advised, omitted)),
+    );
   const request = {
     system: systemMessage?.content || undefined,
     messages: messages.map(plain),
@@ -71,7 +79,7 @@ async function around<Reply>(
     request,
     conversationIn(options) ?? (runtime?.configurable?.thread_id as string | undefined),
   );
-  if (!turn) return call(messages);
+  if (!turn) return send(messages);
   const advised = (inserts: readonly Insert[]): Message[] =>
     withInserts(
       request,
@@ -86,10 +94,17 @@ async function around<Reply>(
     });
   // Only the calls of the last message are still to run.
   const pending = (reply: Reply): object => ({ message: messagesIn(reply).at(-1) });
-  const reply = await untilPassed(turn, (inserts) => call(advised(inserts)), pending, runtime?.signal);
+  const reply = await untilPassed(turn, (inserts) => send(advised(inserts)), pending, runtime?.signal);
   const said = messagesIn(reply);
   turn.end({ messages: said, usage: Object(said[0]).usage_metadata });
   return reply;
+}
+
+function withoutBlocks(messages: Message[], omitted: readonly Path[]): Message[] {
+  const untouched = new Set(messages);
+  return withoutItems({ messages }, omitted).messages.map((message) =>
+    untouched.has(message) ? message : withContent(message, message.content),
+  );
 }
 
 /** A model that was named by a string keeps the name among its defaults. */

@@ -7,6 +7,7 @@ import { keepingOnly, type Recalled, type RecallOptions } from '../memory/recall
 import { estimateTokens, sum } from '../models/fit.js';
 import type { Insert } from '../system/json-insert.js';
 import type { Conversation } from './conversation.js';
+import { type Binding, markOf, unbound } from './thinking/binding.js';
 import type { UserMessage } from './user-messages.js';
 
 export interface Adviser {
@@ -35,7 +36,19 @@ interface Showing {
   turn?: number;
   /** Of the notes on messages that are not among the texts, those that the agent has in view. The default is all. */
   inView?(absent: readonly Note[]): readonly Note[];
+  /** This many texts stand before a signed block. They get nothing new, and keep only what the block was made with. */
+  bound?: { texts: number; had: Binding['had'] };
 }
+
+/** Inserts, and the marks of the notes in them. */
+export interface Placed {
+  inserts: Insert[];
+  marks: string[];
+}
+
+const ownMark = ({ anchor, text }: Note): string => markOf(anchor, text);
+const movedMark = ({ anchor, text }: Note): string => markOf(`moved ${anchor}`, text);
+const blank = (anchor: string): Note => ({ anchor, text: '', exposures: [] });
 
 /**
  * The note for each text, and the others in view. A new text gets the lessons that bear on it and are not yet in view.
@@ -45,7 +58,7 @@ export function notesFor(
   conversation: Conversation,
   texts: readonly string[],
   adviser: Adviser,
-  { turn, inView = (absent) => absent }: Showing = {},
+  { turn, inView = (absent) => absent, bound = { texts: 0, had: unbound.had } }: Showing = {},
 ): Promise<{ notes: Note[]; others: Note[] }> {
   const counts = new Map<string, number>();
   const anchors = texts.map((text) =>
@@ -54,20 +67,33 @@ export function notesFor(
   const given = conversation.advising.then(async () => {
     const until = Date.now() + adviser.patienceMs;
     const known = new Map(conversation.notes.map((note) => [note.anchor, note]));
-    const present = (): Note[] => anchors.flatMap((anchor) => known.get(anchor) ?? []);
+    const present = (): Note[] =>
+      anchors.flatMap((anchor, at) => {
+        const note = known.get(anchor);
+        return note?.text && at < bound.texts && !bound.had(ownMark(note)) ? blank(anchor) : (note ?? []);
+      });
+    const mayMove = (note: Note): boolean =>
+      note.text !== '' && (bound.texts === 0 || bound.had(movedMark(note)));
     const here = new Set(anchors);
     const others: Note[] = [];
     for (const note of inView(conversation.notes.filter(({ anchor }) => !here.has(anchor))))
-      if (note.text && tokensOf([...present(), ...others, note]) <= adviser.maxTokens) others.push(note);
+      if (mayMove(note) && tokensOf([...present(), ...others, note]) <= adviser.maxTokens) others.push(note);
 
     for (const [at, anchor] of anchors.entries()) {
       if (known.has(anchor)) continue;
       const [text = '', fromEnd] = [texts[at], texts.length - at];
-      const isSkipped = isAdvised(text) || (at > 0 && fromEnd > (Date.now() > until ? 1 : mostAtOnce));
-      const past = { id: conversation.id, inView: [...others, ...present()], all: [...known.values()] };
-      const found = isSkipped ? {} : await noteOn(text, past, adviser);
-      known.set(anchor, { anchor, text: '', exposures: [], ...found });
+      const isSkipped =
+        at < bound.texts || isAdvised(text) || (at > 0 && fromEnd > (Date.now() > until ? 1 : mostAtOnce));
+      const past = () => ({
+        id: conversation.id,
+        inView: [...others, ...present()],
+        all: [...known.values()],
+      });
+      const found = isSkipped ? {} : await noteOn(text, past(), adviser);
+      known.set(anchor, { ...blank(anchor), ...found });
     }
+    // Another request of the conversation may have ended meanwhile.
+    for (const note of conversation.notes) if (note.madeWith) known.set(note.anchor, note);
     conversation.notes = [...known.values()];
     return { notes: present().map(asGiven), others: others.map(asGiven) };
   });
@@ -125,25 +151,38 @@ export async function insertsFor(
   conversation: Conversation,
   messages: readonly UserMessage[],
   adviser: Adviser,
-  { isKeptByProvider, hasReplies }: { isKeptByProvider: boolean; hasReplies: boolean },
-): Promise<Insert[]> {
+  {
+    isKeptByProvider,
+    hasReplies,
+    binding,
+  }: { isKeptByProvider: boolean; hasReplies: boolean; binding: Binding },
+): Promise<Placed> {
   const trimmed: Showing['inView'] = (absent) =>
     hasReplies && absent[0] === conversation.notes[0] ? absent : [];
-  const showing = isKeptByProvider ? { turn: conversation.turns } : { inView: trimmed };
+  const bound = {
+    texts: messages.filter(({ path }) => Number(path[1]) < binding.at).length,
+    had: binding.had,
+  };
+  const showing = isKeptByProvider ? { turn: conversation.turns } : { inView: trimmed, bound };
   const { notes, others } = await notesFor(
     conversation,
     messages.map(({ text }) => text),
     adviser,
     showing,
   );
-  const stranded = isKeptByProvider ? [] : others;
-  return messages.flatMap(({ path }, at) => {
+  if (adviser.shadow) return { inserts: [], marks: [] };
+  const shown = (some: readonly Note[]): Note[] => some.filter(({ text, shadow }) => text && !shadow);
+  const textOf = (some: readonly Note[]): string =>
+    shown(some)
+      .map(({ text }) => text)
+      .join('\n');
+  const stranded = isKeptByProvider || messages.length === 0 ? [] : others;
+  const inserts = messages.flatMap(({ path }, at) => {
     const moved = at === 0 ? stranded : [];
-    const textOf = (some: readonly Note[]): string =>
-      some.flatMap(({ text, shadow }) => (text && !shadow ? text : [])).join('\n');
     const { before } = around(textOf([...moved, notes[at] as Note]));
     // A direction is about its own request, and does not move.
     const { after } = around(textOf([notes[at] as Note]));
-    return adviser.shadow || !(before || after) ? [] : { path, before, after };
+    return before || after ? { path, before, after } : [];
   });
+  return { inserts, marks: [...shown(notes).map(ownMark), ...shown(stranded).map(movedMark)] };
 }

@@ -1,18 +1,21 @@
 import type { Intervention } from '../core/intervention.js';
 import { isObject, type JsonObject } from '../core/json.js';
 import type { Usage } from '../core/message.js';
+import type { Step } from '../core/trial.js';
 import type { Insert } from '../system/json-insert.js';
 import { exchangeOf } from '../traces/messages/exchange.js';
 import { stepsOf } from '../traces/messages/steps.js';
 import { totalUsage } from '../traces/messages/usage.js';
 import { foldStream } from '../traces/streams/fold.js';
 import { type Field, nameOf, objectOf, unwrapped } from '../traces/values.js';
-import { type Adviser, insertsFor } from './advise.js';
-import { type Conversation, repliesIn, tipOf } from './conversation.js';
-import type { Conversations } from './conversations.js';
-import { userMessages } from './user-messages.js';
-import { type Watcher, watchTurn } from './watch/attached.js';
-import { placesIn } from './watch/places.js';
+import type { Placed } from './advise.js';
+import { type Conversation, type Details, tipOf } from './conversation.js';
+import { type Asked, askedIn, conversationOf, layoutOf, type Surroundings } from './opening.js';
+import { signedIdsIn } from './thinking/signed-blocks.js';
+import { type WatchedTurn, watchTurn } from './watch/attached.js';
+import { otherChoicesIn } from './watch/choices.js';
+import { needsApproval } from './watch/guards.js';
+import { refuseProviderTools } from './watch/provider-tools.js';
 
 /** One call of the host's model. Every way in is built on this. */
 export interface Turn {
@@ -29,70 +32,83 @@ export interface Turn {
   end(response?: unknown): void;
 }
 
-export interface Surroundings {
-  conversations: Conversations;
-  adviser: Adviser;
-  watcher?: Watcher;
-  keep(conversation: Conversation): void;
-}
-
 export async function openTurn(
   request: JsonObject,
   given: string | undefined,
-  { conversations, adviser, watcher, keep }: Surroundings,
+  surroundings: Surroundings,
 ): Promise<Turn> {
-  const asked = exchangeOf(request, undefined);
-  const [prompt, { tools }] = [stepsOf(asked.prompt), asked];
-  // The Responses API can keep the earlier turns itself, under either of these.
-  const previous = nameOf(request.previous_response_id);
-  const held = nameOf(request.conversation, objectOf(request.conversation).id);
-  const isKeptByProvider = Boolean(previous ?? held);
-  const name = given ?? held;
-  const conversation = await (name === undefined
-    ? conversations.continuedBy(prompt, previous)
-    : conversations.named(name, prompt, previous));
+  const { conversations, adviser, watcher } = surroundings;
+  if (watcher && needsApproval(watcher.watch.guards)) refuseProviderTools(request, watcher.watch);
+  const asked = askedIn(request, given);
+  const { prompt, tools, held } = asked;
+  const conversation = await conversationOf(asked, conversations);
+  const { binding, places, advise } = await layoutOf(asked, conversation, surroundings);
   const [advice, watched] = await Promise.all([
-    insertsFor(conversation, userMessages(request), adviser, {
-      isKeptByProvider,
-      hasReplies: repliesIn(prompt) > 0,
-    }),
+    advise(adviser),
     watcher &&
-      watchTurn(
-        conversation,
-        {
-          prompt,
-          tools,
-          places: placesIn(request, isKeptByProvider ? conversation.turns : undefined),
-          isFinal: held !== undefined,
-        },
-        watcher,
-      ),
+      watchTurn(conversation, { prompt, tools, places, binding, isFinal: held !== undefined }, watcher),
   ]);
-  const inserts = (): Insert[] => [...(watched?.inserts() ?? []), ...advice];
-  const heldBack: (Usage | undefined)[] = [];
-  let hasEnded = false;
+  const turn = new OpenTurn({ ...surroundings, asked, conversation, advice, watched });
+  return {
+    conversation: conversation.id,
+    inserts: turn.inserts(),
+    interventions: watched?.interventions ?? [],
+    review: watched?.holds && ((sent, signal) => turn.review(sent, signal)),
+    end: (sent) => turn.end(sent),
+  };
+}
 
-  async function review(sent: unknown, signal?: AbortSignal | null): Promise<Insert[] | undefined> {
+interface Parts extends Surroundings {
+  asked: Asked;
+  conversation: Conversation;
+  advice: Placed;
+  watched?: WatchedTurn;
+}
+
+class OpenTurn {
+  readonly #parts: Parts;
+  readonly #heldBack: (Usage | undefined)[] = [];
+  /** Of the notes in the request that was sent last. */
+  #marks: readonly string[] = [];
+  #hasEnded = false;
+  #isRecorded = false;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  inserts(): Insert[] {
+    const { advice, watched } = this.#parts;
+    const all = watched ? [watched.placed(), advice] : [advice];
+    this.#marks = all.flatMap(({ marks }) => marks);
+    return all.flatMap(({ inserts }) => inserts);
+  }
+
+  async review(sent: unknown, signal?: AbortSignal | null): Promise<Insert[] | undefined> {
+    const { conversation, watched } = this.#parts;
     const { reply, usage, isWhole } = read(sent);
-    const leave = (): void => end();
-    heldBack.push(usage);
+    const others = otherChoicesIn(sent).flatMap((choice) => read(choice).reply);
+    const leave = (): void => this.end();
+    this.#heldBack.push(usage);
     signal?.throwIfAborted();
     signal?.addEventListener('abort', leave);
     try {
-      if (await watched?.holds?.(reply, isWhole)) return inserts();
-      heldBack.pop();
+      if (await watched?.holds?.([...reply, ...others], isWhole)) return this.inserts();
+      this.#heldBack.pop();
     } catch (error) {
-      conversation.add(prompt, [], { tools, usage: totalUsage(heldBack) }); // So that the refusal is on record.
-      keep(conversations.hold(conversation));
+      // The refusal goes on record with this user's words, so no request that only looks alike may continue from here.
+      conversation.tip = undefined;
+      this.#record([], {});
       throw signal?.aborted ? signal.reason : error;
     } finally {
       signal?.removeEventListener('abort', leave);
     }
   }
 
-  function end(sent?: unknown): void {
-    if (hasEnded) return;
-    hasEnded = true;
+  end(sent?: unknown): void {
+    if (this.#hasEnded) return;
+    this.#hasEnded = true;
+    const { asked, conversation, watched, origins } = this.#parts;
     conversation.isBusy = false;
     const {
       reply = [],
@@ -104,22 +120,27 @@ export async function openTurn(
     } = sent === undefined ? {} : read(sent);
     // A reply that stops short, or an error after the status line, is an outage, and says nothing about the agent.
     const isAnswered = isWhole === true && ending !== 'crashed' && (reply.length > 0 || ending !== undefined);
+    origins.record(conversation, signedIdsIn(sent), this.#marks);
     if (isAnswered) {
-      conversation.add(prompt, reply, { tools, model, usage: totalUsage([...heldBack, usage]), ending });
-      conversation.tip = name === undefined ? tipOf([...prompt, ...reply]) : undefined;
-      conversation.reply = 'input' in request || id?.startsWith('resp') ? id : undefined;
-      keep(conversations.hold(conversation));
+      conversation.tip = asked.name === undefined ? tipOf([...asked.ownPrompt, ...reply]) : undefined;
+      conversation.reply = 'input' in asked.request || id?.startsWith('resp') ? id : undefined;
+      this.#record(reply, { model, usage, ending });
+    } else if (asked.name === undefined && !this.#isRecorded) {
+      // The next request that looks like this conversation may be another user's.
+      conversation.interventions = conversation.interventions.filter(
+        (one) => !watched?.interventions.some(({ sign, step }) => sign === one.sign && step === one.step),
+      );
     }
     watched?.end(isAnswered);
   }
-  const interventions = watched?.interventions ?? [];
-  return {
-    conversation: conversation.id,
-    inserts: inserts(),
-    interventions,
-    review: watched?.holds && review,
-    end,
-  };
+
+  #record(reply: readonly Step[], details: Details): void {
+    const { asked, conversation, conversations, keep } = this.#parts;
+    const usage = totalUsage([...this.#heldBack, details.usage]);
+    conversation.add(asked.prompt, reply, { ...details, tools: asked.tools, usage });
+    keep(conversations.hold(conversation));
+    this.#isRecorded = true;
+  }
 }
 
 function read(sent: unknown) {

@@ -13,9 +13,6 @@ export function conversationNamed(header: string | null | undefined): string | u
   return header ? decoded(header) : undefined;
 }
 
-export const isModelCall = (method: string, path: string): boolean =>
-  method.toUpperCase() === 'POST' && /\/(?:chat\/completions|responses|messages)\/?$/.test(path);
-
 /** A turn as bytes on the wire, for the `fetch` wrapper and the proxy alike. */
 export interface WireTurn {
   /** Ours, for the response. */

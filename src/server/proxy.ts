@@ -4,15 +4,10 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import type { Memory } from '../app/memory/index.js';
 import { ownCallHeader } from '../core/model.js';
+import { routeKind } from '../live/routes.js';
 import { CallDeclined } from '../live/watch/guards.js';
-import {
-  conversationHeader,
-  conversationNamed,
-  declinedBody,
-  isModelCall,
-  type WireTurn,
-  wireTurn,
-} from '../live/wire.js';
+import { conversationHeader, conversationNamed, declinedBody, type WireTurn } from '../live/wire.js';
+import { type Transport, wireCall } from '../live/wire-call.js';
 import { Refusal } from './http.js';
 import { type Answer, jsonAnswer, type Upstream } from './upstream.js';
 
@@ -37,33 +32,66 @@ export function proxy(memory: Memory, upstream: Upstream): Handler {
   return async (request, response, { pathname, search: query }, body) => {
     const { method = 'GET', headers: given } = request;
     const path = pathname.replace(/^(?:\/v1){1,2}(?=\/)/, ''); // Anthropic's clients add one of their own.
-    const isOurs =
-      memory.mode !== 'off' && isModelCall(method, path) && !given[ownCallHeader] && isUtf8(body);
-    const turn = isOurs
-      ? await wireTurn(memory, body.toString(), conversationNamed(given[conversationHeader]?.toString()))
-      : undefined;
+    const isJson = !`${given['content-type']}`.startsWith('multipart/') && isUtf8(body);
+    const text = isJson ? body.toString() : undefined;
+    const call = await wireCall(memory, {
+      route: routeKind(method, path, text),
+      body: text,
+      conversation: conversationNamed(given[conversationHeader]?.toString()),
+      isOwn: Boolean(given[ownCallHeader]),
+    }).catch(declined);
+    if ('status' in call) return pass(call, response);
+    const { turn } = call;
     if (response.destroyed) return turn?.end();
 
     const headers = without(given, hopByHop, ours);
-    if (turn) headers['accept-encoding'] = 'identity';
+    if (call.isRead) headers['accept-encoding'] = 'identity';
     let cancel = (): void => {};
     response.on('close', () => {
       if (!response.writableFinished) cancel();
       turn?.end();
     });
-    function send(advised?: string): Promise<Answer> {
-      const sent = upstream({ method, path, query, headers, body: advised ? Buffer.from(advised) : body });
-      cancel = sent.cancel;
-      return sent.answer;
+    const transport: Transport<Answer> = {
+      send(changed) {
+        const sent = upstream({ method, path, query, headers, body: changed ? Buffer.from(changed) : body });
+        cancel = sent.cancel;
+        return sent.answer;
+      },
+      refusalIn: async (answer) => (answer.status === 400 ? textOf(answer) : undefined),
+    };
+    const send = (changed?: string): Promise<Answer> => call.send(transport, changed);
+    const answer = await reviewed(turn, await send(), send);
+    if (turn && memory.adapting.failsClosed && answer.status >= 300 && answer.status < 400) {
+      answer.body.destroy();
+      throw new Refusal(502, redirected);
     }
-    const { status, headers: answered, body: reply } = await reviewed(turn, await send(turn?.body), send);
-
-    response.writeHead(status, { ...without(answered, hopByHop), ...turn?.headers() });
-    if (turn && status < 300) reply.on('data', turn.see).on('end', () => turn.end(true));
-    else turn?.end();
-    // The client must see a reply that broke off as one, and not as a short one.
-    reply.on('error', () => response.destroy()).pipe(response);
+    pass(answer, response, turn);
   };
+}
+
+const redirected =
+  'The upstream answered with a redirect, which would take the client past the approval guards. Give --upstream the final address.';
+
+function pass({ status, headers, body }: Answer, response: ServerResponse, turn?: WireTurn): void {
+  response.writeHead(status, { ...without(headers, hopByHop), ...turn?.headers() });
+  if (turn && status < 300) body.on('data', turn.see).on('end', () => turn.end(true));
+  else turn?.end();
+  // The client must see a reply that broke off as one, and not as a short one.
+  body.on('error', () => response.destroy()).pipe(response);
+}
+
+/** Reads the body to its end, and leaves a copy in its place. */
+async function textOf(answer: Answer): Promise<string> {
+  const whole = await buffer(answer.body).catch(({ message }: Error) => {
+    throw new Refusal(502, `The upstream's reply broke off (${message}). Send the request again.`);
+  });
+  answer.body = Readable.from([whole]);
+  return whole.toString();
+}
+
+function declined(error: unknown): Answer {
+  if (error instanceof CallDeclined) return jsonAnswer(403, declinedBody(error));
+  throw error;
 }
 
 async function reviewed(
@@ -72,14 +100,10 @@ async function reviewed(
   send: (body: string) => Promise<Answer>,
 ): Promise<Answer> {
   if (!turn?.review || answer.status >= 300) return answer;
-  const whole = await buffer(answer.body).catch(({ message }: Error) => {
-    throw new Refusal(502, `The upstream's reply broke off (${message}). Send the request again.`);
-  });
   try {
-    const again = await turn.review(whole.toString());
-    return again ? reviewed(turn, await send(again), send) : { ...answer, body: Readable.from([whole]) };
+    const again = await turn.review(await textOf(answer));
+    return again ? reviewed(turn, await send(again), send) : answer;
   } catch (error) {
-    if (error instanceof CallDeclined) return jsonAnswer(403, declinedBody(error));
-    throw error;
+    return declined(error);
   }
 }

@@ -27,27 +27,34 @@ export function withInsertsInText(json: string, inserts: readonly Insert[]): str
   if (inserts.length === 0) return json;
   const [texts, items] = [inserts.filter((one) => 'before' in one), inserts.filter((one) => 'next' in one)];
   const spans = new Map<Insert, [start: number, end: number]>();
-  const here: (string | number | undefined)[] = [];
-  const marks = /["{}[\],]/g;
-  for (let found = marks.exec(json); found; found = marks.exec(json)) {
-    const [mark, at, last] = [found[0], found.index, here.length - 1];
+  scanJson(json, (mark, at, end, here) => {
     if (mark === ',' || mark === ']')
       for (const insert of items) if (isSame(insert.path, here)) spans.set(insert, [at, at]);
-    if (mark === '{' || mark === '[') here.push(mark === '[' ? 0 : undefined);
-    else if (mark === '}' || mark === ']') here.pop();
-    else if (mark === ',') here[last] = typeof here[last] === 'number' ? here[last] + 1 : undefined;
-    else {
-      marks.lastIndex = stringEnd(json, at);
-      if (last >= 0 && here[last] === undefined) here[last] = keyIn(json.slice(at, marks.lastIndex));
-      else
-        for (const insert of texts)
-          if (isSame(insert.path, here)) spans.set(insert, [at + 1, marks.lastIndex - 1]);
-    }
-  }
+    if (mark === '"')
+      for (const insert of texts) if (isSame(insert.path, here)) spans.set(insert, [at + 1, end - 1]);
+  });
   return [...spans]
     .flatMap(([insert, span]) => written(insert).map((text, side) => ({ text, at: span[side] as number })))
     .sort((a, b) => a.at - b.at)
     .reduceRight((whole, { text, at }) => whole.slice(0, at) + text + whole.slice(at), json);
+}
+
+type Visit = (mark: string, at: number, end: number, here: readonly unknown[]) => void;
+
+/** Visits each bracket, comma and string that is no key, with the path that holds just before it. */
+export function scanJson(json: string, visit: Visit): void {
+  const here: (string | number | undefined)[] = [];
+  const marks = /["{}[\],]/g;
+  for (let found = marks.exec(json); found; found = marks.exec(json)) {
+    const [mark, at, last] = [found[0], found.index, here.length - 1];
+    if (mark === '"') marks.lastIndex = stringEnd(json, at);
+    const isKey = mark === '"' && last >= 0 && here[last] === undefined;
+    if (isKey) here[last] = keyIn(json.slice(at, marks.lastIndex));
+    else visit(mark, at, marks.lastIndex, here);
+    if (mark === '{' || mark === '[') here.push(mark === '[' ? 0 : undefined);
+    else if (mark === '}' || mark === ']') here.pop();
+    else if (mark === ',') here[last] = typeof here[last] === 'number' ? here[last] + 1 : undefined;
+  }
 }
 
 const written = (insert: Insert): string[] =>

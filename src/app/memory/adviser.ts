@@ -59,8 +59,7 @@ export function adviserOf(
       );
     },
     async lessonsOn(tool, conversation) {
-      const tied =
-        (await reading(async () => lessonsOnTool(await shelf.reader(), tool, statuses))) ?? [];
+      const tied = (await reading(async () => lessonsOnTool(await shelf.reader(), tool, statuses))) ?? [];
       const exposures = tied.map((lesson) => exposureOf(conversation, lesson, share));
       return { lessons: tied.filter((_, at) => exposures[at]?.shown), exposures };
     },

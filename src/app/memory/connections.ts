@@ -1,5 +1,8 @@
 import { UsageError } from '../../core/errors.js';
+import { lessonText } from '../../core/lesson.js';
 import type { Store } from '../../core/store.js';
+import { quarantined } from '../../learning/quarantine.js';
+import { clipped } from '../../learning/words.js';
 import { openStore } from '../../store/open-store.js';
 import { loadLessons } from '../own-lessons.js';
 import type { MemoryOptions } from './options.js';
@@ -19,7 +22,20 @@ export interface Connections {
   close(): Promise<void>;
 }
 
-export function connections(options: MemoryOptions): Connections {
+/** Nothing shows that anybody has read a file, so its lessons pass the same screens as imported ones. */
+async function loadScreened(store: Store, file: string, warn: (message: string) => void): Promise<void> {
+  await loadLessons(store, file);
+  for (const lesson of await store.lessons.list()) {
+    const { status, reason } = quarantined(lesson);
+    if (status === lesson.status) continue;
+    await store.lessons.edit(lesson, { status, reason });
+    warn(
+      `A lesson in ${file} is not served: "${clipped(lessonText(lesson), 200)}" ${reason} Reword it, or serve it from a store after \`lessons approve\`.`,
+    );
+  }
+}
+
+export function connections(options: MemoryOptions, warn: (message: string) => void): Connections {
   const { lessons, agent = process.env.UNREPEAT_AGENT || undefined } = options;
   const location = options.store ?? (process.env.UNREPEAT_STORE || undefined);
   const hasStore = location !== undefined || lessons === undefined;
@@ -45,7 +61,7 @@ export function connections(options: MemoryOptions): Connections {
   const [reader, writer] = [waiting(200), waiting(2000)];
   const fromFile = lazy(async () => {
     const store = await openStore({ location: ':memory:', blocking: true });
-    return loadLessons(store, lessons ?? '').then(
+    return loadScreened(store, lessons ?? '', warn).then(
       () => store,
       (error) => store.close().then(() => Promise.reject(error)),
     );

@@ -2,13 +2,13 @@ import { UsageError } from '../../core/errors.js';
 import { isObject, type JsonObject } from '../../core/json.js';
 import type { Store } from '../../core/store.js';
 import type { Trace } from '../../core/trial.js';
+import type { Adapting } from '../../live/adapting.js';
 import { notesFor } from '../../live/advise.js';
 import { Conversation } from '../../live/conversation.js';
 import { Conversations } from '../../live/conversations.js';
 import { type Impatient, impatient } from '../../live/impatient.js';
 import { Recorder } from '../../live/recorder.js';
-import { openTurn, type Turn } from '../../live/turn.js';
-import { needsApproval } from '../../live/watch/guards.js';
+import type { Turn } from '../../live/turn.js';
 import type { Skipped } from '../../traces/format.js';
 import { exchangeOf } from '../../traces/messages/exchange.js';
 import { stepsOf } from '../../traces/messages/steps.js';
@@ -18,7 +18,8 @@ import { connections } from './connections.js';
 import { checkNames, checkValues, type MemoryOptions, type Mode, modeOf } from './options.js';
 import { type Report, referenceIn, verdictIn } from './report.js';
 import { troubles as troublesOf } from './troubles.js';
-import { watcherOf } from './watcher.js';
+import { nameIn, turnsOf } from './turns.js';
+import { watcherOf, watchIn } from './watcher.js';
 
 /** Lessons for an agent that is not ours. Only `store`, `import` and a guard can throw. */
 export interface Memory {
@@ -31,6 +32,8 @@ export interface Memory {
   report(conversation: string, outcome: Report): Promise<boolean>;
   /** For adapters. Gives nothing where the request should go on untouched. */
   turn(request: object, conversation?: string): Promise<Turn | undefined>;
+  /** @internal */
+  readonly adapting: Adapting;
   /** Opens the store and embeds new lessons now, rather than during the first request. */
   ready(): Promise<void>;
   /** Stores what is waiting, and says whether it could. Call it before a process is frozen or killed. */
@@ -63,7 +66,7 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
   const isOff = mode === 'off';
   if (!isOff) checkValues(options);
   const { waitMs = 3000, redact = [] } = options;
-  const open = connections(options);
+  const open = connections(options, troubles.warn);
   const closing = new AbortController();
   const onFailure = troubles.of('store');
   const briefly = (): Impatient => impatient('The store', waitMs, onFailure, closing.signal);
@@ -75,9 +78,8 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
     troubles,
     closing.signal,
   );
-  const watcher =
-    isOff || !options.watch ? undefined : watcherOf(options.watch, adviser, troubles, closing.signal);
-  const failsClosed = watcher !== undefined && needsApproval(watcher.watch.guards);
+  const watch = watchIn(options.watch, isOff);
+  const watcher = watch && watcherOf(watch, adviser, troubles, closing.signal);
   const recorder = new Recorder({
     open: open.writer,
     redact,
@@ -96,6 +98,7 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
     mode,
     records: open.hasStore && !isOff,
     trouble: onFailure,
+    ...turnsOf({ conversations, adviser, watcher, keep }, { isOff, troubles }),
     async recall(input, { conversation: given } = {}) {
       const id = nameIn(given);
       const note = await safely(async () => {
@@ -135,14 +138,6 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
       return verdict !== undefined && !recorder.isFailing && inTime(Math.min(waitMs, 1000), recorder.flush());
     },
 
-    async turn(request, id) {
-      const open = (): Promise<Turn> =>
-        openTurn(request as JsonObject, nameIn(id), { conversations, adviser, watcher, keep });
-      // A request that cannot be read must not get past a guard that needs approval.
-      const turn = await (failsClosed ? open() : safely(open));
-      return turn && { ...turn, end: (response) => void safely(async () => turn.end(response)) };
-    },
-
     ready: async () => (isOff ? undefined : adviser.prepare()),
     flush: () => recorder.flush(),
     store,
@@ -154,9 +149,6 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
     },
   };
 }
-
-/** A missing id must not become the name "undefined", which every such conversation would share. */
-const nameIn = (id: unknown): string | undefined => (id == null || id === '' ? undefined : `${id}`);
 
 /** What is added through this can be given an outcome by its source's id. */
 function asConversations({ traces, conversations }: Store): Pick<Store, 'traces'> {

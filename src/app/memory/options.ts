@@ -13,7 +13,7 @@ export interface MemoryOptions {
   agent?: string;
   /** A file from `lessons export`, to serve in place of the store's lessons. It is read once. */
   lessons?: string;
-  /** `shadow` records what it would have added, and adds nothing. `UNREPEAT_MODE` can lower this, and never raise it. */
+  /** `shadow` records what it would have added, and adds nothing. `UNREPEAT_MODE` can lower this, and never raise it. No mode lifts an approval guard. */
   mode?: Mode;
   /** Also serve lessons that nobody has approved. */
   candidates?: boolean;
@@ -67,12 +67,17 @@ const known: Record<keyof MemoryOptions, true> = {
   onWarning: true,
 };
 
-/** An option that is misspelt would put the runs in another store, or under another agent. */
+/** An option that is misspelt would put the runs in another store, or under another agent. One that holds guards throws. */
 export function checkNames(options: MemoryOptions, warn: (message: string) => void): void {
-  for (const name of Object.keys(options).filter((one) => !Object.hasOwn(known, one)))
+  for (const [name, value] of Object.entries(options).filter(([one]) => !Object.hasOwn(known, one))) {
+    if ([name, ...Object.keys(Object(value))].some((one) => /^(?:guard|approv)/i.test(one)))
+      throw new UsageError(
+        `openMemory has no option "${name}". Guards go in \`watch\`, as in { watch: { guards, approve } }.`,
+      );
     warn(
       `openMemory has no option "${name}", and ignores it. Choose from: ${Object.keys(known).join(', ')}.`,
     );
+  }
 }
 
 export function checkValues(options: MemoryOptions): void {

@@ -8,6 +8,8 @@ const consequences = {
   reflector: 'Conversations go on without reflections until it answers.',
   reflection: 'The conversation went on without it.',
   listener: 'It came from onIntervention, and the conversation went on.',
+  thinking:
+    'The request was sent again without them. That happens when advice is gone, or when your code edits the history.',
   request: 'It went through unchanged, and was not recorded.',
 };
 

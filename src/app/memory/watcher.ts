@@ -2,7 +2,8 @@ import { UnrepeatError, UnusableReply, UsageError } from '../../core/errors.js';
 import type { Intervention } from '../../core/intervention.js';
 import { type Scope, toScope, untilAborted } from '../../core/scope.js';
 import type { Watcher } from '../../live/watch/attached.js';
-import { type WatchOptions, watchOf } from '../../live/watch/options.js';
+import { unmatchedGuards } from '../../live/watch/guards.js';
+import { checkWatchNames, type WatchOptions, watchOf } from '../../live/watch/options.js';
 import type { Troubles } from './troubles.js';
 
 export interface MemoryWatch extends WatchOptions {
@@ -16,6 +17,14 @@ export interface MemoryWatch extends WatchOptions {
 const restMs = 30_000;
 /** Nobody waits for a prediction while it is made. */
 const leastPredictionMs = 120_000;
+
+/** Checks the names of the options. When the memory is off only the guards count, so no fault of a reflector can throw. */
+export function watchIn(options: MemoryWatch | undefined, isOff: boolean): MemoryWatch | undefined {
+  if (!options) return undefined;
+  checkWatchNames(options, ['waitMs', 'onIntervention']);
+  const { guards, reads, approve, onIntervention } = options;
+  return isOff ? { guards, reads, approve, onIntervention } : options;
+}
 
 export function watcherOf(
   options: MemoryWatch,
@@ -57,10 +66,13 @@ export function watcherOf(
     }
   }
 
+  const watch = watchOf(options);
+  const checkGuards = unmatchedGuards(watch);
   return {
     shadow,
     lessonsOn,
-    watch: watchOf(options),
+    watch,
+    offered: (tools) => checkGuards(tools, troubles.warn),
     awaited: (work) => within(waitMs, work),
     meanwhile: (work) => void within(Math.max(waitMs, leastPredictionMs), work),
     tell(intervention, conversation) {

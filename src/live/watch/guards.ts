@@ -4,14 +4,16 @@ import { type Exposure, type Lesson, lessonText } from '../../core/lesson.js';
 import { callText } from '../../core/message.js';
 import { untilAborted } from '../../core/scope.js';
 import { type Call, isSame } from '../../learning/actions.js';
-import { surelyReads } from '../../learning/tool-guide.js';
 import { clipped } from '../../learning/words.js';
 import type { Moment } from './moment.js';
+import { isSameName, mayName } from './tool-names.js';
 
 /**
  * - `show`: the host is told of the lessons, and the call goes on.
  * - `second-look`: the agent is shown them, and chooses its step again.
  * - `approval`: the call waits for a person.
+ *
+ * The strictest comes last.
  */
 export const guardKinds = ['show', 'second-look', 'approval'] as const;
 export type GuardKind = (typeof guardKinds)[number];
@@ -27,14 +29,19 @@ export interface HeldCall {
 /** Only `true` approves. A text declines, and the agent is told it as the reason. */
 export type Approve = (held: HeldCall) => boolean | string | Promise<boolean | string>;
 
-export interface Guarding extends Pick<HeldCall, 'conversation' | 'signal'> {
+export interface GuardRules {
   guards: ReadonlyMap<string, GuardKind>;
+  /** The tools that are declared to change nothing. */
+  reads?: readonly string[];
+}
+
+export interface Guarding extends GuardRules, Pick<HeldCall, 'conversation' | 'signal'> {
   approve?: Approve;
   /** With an exposure for each, and for each that is withheld. */
   lessonsOn(tool: string): Promise<{ lessons: readonly Lesson[]; exposures: readonly Exposure[] }>;
 }
 
-/** The agent keeps making calls that a person declines. None of them is let through. */
+/** The agent keeps making calls that a person declines, or its calls cannot be checked. None of them is let through. */
 export class CallDeclined extends UnrepeatError {}
 
 const mostHolds = 3;
@@ -42,11 +49,41 @@ const mostHolds = 3;
 export const needsApproval = (guards: Guarding['guards']): boolean =>
   [...guards.values()].includes('approval');
 
-/** `*` stands for every tool that may change something. */
-export function guardOn(tool: string, guards: Guarding['guards'], { tools }: Pick<Moment, 'tools'>) {
+const namedGuards = (tool: string, guards: GuardRules['guards']): [string, GuardKind][] =>
+  [...guards].filter(([name]) => name !== '*' && mayName(name, tool));
+
+/**
+ * The strictest that applies. `*` stands for every tool that has no guard of its own and is not declared to only read.
+ * A name behind a namespace may be another tool's, so it adds a guard and never lifts one.
+ */
+export function guardOn(
+  tool: string,
+  { guards, reads = [] }: GuardRules,
+  { tools }: Pick<Moment, 'tools'>,
+): GuardKind | undefined {
+  const named = namedGuards(tool, guards);
   const effect = tools?.find(({ name }) => name === tool)?.effect;
-  const onlyReads = effect ? effect === 'read' : surelyReads(tool);
-  return guards.get(tool) ?? (onlyReads ? undefined : guards.get('*'));
+  const onlyReads = effect ? effect === 'read' : reads.some((name) => isSameName(name, tool));
+  const isExempt = onlyReads || named.some(([name]) => isSameName(name, tool));
+  const kinds = [...named.map(([, kind]) => kind), isExempt ? undefined : guards.get('*')];
+  return guardKinds.findLast((kind) => kinds.includes(kind));
+}
+
+/** Gives a function that takes the tools on offer, and warns once of each guard that has matched none so far. */
+export function unmatchedGuards({
+  guards,
+}: GuardRules): (tools: Moment['tools'], warn: (message: string) => void) => void {
+  const unchecked = new Set([...guards.keys()].filter((name) => name !== '*'));
+  return (tools, warn) => {
+    if (!tools?.length) return;
+    const offered = tools.map(({ name }) => name);
+    for (const name of unchecked)
+      if (!offered.some((tool) => mayName(name, tool)))
+        warn(
+          `The guard on ${name} has matched no tool that the agent was offered. Check its spelling against: ${clipped(offered.join(', '), 600)}`,
+        );
+    unchecked.clear();
+  };
 }
 
 /**
@@ -59,7 +96,7 @@ export async function guardsOn(
   guarding: Guarding,
 ): Promise<Intervention[]> {
   const guarded = calls.flatMap(({ name, arguments: given }) => {
-    const kind = guardOn(name, guarding.guards, moment);
+    const kind = guardOn(name, guarding, moment);
     return kind ? { kind, call: { name, arguments: given } } : [];
   });
   const made: Intervention[] = [];
@@ -97,7 +134,7 @@ async function lookAt(
   if (hasLooked && cause !== 'show') return [];
   const { lessons, exposures } = await lessonsOn(call.name);
   const seen = new Set(looks.flatMap((one) => one.exposures ?? []).map(({ lesson }) => lesson));
-  const isNew = guards.has(call.name) || lessons.some(({ id }) => !seen.has(id));
+  const isNew = namedGuards(call.name, guards).length > 0 || lessons.some(({ id }) => !seen.has(id));
   const sign = `The agent is about to call ${shortText(call)}.${listed(lessons)}`;
   const passing = { step: moment.steps.length, cause, sign, call, note: '', move: 'go-on' } as const;
   if (cause === 'show') return isNew ? [passing] : [];

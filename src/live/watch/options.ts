@@ -3,7 +3,7 @@ import type { Model } from '../../core/model.js';
 import type { Reflector } from '../../core/roles.js';
 import { type ModelLike, toModel } from '../../models/to-model.js';
 import { foresight } from './foresight.js';
-import { type Approve, type GuardKind, guardKinds } from './guards.js';
+import { type Approve, type GuardKind, type GuardRules, guardKinds } from './guards.js';
 import { liveReflector } from './live-reflector.js';
 import { cheapTriggers, every, type Trigger } from './triggers.js';
 
@@ -18,16 +18,42 @@ export interface WatchOptions {
   reflector?: Reflector;
   /** In one conversation. The default is 3. */
   maxReflections?: number;
-  /** By the tool's name. `*` stands for every other tool that may change something. */
+  /** By the tool's name, in any case style and behind any namespace. `*` stands for every other tool that is not declared to only read. */
   guards?: Readonly<Record<string, GuardKind>>;
+  /** The whole names of tools that change nothing, which `*` then leaves out. A tool's own `effect` overrules this. */
+  reads?: readonly string[];
   approve?: Approve;
 }
 
 /** The options, checked and ready for use. */
-export interface Watch extends Pick<WatchOptions, 'reflector' | 'approve'> {
+export interface Watch extends GuardRules, Pick<WatchOptions, 'reflector' | 'approve'> {
   triggers: readonly Trigger[];
   maxReflections: number;
-  guards: ReadonlyMap<string, GuardKind>;
+}
+
+const known: Record<keyof WatchOptions, true> = {
+  reflectOn: true,
+  model: true,
+  reflector: true,
+  maxReflections: true,
+  guards: true,
+  reads: true,
+  approve: true,
+};
+
+const isPlainObject = (value: unknown): boolean =>
+  Object.prototype.toString.call(value) === '[object Object]';
+
+/** A misspelt option could be the one that holds the guards. `own` are the caller's further options. */
+export function checkWatchNames(options: WatchOptions, own: readonly string[]): void {
+  if (!isPlainObject(options))
+    throw new UsageError(
+      "A watch takes its options as an object, such as { guards: { '*': 'second-look' } }.",
+    );
+  const names = [...Object.keys(known), ...own];
+  const unknown = Object.keys(options).find((name) => !names.includes(name));
+  if (unknown !== undefined)
+    throw new UsageError(`A watch has no option "${unknown}". Choose from: ${names.join(', ')}.`);
 }
 
 export function watchOf(options: WatchOptions): Watch {
@@ -39,19 +65,29 @@ export function watchOf(options: WatchOptions): Watch {
   if (!Number.isInteger(maxReflections) || maxReflections < 0)
     throw new UsageError(`maxReflections must be a whole number from 0 up, not ${maxReflections}.`);
 
-  const guards = new Map(Object.entries(options.guards ?? {}));
+  // Foresight costs a call, which is saved when another has fired.
+  const ordered = reflectOn.toSorted((a, b) => Number(a === 'foresight') - Number(b === 'foresight'));
+  const triggers = ordered.map((given) => (typeof given === 'string' ? triggerNamed(given, model) : given));
+  return { triggers, reflector, maxReflections, approve, ...rulesOf(options) };
+}
+
+function rulesOf({ guards: given = {}, reads = [], approve }: WatchOptions): GuardRules {
+  if (!isPlainObject(given))
+    throw new UsageError(
+      "`guards` is an object that gives each tool a kind, such as { cancel_order: 'approval' }.",
+    );
+  if (!Array.isArray(reads) || reads.some((name) => typeof name !== 'string'))
+    throw new UsageError("`reads` is a list of tools' names, such as ['get_order'].");
+  const guards = new Map(Object.entries(given));
   for (const [tool, kind] of guards) {
     if (tool !== '*' && /[*,]/.test(tool))
       throw new UsageError(`A guard is on one tool by its whole name, or on *, not on "${tool}".`);
     if (!guardKinds.includes(kind))
       throw new UsageError(`The guard on ${tool} must be ${guardKinds.join(', ')}, not "${kind}".`);
-    if (kind === 'approval' && !approve)
+    if (kind === 'approval' && typeof approve !== 'function')
       throw new UsageError(`The guard on ${tool} needs an \`approve\` function.`);
   }
-  // Foresight costs a call, which is saved when another has fired.
-  const ordered = reflectOn.toSorted((a, b) => Number(a === 'foresight') - Number(b === 'foresight'));
-  const triggers = ordered.map((given) => (typeof given === 'string' ? triggerNamed(given, model) : given));
-  return { triggers, reflector, maxReflections, guards, approve };
+  return { guards, reads };
 }
 
 function triggerNamed(name: string, model?: Model): Trigger {

@@ -8,6 +8,8 @@ import { messagesKey, userMessages } from '../user-messages.js';
 export interface Place {
   /** Names it by what it holds, since a host may drop earlier messages. */
   anchor: string;
+  /** The index of its message. */
+  at: number;
   insert(note: string): Insert;
 }
 
@@ -38,6 +40,7 @@ export function placesIn(request: JsonObject, turn?: number): Place[] {
     if (path)
       return {
         anchor: anchorOf(`said ${text} to ${wordsIn(all[at - 1])}`),
+        at,
         insert: (note) => ({ path, ...around(note) }),
       };
     const result = resultIn(message);
@@ -46,7 +49,7 @@ export function placesIn(request: JsonObject, turn?: number): Place[] {
       path: [key, at],
       next: [...pause, said('user', advised('', note).trim())],
     });
-    return { anchor: anchorOf(`got ${result}`), insert };
+    return { anchor: anchorOf(`got ${result}`), at, insert };
   });
 }
 

@@ -1,16 +1,17 @@
 import { type Agent, toActor } from '../../actors/agent.js';
 import { advised } from '../../core/advice.js';
-import { BudgetExceeded, messageOf } from '../../core/errors.js';
+import { BudgetExceeded, messageOf, UsageError } from '../../core/errors.js';
 import type { Intervention } from '../../core/intervention.js';
 import type { Lesson } from '../../core/lesson.js';
 import { addUsage, type Message, noUsage } from '../../core/message.js';
 import type { Reply } from '../../core/model.js';
 import type { Actor, Context, Overseer } from '../../core/roles.js';
+import { type Scene, withTools } from '../../core/scene.js';
 import { type Scope, within } from '../../core/scope.js';
 import { numbered, type Task } from '../../core/trial.js';
-import { CallDeclined, type Guarding, guardsOn } from './guards.js';
+import { CallDeclined, type Guarding, guardOn, guardsOn, needsApproval, unmatchedGuards } from './guards.js';
 import type { Moment } from './moment.js';
-import { type Watch, type WatchOptions, watchOf } from './options.js';
+import { checkWatchNames, type Watch, type WatchOptions, watchOf } from './options.js';
 import { anticipate, reflectionAt } from './reflect.js';
 
 export interface WatchedOptions extends WatchOptions {
@@ -23,7 +24,9 @@ const unwatched =
 
 /** One of our actors, with reflection and guards inside each attempt. */
 export function watched(agent: Agent, options: WatchedOptions): Actor {
+  checkWatchNames(options, ['lessonsOn']);
   const [actor, watch] = [toActor(agent), watchOf(options)];
+  const checkGuards = unmatchedGuards(watch);
   const lessonsOn: Guarding['lessonsOn'] = async (tool) => {
     const lessons = (await options.lessonsOn?.(tool)) ?? [];
     return {
@@ -42,13 +45,31 @@ export function watched(agent: Agent, options: WatchedOptions): Actor {
       isWatched = true;
       return own(...given);
     };
+    checkGuards(context.scene.tools, (message) => context.emit({ type: 'warning', message }));
+    const failsClosed = needsApproval(watch.guards);
+    const scene = failsClosed ? lockedScene(context.scene, watch, () => isWatched) : context.scene;
     // The last prediction is paid for too, so the attempt waits for it.
-    const attempt = await actor(task, { ...context, oversee }).finally(() =>
+    const attempt = await actor(task, { ...context, scene, oversee }).finally(() =>
       Promise.allSettled(anticipating),
     );
+    if (!isWatched && failsClosed) throw new UsageError(unwatched);
     if (!isWatched) context.emit({ type: 'warning', message: unwatched });
     return { ...attempt, interventions };
   };
+}
+
+/** An agent that is out of our reach cannot run a tool that needs approval. */
+function lockedScene(scene: Scene, watch: Watch, isWatched: () => boolean): Scene {
+  const tools = scene.tools.map((tool) => {
+    if (guardOn(tool.name, watch, scene) !== 'approval') return tool;
+    const { name, description, parameters, effect } = tool;
+    const run: typeof tool.run = (input, scope) => {
+      if (!isWatched()) throw new UsageError(unwatched);
+      return tool.run(input, scope);
+    };
+    return { name, description, parameters, effect, run };
+  });
+  return withTools(scene, tools);
 }
 
 interface Post {

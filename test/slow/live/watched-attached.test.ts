@@ -290,8 +290,9 @@ describe('approval', () => {
     expect(getEventListeners(kept.signal, 'abort')).toEqual([]);
   });
 
-  it('holds nothing in shadow mode, and adds nothing', async () => {
-    const watch = { guards, approve: () => false, reflectOn: ['correction'], model: noting() };
+  it('is the only guard that holds a call in shadow mode', async () => {
+    const both = { cancel_order: 'second-look', restock: 'approval' };
+    const watch = { guards: both, approve: () => false, reflectOn: ['correction'], model: noting() };
     const { ask, sent, stored } = await attached('fetch', watch, hasty, { mode: 'shadow' });
     const messages = [user('Hi'), assistant('Hello'), user("That's wrong")];
     expect([(await ask({ messages, tools })).text.includes('cancel_order'), sent().messages]).toEqual([

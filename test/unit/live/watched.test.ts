@@ -246,11 +246,13 @@ describe('a guard', () => {
     expect([endless.ran, order]).toEqual([[], 7]);
   });
 
-  it('takes a tool for a read only where its whole name says so', () => {
-    const names = ['get_order', 'search_and_destroy', 'find_delete', 'refund'];
-    expect(names.map((name) => guardOn(name, new Map([['*', 'show']]), {}))).toEqual([
+  it('takes a tool for a read only where it is declared as one', () => {
+    const tools = [{ name: 'think', description: '', parameters: {}, effect: 'read' as const }];
+    const rules = { guards: new Map([['*', 'show' as const]]), reads: ['get_order'] };
+    const names = ['get_order', 'think', 'get_user', 'refund'];
+    expect(names.map((name) => guardOn(name, rules, { tools }))).toEqual([
       undefined,
-      'show',
+      undefined,
       'show',
       'show',
     ]);

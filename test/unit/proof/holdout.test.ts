@@ -54,7 +54,11 @@ describe('a holdout', () => {
   it('serves no candidate, in advice or in a guard', async () => {
     const { store, location } = await storeWith('Refund in cents, with refund_order.');
     await store.lessons.edit((await store.lessons.list())[0]!, { status: 'candidate' });
-    const memory = scratchMemory({ store: location, holdout: 0.01, watch: { guards: { '*': 'second-look' } } });
+    const memory = scratchMemory({
+      store: location,
+      holdout: 0.01,
+      watch: { guards: { '*': 'second-look' } },
+    });
     const turn = await memory.turn(
       { messages: [{ role: 'user', content: 'Refund order 7.' }], tools: [{ name: 'refund_order' }] },
       conversationWhere((one) => !isWithheld(one, 'l0', 0.01)),
