@@ -35,6 +35,8 @@ export interface Offer {
   leftOut: number;
   /** Moments that only a model could judge. */
   unjudged?: number;
+  /** Every case is a recorded mistake, where any advice at all can only help. */
+  hasOnlyMistakes?: boolean;
 }
 
 /** Gives the advice for what the user has said. */

@@ -90,5 +90,6 @@ function balanced(found: readonly Found[], { sources }: Subject, seed: number): 
     .map((one) => ({ ...one, place: lot(seed, one.task) }))
     .sort((a, b) => a.place - b.place);
   const actions = cases.flatMap(({ id, needsAction }) => (needsAction ? id : []));
-  return { cases: cases.map(({ id }) => id), actions, leftOut: found.length - kept.length };
+  const hasOnlyMistakes = cases.length > 0 && cases.every(({ isMistake }) => isMistake);
+  return { cases: cases.map(({ id }) => id), actions, leftOut: found.length - kept.length, hasOnlyMistakes };
 }

@@ -14,7 +14,7 @@ import { control, type Findings, placebo } from './operation.js';
 import { type Figures, figuresOf } from './proof-of.js';
 import { type ShownProof, shownProof } from './proofs.js';
 import { timeline } from './timeline.js';
-import { type Arm, proofKey } from './units.js';
+import { type Arm, hasPlacebo, proofKey } from './units.js';
 
 export interface Tested extends Pick<Arm, 'leftOut' | 'unjudged'> {
   /** One, or a set. `tokens` is the size of its words. */
@@ -81,7 +81,7 @@ export async function reportOf(
   const isSame = recorded.some((one) => tested.some((other) => isSameModel(one, other)));
   return {
     results,
-    placebo: settings.placebo ? await placeboOf(findings, attempts, surroundings) : undefined,
+    placebo: hasPlacebo(arms, settings) ? await placeboOf(findings, attempts, surroundings) : undefined,
     back: await relapses(results, surroundings),
     recordedBy: isSame || tested.length === 0 ? undefined : recorded[0],
     readOnly: Boolean(settings.readOnly),

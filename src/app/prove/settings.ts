@@ -13,7 +13,7 @@ export interface ProveSettings extends Partial<TaskSettings>, ModelSettings, Pla
   lessons?: readonly string[];
   /** Tests them as one set. */
   together?: boolean;
-  /** A lesson then also has to beat advice that says nothing. */
+  /** A lesson then also has to beat advice that says nothing. A replay of mistakes alone always has it. */
   placebo?: boolean;
   /** The most for each lesson. */
   pairs?: number;

@@ -12,7 +12,7 @@ import type { Advise, Ground, Offer } from './ground.js';
 import type { Surroundings } from './on-tasks.js';
 import { control, type ProveUnits, placebo } from './operation.js';
 import { figuresOf } from './proof-of.js';
-import { defaultPairs } from './settings.js';
+import { defaultPairs, type ProveSettings } from './settings.js';
 
 /** A lesson or a set, in the words that it had when the job began. */
 export interface Arm extends Offer {
@@ -25,6 +25,10 @@ const placeboLesson = {
   when: 'you are given a request',
   rule: 'bear in mind that requests come from different people at different times, and that some are longer than others.',
 };
+
+/** With no passed run to break, a mere nudge would be proven, so a lesson then has to beat one. */
+export const hasPlacebo = (arms: readonly Arm[], { placebo: isAsked }: ProveSettings): boolean =>
+  Boolean(isAsked) || arms.some(({ hasOnlyMistakes }) => hasOnlyMistakes);
 
 export const proofKey = (arm: string): string => journalKey('proof', arm);
 
@@ -67,7 +71,7 @@ export function proveUnits(
   return {
     plan: async () => ({
       arms: arms.map(({ id, cases, actions }) => ({ id, cases, actions })),
-      hasPlacebo: Boolean(settings.placebo),
+      hasPlacebo: hasPlacebo(arms, settings),
     }),
 
     async attempt(place) {
@@ -81,7 +85,7 @@ export function proveUnits(
       const pairs = [];
       for (const id of cases) {
         const side = (name: string) => attempts.read({ arm: name, case: id });
-        const sham = settings.placebo ? await side(placebo) : undefined;
+        const sham = hasPlacebo(arms, settings) ? await side(placebo) : undefined;
         pairs.push({ with: await side(arm), without: await side(control), placebo: sham });
       }
       const proof: PairedProof = {

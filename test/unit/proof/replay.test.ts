@@ -71,13 +71,17 @@ describe('a proof by replay', () => {
     const nudged = scriptedModel(({ messages: [, asked] }) =>
       obedient({ messages: [{ role: 'user', text: asked!.text.replace('<advice>', 'INV-') }] }),
     );
-    const report = await prove(store, { model: nudged, placebo: true });
+    const report = await prove(store, { model: nudged });
     expect(report).toMatchObject({
       placebo: { decision: 'helps' },
       results: [{ proof: { decision: 'open', overPlacebo: { difference: 0 } } }],
     });
-    expect((await prove(store, { model: nudged, readOnly: true })).results[0]?.proof?.decision).toBe('helps');
     expect(await statuses(store)).toEqual({ idle: 'active' });
+
+    await store.traces.add(runs(50, 2, true));
+    const decisionWith = async (placebo: boolean) =>
+      (await prove(store, { model: nudged, placebo, readOnly: true })).results[0]?.proof?.decision;
+    expect([await decisionWith(true), await decisionWith(false)]).toEqual(['open', 'helps']);
   });
 
   it('asks a named judge about steps that are only words, and hides the lesson from it', async () => {
