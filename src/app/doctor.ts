@@ -76,7 +76,12 @@ async function checkStore({ storeLocation, store }: SetUp): Promise<Found> {
   const isUrl = storeLocation.includes('://');
   if (!isUrl && !existsSync(storeLocation))
     return { status: 'missing', detail: `${storeLocation} is made on first use.` };
-  await store();
+  const damage = await (await store()).upkeep.damage();
+  if (damage !== undefined)
+    return {
+      status: 'broken',
+      detail: `The store is damaged (${damage}). Restore a copy, or name another store.`,
+    };
   return { status: 'ok', detail: isUrl ? 'connected' : storeLocation };
 }
 

@@ -31,7 +31,7 @@ const finders: Record<Kind, (store: Store, text: string) => Promise<Match[]>> = 
     return (named.length > 0 ? named : started).map((head) => ({
       kind: 'trajectory',
       id: head.id,
-      label: [namesOf(head)[0], outcomeOf(head), head.source.file].filter(Boolean).join('  '),
+      label: labelOf(head),
       exact: named.length > 0,
     }));
   },
@@ -57,12 +57,15 @@ const finders: Record<Kind, (store: Store, text: string) => Promise<Match[]>> = 
   },
 };
 
-function namesOf({ task, source: { trial, id } }: TraceHead): string[] {
+export function namesOf({ task, source: { trial, id } }: TraceHead): string[] {
   const names = [task !== undefined && trial !== undefined && `${task}/${trial}`, task, id];
   return names.filter((name) => typeof name === 'string');
 }
 
-async function runsWhere(
+export const labelOf = (head: TraceHead): string =>
+  [namesOf(head)[0], outcomeOf(head), head.source.file].filter(Boolean).join('  ');
+
+export async function runsWhere(
   store: Store,
   filter: TraceFilter,
   test: (head: TraceHead) => boolean,

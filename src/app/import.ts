@@ -63,6 +63,7 @@ export async function importCounting(
   const add = (counts: Counts): void => {
     for (const key of Object.keys(counts) as (keyof Counts)[]) summary[key] += counts[key];
   };
+  const pruned = new Map<string, number>();
   let windows = [newWindow(), newWindow(), newWindow()] as const;
   const slide = (): void => {
     for (const { parent, counts } of windows[1].called) {
@@ -76,6 +77,11 @@ export async function importCounting(
     signal.throwIfAborted();
     for (const [at, { id, change }] of (await store.traces.add(batch)).entries()) {
       const trace = batch[at] as Trace;
+      if (change === 'pruned') {
+        const { file = 'The input' } = trace.source;
+        pruned.set(file, (pruned.get(file) ?? 0) + 1);
+        continue;
+      }
       const [{ parent }, counts, { names, called }] = [trace.source, countsOf(trace, change), windows[0]];
       ids?.push(id);
       names.add(trace.source.id);
@@ -86,8 +92,15 @@ export async function importCounting(
   }
   slide();
   slide();
+  for (const [file, count] of pruned) summary.skipped.push(leftOut(file, count));
   return summary;
 }
+
+const leftOut = (file: string, count: number): Skipped => ({
+  file,
+  line: 0,
+  reason: `${count} of its runs ${count === 1 ? 'was' : 'were'} pruned from this store, and will not be stored again unless you run \`unrepeat store readmit\`.`,
+});
 
 interface Window {
   names: Set<string | undefined>;

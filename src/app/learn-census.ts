@@ -25,6 +25,7 @@ export async function withCensus(store: Store, report: CodeReport, slicing?: Sli
     ...{ failures: outcomes.failed, passes: outcomes.passed, unknown: outcomes.unknown, diagnosed },
     unexplained: { count, share: count && count / outcomes.failed, examples: found.unexplained },
     ...{ labels, verdictsBy, types, trends, lessons },
+    unmatchedOutcomes: (await store.outcomes.match()).unmatched,
     // A type whose runs all went to its parts was blamed, so it is no mere finding.
     otherFindings: byCode.filter(
       (type) => !isShown(type) && !types.some(({ split }) => split?.from === type.id),

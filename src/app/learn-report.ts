@@ -13,6 +13,8 @@ import type { Estimate } from './study/estimate.js';
 /** What `learn` returns, and prints with `--json`. */
 export interface LearnReport extends CodeReport, Pick<Census, 'verdictsBy' | 'labels' | 'trends'> {
   types: CountedType[];
+  /** Ids under which an outcome was reported, and no run is stored. */
+  unmatchedOutcomes: number;
   /** Failures that fit no type, with the ids of a few. */
   unexplained: { count: number; share: number; examples: string[] };
 }

@@ -30,6 +30,7 @@ export async function learn(from: Store | Memory, options: LearnOptions = {}): P
   checkModelWork(options);
   const store = isMemory(from) ? await from.store() : from;
   expectStore(store, 'learn');
+  await store.outcomes.match();
   const byCode = await byDetectors(store, options);
   const { kept = [], ...work } = (await byModel(studying, store, byCode.tools, options)) ?? {};
   const lessons = kept.map(({ lesson, change }) => ({ ...lesson, text: lessonText(lesson), change }));

@@ -39,6 +39,27 @@ function impersonalSpan({ trace, id, parent, attributes, ...rest }: Span, kinds:
   } as object as Json;
 }
 
+/** Holds the spans until their traces are whole, except those that bring a pruned conversation back. */
+export async function holdSpans(store: Store, spans: readonly HeldSpan[]): Promise<void> {
+  if (await store.upkeep.hasPruned())
+    await dropPruned(
+      store,
+      spans.map(({ value }) => value),
+    );
+  await store.spans.add(spans);
+}
+
+async function dropPruned({ upkeep }: Store, values: readonly Json[]): Promise<void> {
+  const byTrace = new Map<string, Json[]>();
+  for (const value of values) {
+    const { trace } = value as unknown as Span;
+    if (!byTrace.get(trace)?.push(value)) byTrace.set(trace, [value]);
+  }
+  const pruned: string[] = [];
+  for (const [trace, own] of byTrace) if (await upkeep.wasPruned(tracesOf(own, () => {}))) pruned.push(trace);
+  if (pruned.length > 0) await upkeep.dropSpans(pruned);
+}
+
 /** `rooted` does not wait for quiet, and `all` not even for a root, which may yet bring another id. */
 export type Readiness = 'quiet' | 'rooted' | 'all';
 
@@ -53,9 +74,9 @@ export async function buildTraces(store: Store, readiness: Readiness, emit: Emit
   );
   for (const { trace } of ready) {
     const { values, done } = await store.spans.take(trace);
-    await store.conversations.save(
-      tracesOf(values, emit).map((one) => ({ id: one.source.id ?? trace, trace: one })),
-    );
+    const traces = tracesOf(values, emit);
+    if (await store.upkeep.wasPruned(traces)) await dropPruned(store, values);
+    await store.conversations.save(traces.map((one) => ({ id: one.source.id ?? trace, trace: one })));
     await done();
   }
   return ready.length < waiting.length;

@@ -7,8 +7,7 @@ import { marksOfTrace } from '../proof/sources.js';
 import type { Backend } from '../store/backend.js';
 import { defaultLocation, isPostgres, openBackend } from '../store/open-backend.js';
 import { copyRows } from '../store/upkeep/copy.js';
-import { impersonalId } from '../system/personal.js';
-import { find } from './find.js';
+import { noSuchId, runsWithId } from './find-exactly.js';
 
 export interface Copied {
   from: string;
@@ -43,19 +42,33 @@ export function prune(
   return store.upkeep.prune(doomed, { ...options, marksOf: marksOfTrace });
 }
 
-/** The trajectory that a person means, or every branch of the conversation, and the sub-agents that they called. */
-export async function withSubAgents(store: Store, name: string): Promise<string[]> {
-  const ownNames = [name, impersonalId(name)];
-  const heads: TraceHead[] = [];
+export interface Singled {
+  doomed: { trajectories: string[]; conversation?: string };
+  runs: { id: string; name?: string; file?: string }[];
+}
+
+/** What an exact id stands for: runs, or a conversation that has only an outcome or spans so far. */
+export async function singledOut(store: Store, name: string): Promise<Singled> {
+  const isHeld = await store.upkeep.holds(name);
+  const meant = await runsWithId(store, name);
+  if (meant.length === 0 && !isHeld) throw await noSuchId(store, name);
+  const heads = await withCalled(store, meant);
+  // One of several runs under a source's id leaves the conversation to the others.
+  const conversation = meant.some(({ id }) => id === name) ? undefined : name;
+  return {
+    doomed: { trajectories: heads.map(({ id }) => id), conversation },
+    runs: heads.map(({ id, task, source }) => ({ id, name: source.id ?? task, file: source.file })),
+  };
+}
+
+/** The trajectory with exactly this id, or every branch of the conversation, and the sub-agents that they called. */
+export const withSubAgents = async (store: Store, name: string): Promise<string[]> =>
+  (await singledOut(store, name)).doomed.trajectories;
+
+async function withCalled(store: Store, callers: readonly TraceHead[]): Promise<TraceHead[]> {
+  const heads = [...callers];
   const called: TraceHead[] = [];
-  for await (const head of store.traces.heads()) {
-    if (head.source.parent !== undefined) called.push(head);
-    else if (ownNames.includes(head.source.id ?? '') && head.task === undefined) heads.push(head);
-  }
-  if (heads.length === 0) {
-    const { id } = await find(store, name, ['trajectory']);
-    for await (const head of store.traces.heads({ ids: [id] })) heads.push(head);
-  }
+  for await (const head of store.traces.heads()) if (head.source.parent !== undefined) called.push(head);
   const ids = new Set(heads.map(({ id }) => id));
   for (const { source } of heads) {
     const children = called.filter((one) => one.source.parent === source.id && !ids.has(one.id));
@@ -65,7 +78,7 @@ export async function withSubAgents(store: Store, name: string): Promise<string[
       heads.push(child);
     }
   }
-  return [...ids];
+  return heads;
 }
 
 /** Sources reuse ids, and then only the file tells whose a sub-agent is. */

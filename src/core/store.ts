@@ -19,6 +19,8 @@ export interface Store {
   /** @internal */
   conversations: ConversationStore;
   /** @internal */
+  outcomes: OutcomeStore;
+  /** @internal */
   spans: SpanStore;
   /** @internal */
   jobs: JobStore;
@@ -74,9 +76,10 @@ export interface TraceFilter {
 export interface TraceStore {
   /**
    * All or none. A trace that is already there changes nothing, and one that continues a stored
-   * trajectory updates it. Results are in the order given.
+   * trajectory updates it. Results are in the order given. One that was `pruned` before is left out, and its
+   * id is empty.
    */
-  add(traces: readonly Trace[]): Promise<{ id: string; change: 'added' | 'grown' | 'none' }[]>;
+  add(traces: readonly Trace[]): Promise<{ id: string; change: 'added' | 'grown' | 'none' | 'pruned' }[]>;
   /** Page by page, with the trials of a task next to each other, in an order that is always the same. */
   read(filter?: TraceFilter): AsyncIterable<StoredTrace>;
   /** In the same order. */
@@ -84,6 +87,12 @@ export interface TraceStore {
   count(): Promise<{ passed: number; failed: number; unknown: number }>;
   /** Appends. The verdict that counts is a person's, else a grade, else a check; the latest among equals. */
   judge(id: string, kind: 'check' | 'grade', verdict: Verdict): Promise<void>;
+}
+
+/** @internal */
+export interface OutcomeStore {
+  /** Applies every waiting outcome whose run is stored, and counts the ids that still match none. */
+  match(): Promise<{ unmatched: number }>;
 }
 
 export interface ReflectionStore {

@@ -1,7 +1,8 @@
 import { createHash, randomBytes } from 'node:crypto';
-import type { ConversationState, ConversationUpdate, Note } from '../core/conversation.js';
+import type { ConversationState, Note } from '../core/conversation.js';
 import { canonical } from '../core/json.js';
 import { numbered, type Step, type Trajectory } from '../core/trial.js';
+import type { RecordedUpdate } from '../core/upkeep.js';
 import { linked } from '../traces/messages/calls.js';
 import { History } from '../traces/messages/history.js';
 import { totalUsage } from '../traces/messages/usage.js';
@@ -25,6 +26,7 @@ export class Conversation {
   isBusy = false;
   /** Advice is given to one request at a time, so that two at once get the same. */
   advising: Promise<unknown> = Promise.resolve();
+  #isFromStart = false;
   #history = new History();
   #details: Details = {};
 
@@ -40,6 +42,7 @@ export class Conversation {
   }
 
   add(prompt: readonly Step[], reply: readonly Step[], details: Details): void {
+    if (this.turns === 0) this.#isFromStart = repliesIn(prompt) === 0;
     this.turns = Math.max(this.turns, repliesIn(prompt)) + repliesIn(reply);
     this.#extend(prompt, reply, details);
   }
@@ -52,7 +55,7 @@ export class Conversation {
     return linked(numbered(history.steps));
   }
 
-  update(): ConversationUpdate {
+  update(): RecordedUpdate {
     const { id, notes, turns, tip, reply } = this;
     const interventions = this.interventions.length > 0 ? this.interventions : undefined;
     const steps = linked(numbered(this.#history.steps));
@@ -61,7 +64,14 @@ export class Conversation {
       steps.length > 0
         ? { source: { format: 'live', id }, trajectory: trajectoryOf(steps, details) }
         : undefined;
-    return { id, tip, reply, state: { id, notes, interventions, turns }, trace };
+    return {
+      id,
+      tip,
+      reply,
+      state: { id, notes, interventions, turns },
+      trace,
+      isFromStart: this.#isFromStart,
+    };
   }
 
   #extend(prompt: readonly Step[], reply: readonly Step[], { tools, model, usage, ending }: Details): void {

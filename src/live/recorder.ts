@@ -1,7 +1,7 @@
-import type { ConversationUpdate } from '../core/conversation.js';
 import { UnrepeatError } from '../core/errors.js';
 import type { Store } from '../core/store.js';
 import type { Reference, Verdict } from '../core/trial.js';
+import type { RecordedUpdate } from '../core/upkeep.js';
 import { impersonal, impersonalId, type Personal, withoutPersonal } from '../system/personal.js';
 import type { Conversation } from './conversation.js';
 
@@ -119,7 +119,7 @@ export class Recorder {
     }
   }
 
-  #redacted({ state, trace, ...update }: ConversationUpdate): ConversationUpdate {
+  #redacted({ state, trace, ...update }: RecordedUpdate): RecordedUpdate {
     const { redact } = this.#options;
     return {
       ...update,

@@ -1,7 +1,7 @@
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import type { OwnMemory } from '../app/memory/index.js';
-import { buildTraces, forgetOldSpans, type Readiness, spansIn } from '../app/received-spans.js';
+import { buildTraces, forgetOldSpans, holdSpans, type Readiness, spansIn } from '../app/received-spans.js';
 import { messageOf } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
 import { isObject, type JsonObject } from '../core/json.js';
@@ -50,7 +50,7 @@ export function receiver(
     if (spans.length === 0) return;
     await memory
       .store()
-      .then((store) => store.spans.add(spans))
+      .then((store) => holdSpans(store, spans))
       .catch((error) => {
         memory.trouble(error);
         throw new Refusal(503, messageOf(error)); // An exporter tries again after a 503, and never after a 500.

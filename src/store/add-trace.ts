@@ -5,7 +5,11 @@ import type { Reference, Trace, Verdict } from '../core/trial.js';
 import { redacted } from '../system/redact.js';
 import { noteChanges } from './browse/changes.js';
 import { now, type Sql } from './database.js';
+import { withoutErasedAdvice } from './erasure/advice.js';
+import { erasedAmong } from './erasure/marks.js';
+import { likenessToErased } from './erasure/resent.js';
 import { closed, continues, lineageOf } from './lineage.js';
+import { nameOf, putNames } from './names.js';
 import { appendVerdict, firstVerdicts, passedColumn } from './verdicts.js';
 
 type Added = Awaited<ReturnType<TraceStore['add']>>[number];
@@ -19,29 +23,65 @@ interface Entry {
   verdicts: Verdict[];
 }
 
-/** A few statements for the whole batch, since a statement for each trace would cost more than parsing it. */
-export async function addTraces(sql: Sql, agent: string, traces: readonly Trace[]): Promise<Added[]> {
-  const given = traces.map(({ source, trajectory, reference, hidden, verdict }) => {
-    const trace = redacted({ source, trajectory, reference, hidden });
-    return {
-      trace,
-      verdict,
-      lineage: lineageOf(agent, { source: trace.source, trajectory: trace.trajectory, verdict }),
-    };
+/**
+ * A few statements for the whole batch, since a statement for each trace would cost more than parsing it.
+ * `witnessed` are those that were recorded from their first turn, and so are no copy of another.
+ */
+export async function addTraces(
+  sql: Sql,
+  agent: string,
+  traces: readonly Trace[],
+  witnessed: ReadonlySet<Trace> = new Set(),
+): Promise<Added[]> {
+  const bodies = await withoutErasedAdvice(
+    sql,
+    agent,
+    traces.map(({ source, trajectory, reference, hidden }) =>
+      redacted({ source, trajectory, reference, hidden }),
+    ),
+  );
+  const likeness = await likenessToErased(sql, agent, bodies);
+  const given = traces.map((sent, at) => {
+    const trace = bodies[at] as Trace;
+    return { sent, trace, lineage: lineageOf(agent, { ...trace, verdict: sent.verdict }) };
   });
   const entries = await neighbours(
     sql,
     given.map(({ lineage }) => lineage),
   );
-  const results = given.map(({ trace, verdict, lineage }) => {
+  const results = given.map(({ sent, trace, lineage }, at): Added => {
+    const isCopy =
+      likeness[at] === 'alike' && !witnessed.has(sent) && relatedTo(entries, lineage).length === 0;
+    if (isCopy || likeness[at] === 'named') return { id: '', change: 'pruned' };
     const { entry, change } = place(entries, trace, lineage);
+    const { verdict } = sent;
     // What a file says of an earlier state is no verdict on what the trajectory has since become.
     const current = trace.trajectory.steps.length >= entry.trace.trajectory.steps.length;
     if (verdict && (current || verdict.judge === 'person')) entry.verdicts.push(verdict);
     return { id: entry.id, change };
   });
   await save(sql, agent, entries);
+  await saveNames(sql, agent, traces, results);
   return results;
+}
+
+/** A new run under the id of a pruned one opens that id again. */
+async function saveNames(
+  sql: Sql,
+  agent: string,
+  traces: readonly Trace[],
+  results: readonly Added[],
+): Promise<void> {
+  const written_at = now();
+  const rows = results.flatMap(({ id: trace, change }, at) => {
+    const id = traces[at]?.source.id;
+    const isWritten = change === 'added' || change === 'grown';
+    return isWritten && id !== undefined ? { agent, name: nameOf(agent, id), trace, written_at } : [];
+  });
+  await putNames(sql, rows);
+  const reopened = [...(await erasedAmong(sql, agent, () => rows.map(({ name }) => name)))];
+  if (reopened.length > 0)
+    await sql.deleteFrom('erasures').where('agent', '=', agent).where('mark', 'in', reopened).execute();
 }
 
 export async function setReference(sql: Sql, id: string, reference: Reference): Promise<void> {
@@ -77,11 +117,12 @@ async function neighbours(sql: Sql, lineages: readonly string[]): Promise<Entry[
   }));
 }
 
+const relatedTo = (entries: readonly Entry[], lineage: string): Entry[] =>
+  entries.filter((other) => other.lineage.startsWith(lineage) || lineage.startsWith(other.lineage));
+
 function place(entries: Entry[], trace: Trace, lineage: string): { entry: Entry; change: Added['change'] } {
   const { steps } = trace.trajectory;
-  const related = entries.filter(
-    (other) => other.lineage.startsWith(lineage) || lineage.startsWith(other.lineage),
-  );
+  const related = relatedTo(entries, lineage);
   const same = related.find((other) => continues(other.trace.trajectory.steps, steps));
   if (same) {
     // The same steps may come again with a reference, labels or a verdict that closes them.
@@ -150,7 +191,7 @@ async function save(sql: Sql, agent: string, entries: readonly Entry[]): Promise
   );
 }
 
-function columnsOf(trace: Trace): { head: string; body: string } {
+export function columnsOf(trace: Trace): { head: string; body: string } {
   const { task, model, tags, steps } = trace.trajectory;
   const began = new Date(steps.find((step) => step.at)?.at ?? Number.NaN).toJSON() ?? undefined;
   const head = { source: trace.source, task: task.id, model, tags, at: began };

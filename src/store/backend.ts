@@ -17,6 +17,10 @@ export interface Backend {
   vectors(database: Database): VectorSearch;
   /** After a prune: clears what was deleted out of the files, as far as the database allows. */
   scrub(): Promise<void>;
+  /** The copies that migrations made, by their paths or schemas. */
+  backups: { list(): Promise<string[]>; remove(backup: string): Promise<void> };
+  /** Reads the whole store, and says what is wrong with it, if anything. It may throw instead. */
+  damage(): Promise<string | undefined>;
   close(): Promise<void>;
 }
 
@@ -25,6 +29,8 @@ export interface VectorSearch extends Pick<VectorStore, 'nearest'> {
   put(sql: Sql, embedder: string, vectors: readonly { id: string; vector: Float32Array }[]): Promise<void>;
   /** Called in the transaction that deletes them, before it does. */
   clear(sql: Sql): Promise<void>;
+  /** The same for one lesson's. */
+  forget(sql: Sql, id: string): Promise<void>;
 }
 
 /** Left to itself, Kysely would say only that a driver has been destroyed. */

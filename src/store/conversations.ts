@@ -1,21 +1,17 @@
 import type { Selectable } from 'kysely';
-import type { ConversationState, ConversationStore, ConversationUpdate } from '../core/conversation.js';
-import { fingerprint } from '../core/json.js';
-import type { Reference, Verdict } from '../core/trial.js';
-import { impersonalId } from '../system/personal.js';
-import { redactedJson } from '../system/redact.js';
-import { addTraces, setReference } from './add-trace.js';
+import type { ConversationState, ConversationStore } from '../core/conversation.js';
+import type { RecordedUpdate } from '../core/upkeep.js';
+import { redacted, redactedJson } from '../system/redact.js';
+import { addTraces } from './add-trace.js';
 import { batches, type Database, now, type Sql } from './database.js';
+import { withoutErasedAdvice } from './erasure/advice.js';
+import { erasedAmong } from './erasure/marks.js';
 import { addExposures } from './lessons.js';
+import { keyOf, nameOf } from './names.js';
+import { applyWaiting, pendingIn, settle } from './outcomes.js';
 import type { Tables } from './tables.js';
-import { appendVerdict } from './verdicts.js';
 
 type Row = Selectable<Tables['conversations']>;
-
-interface Outcome {
-  verdict: Verdict;
-  reference?: Reference;
-}
 
 export function conversationStore({ agent, read, write }: Database): ConversationStore {
   return {
@@ -40,12 +36,8 @@ export function conversationStore({ agent, read, write }: Database): Conversatio
     report: (id, verdict, reference) =>
       write(async (sql) => {
         const row = (await rowsOf(sql, agent, [id])).get(id) as Row;
-        const own = sql
-          .selectFrom('traces')
-          .select('id')
-          .where('agent', '=', agent)
-          .where('id', '=', id.replaceAll('\0', ' ')); // PostgreSQL takes no NUL, and no id of ours has either.
-        const trace = row.trace ?? (await own.executeTakeFirst())?.id;
+        const trace = await traceNamed(sql, row, id);
+        if (!trace && (await erasedAmong(sql, agent, () => [row.name])).size > 0) return undefined;
         const outcome = { verdict, reference };
         if (trace) await settle(sql, trace, outcome);
         await put(sql, [
@@ -56,28 +48,56 @@ export function conversationStore({ agent, read, write }: Database): Conversatio
   };
 }
 
-const keyOf = (agent: string, text: string): string => fingerprint([agent, text]);
-/** An id that is an address finds the same row whether or not it was redacted. */
-const nameOf = (agent: string, id: string): string => keyOf(agent, impersonalId(id));
-const pendingIn = ({ pending_body }: Row): Outcome[] => JSON.parse(pending_body ?? '[]');
-
-async function settle(sql: Sql, trace: string, { verdict, reference }: Outcome): Promise<void> {
-  await appendVerdict(sql, trace, 'grade', verdict);
-  if (reference) await setReference(sql, trace, reference);
+/** A live conversation's own trajectory; else the one with this id of ours; else the latest with it from its source. */
+async function traceNamed(
+  sql: Sql,
+  { agent, name, body, trace }: Row,
+  id: string,
+): Promise<string | undefined> {
+  if (trace && body) return trace;
+  const own = await sql
+    .selectFrom('traces')
+    .select('id')
+    .where('agent', '=', agent)
+    .where('id', '=', id.replaceAll('\0', ' ')) // PostgreSQL takes no NUL, and no id of ours has either.
+    .executeTakeFirst();
+  const named = sql
+    .selectFrom('trace_names')
+    .select('trace')
+    .where('agent', '=', agent)
+    .where('name', '=', name);
+  return own?.id ?? (await named.executeTakeFirst())?.trace ?? trace ?? undefined;
 }
 
-async function save(sql: Sql, agent: string, updates: readonly ConversationUpdate[]): Promise<void> {
+/** Stores the traces, and gives the updates with their ids in their place. An update of what was pruned is left out. */
+async function admitted(
+  sql: Sql,
+  agent: string,
+  updates: readonly RecordedUpdate[],
+): Promise<RecordedUpdate[]> {
+  const traces = updates.flatMap(({ trace }) => trace ?? []);
+  const witnessed = new Set(updates.flatMap(({ trace, isFromStart }) => (isFromStart && trace) || []));
+  const added = (traces.length > 0 ? await addTraces(sql, agent, traces, witnessed) : []).values();
+  const closed = await erasedAmong(sql, agent, () => updates.map(({ id }) => nameOf(agent, id)));
+  const states = await withoutErasedAdvice(sql, agent, redacted(updates.map(({ state }) => state)));
+  return updates.flatMap(({ trace, ...update }, at) => {
+    const result = trace && added.next().value;
+    const isPruned = result ? result.change === 'pruned' : closed.has(nameOf(agent, update.id));
+    return isPruned ? [] : { ...update, state: states[at], trajectory: update.trajectory ?? result?.id };
+  });
+}
+
+async function save(sql: Sql, agent: string, given: readonly RecordedUpdate[]): Promise<void> {
+  const updates = await admitted(sql, agent, given);
+  if (updates.length === 0) return;
   const rows = await rowsOf(
     sql,
     agent,
     updates.map(({ id }) => id),
   );
-  const traces = updates.flatMap(({ trace }) => trace ?? []);
-  const added = (traces.length > 0 ? await addTraces(sql, agent, traces) : []).values();
-  for (const { id, state, trace, trajectory, tip, reply } of updates) {
+  for (const { id, state, trajectory, tip, reply } of updates) {
     const row = rows.get(id) as Row;
-    if (state) row.body = redactedJson(state);
-    if (trace) row.trace = added.next().value?.id ?? null;
+    if (state) row.body = JSON.stringify(state);
     if (trajectory) row.trace = trajectory;
     if (tip) row.tip = keyOf(agent, tip);
     if (reply) row.reply = keyOf(agent, reply);
@@ -97,6 +117,11 @@ async function save(sql: Sql, agent: string, updates: readonly ConversationUpdat
   });
   await addExposures(sql, exposures);
   await put(sql, distinct);
+  await applyWaiting(
+    sql,
+    agent,
+    traced.map(({ trace }) => trace),
+  );
 }
 
 /** By id, with a blank row for each that is not stored. Ids with one name share one row. */

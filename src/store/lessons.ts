@@ -18,7 +18,7 @@ export function lessonStore(database: Database, index: TextSearch): LessonStore 
     add: (id, draft) =>
       write(async (sql) => {
         const existing = await lessons(sql).where('id', '=', id).executeTakeFirst();
-        return existing ? parse(existing) : save(sql, agent, index, { version: 1, ...draft, id });
+        return existing ? parse(existing) : saveLesson(sql, agent, index, { version: 1, ...draft, id });
       }),
 
     edit: (lesson, change) =>
@@ -32,7 +32,7 @@ export function lessonStore(database: Database, index: TextSearch): LessonStore 
         }
         const { reason, restores: _, ...kept } = parse(current);
         const stays = (change.status ?? kept.status) === kept.status;
-        return save(sql, agent, index, {
+        return saveLesson(sql, agent, index, {
           ...kept,
           ...(stays && { reason }),
           ...change,
@@ -62,7 +62,7 @@ export function lessonStore(database: Database, index: TextSearch): LessonStore 
   };
 }
 
-async function save(sql: Sql, agent: string, index: TextSearch, given: Lesson): Promise<Lesson> {
+export async function saveLesson(sql: Sql, agent: string, index: TextSearch, given: Lesson): Promise<Lesson> {
   const body = redactedJson(given);
   const lesson = parse({ body });
   const { id, version, status } = lesson;

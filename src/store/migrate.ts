@@ -2,8 +2,11 @@ import { sql as raw } from 'kysely';
 import { UnrepeatError } from '../core/errors.js';
 import type { Sql } from './database.js';
 
-/** SQL statements separated by semicolons. Migration n is at index n - 1, and never changes once released. */
-export type Migration = string;
+/**
+ * SQL statements separated by semicolons, and perhaps code that then fills what they made.
+ * Migration n is at index n - 1, and never changes once released.
+ */
+export type Migration = string | { statements: string; fill(sql: Sql): Promise<void> };
 
 interface Target {
   /** How messages name the store. */
@@ -28,12 +31,16 @@ export async function migrate(database: Sql, target: Target): Promise<void> {
     const version = await versionOf(sql, target); // another process may have got here first
     if (version >= migrations.length) return expectVersion(version, migrations.length, location);
     if (version === 0) await raw`create table schema_version (version integer not null)`.execute(sql);
-    for (const statement of migrations.slice(version).flatMap((migration) => migration.split(';'))) {
-      if (statement.trim()) await raw.raw(statement).execute(sql);
-    }
+    for (const migration of migrations.slice(version)) await apply(sql, migration);
     await sql.deleteFrom('schema_version').execute();
     await sql.insertInto('schema_version').values({ version: migrations.length }).execute();
   });
+}
+
+async function apply(sql: Sql, migration: Migration): Promise<void> {
+  const statements = typeof migration === 'string' ? migration : migration.statements;
+  for (const statement of statements.split(';')) if (statement.trim()) await raw.raw(statement).execute(sql);
+  if (typeof migration !== 'string') await migration.fill(sql);
 }
 
 export function expectVersion(found: number, known: number, location: string): void {

@@ -9,6 +9,7 @@ import { conversationStore } from './conversations.js';
 import { jobStore } from './jobs.js';
 import { lessonStore } from './lessons.js';
 import { type BackendOptions, openBackend } from './open-backend.js';
+import { outcomeStore } from './outcomes.js';
 import { proofStore } from './proofs.js';
 import { reflectionStore } from './reflections.js';
 import { spanStore } from './spans.js';
@@ -55,6 +56,7 @@ function storeOf(backend: Backend, agent: string): Store {
     proofs: proofStore(database),
     vectors: vectorStore(database, backend.vectors(database)),
     conversations: conversationStore(database),
+    outcomes: outcomeStore(database),
     spans: spanStore(database),
     jobs: jobStore(database),
     catalogue: catalogueStore(database, backend.terms),

@@ -1,34 +1,17 @@
-import type { SpanStore } from '../core/conversation.js';
-import { fingerprint } from '../core/json.js';
-import { redactedJson } from '../system/redact.js';
-import { batches, type Database, now } from './database.js';
-
-export const spanKey = (agent: string, text: string): string => fingerprint([agent, text]);
+import type { HeldSpan, SpanStore } from '../core/conversation.js';
+import { redacted } from '../system/redact.js';
+import { batches, type Database, now, type Sql } from './database.js';
+import { withoutErasedAdvice } from './erasure/advice.js';
+import { addMarks, erasedAmong } from './erasure/marks.js';
+import { keyOf, nameOf } from './names.js';
 
 export function spanStore({ agent, read, write }: Database): SpanStore {
   const spans = read.selectFrom('spans').where('agent', '=', agent);
-  const keyOf = (text: string): string => spanKey(agent, text);
 
   return {
     add: (given) =>
       write(async (sql) => {
-        for (const batch of batches(given)) {
-          const rows = batch.map(({ trace, id, conversation, isRoot, value }) => ({
-            agent,
-            trace: keyOf(trace),
-            id: keyOf(id),
-            conversation: conversation === undefined ? null : keyOf(conversation),
-            is_root: Number(isRoot),
-            is_built: 0,
-            created_at: now(),
-            body: redactedJson(value),
-          }));
-          await sql
-            .insertInto('spans')
-            .values(rows)
-            .onConflict((on) => on.doNothing())
-            .execute();
-        }
+        for (const batch of batches(given)) await addSpans(sql, agent, batch);
       }),
 
     async waiting() {
@@ -72,4 +55,41 @@ export function spanStore({ agent, read, write }: Database): SpanStore {
           .execute();
       }),
   };
+}
+
+async function addSpans(sql: Sql, agent: string, given: readonly HeldSpan[]): Promise<void> {
+  const values = await withoutErasedAdvice(sql, agent, redacted(given.map(({ value }) => value)));
+  const rows = given.map(({ trace, id, conversation, isRoot }, at) => ({
+    agent,
+    trace: keyOf(agent, trace),
+    id: keyOf(agent, id),
+    conversation: conversation === undefined ? null : nameOf(agent, conversation),
+    is_root: Number(isRoot),
+    is_built: 0,
+    created_at: now(),
+    body: JSON.stringify(values[at]),
+  }));
+  const namesOf = ({ trace, conversation }: (typeof rows)[number]): string[] => [
+    trace,
+    conversation ?? trace,
+  ];
+  const erased = await erasedAmong(sql, agent, () => rows.flatMap(namesOf));
+  const refused = new Set(
+    rows.filter((row) => namesOf(row).some((name) => erased.has(name))).map(({ trace }) => trace),
+  );
+  await dropTraceSpans(sql, agent, [...refused]);
+  const kept = rows.filter(({ trace }) => !refused.has(trace));
+  if (kept.length === 0) return;
+  await sql
+    .insertInto('spans')
+    .values(kept)
+    .onConflict((on) => on.doNothing())
+    .execute();
+}
+
+/** Each trace is marked, so that a late span of it is not kept either. */
+export async function dropTraceSpans(sql: Sql, agent: string, keys: readonly string[]): Promise<void> {
+  await addMarks(sql, agent, keys);
+  for (const some of batches(keys))
+    await sql.deleteFrom('spans').where('agent', '=', agent).where('trace', 'in', some).execute();
 }

@@ -22,6 +22,10 @@ export interface Tables extends BrowseTables {
     /** When it last grew, if it has. */
     changed_at: string | null;
   };
+  /** The trajectory that was last written under each source's id. `name` is a fingerprint, as a conversation's is. */
+  trace_names: { agent: string; name: string; trace: string; written_at: string };
+  /** Fingerprints of what was pruned, by which it is refused when it comes again. See `erasure/marks.ts`. */
+  erasures: { agent: string; mark: string };
   verdicts: { trace: string; position: number; kind: 'check' | 'grade'; body: string; created_at: string };
   reflections: { agent: string; task_key: string; position: number; body: string; created_at: string };
   failure_types: { agent: string; id: string; body: string };

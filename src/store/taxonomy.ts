@@ -1,9 +1,10 @@
 import { canonical } from '../core/json.js';
 import type { TaxonomyStore } from '../core/store.js';
-import type { FailureType, Revision } from '../core/taxonomy.js';
+import type { Diagnosis, FailureType, Revision } from '../core/taxonomy.js';
 import { redactedJson } from '../system/redact.js';
 import { noteChanges } from './browse/changes.js';
 import { batches, type Database, lastOfEach, now, type Sql } from './database.js';
+import { erasedAmong, runMark } from './erasure/marks.js';
 
 export function taxonomyStore(database: Database): TaxonomyStore {
   const { agent, read, write } = database;
@@ -74,6 +75,18 @@ async function saveVersion(sql: Sql, agent: string, revision: Revision): Promise
     .execute();
 }
 
+/** A `learn` that read a run before a prune may come to write about it after. */
+async function withoutPruned(sql: Sql, agent: string, given: readonly Diagnosis[]): Promise<Diagnosis[]> {
+  const runsOf = ({ trajectory, carriedFrom = trajectory }: Diagnosis): string[] => [trajectory, carriedFrom];
+  const runs = [...new Set(given.flatMap(runsOf))];
+  const erased = await erasedAmong(sql, agent, () => runs.map((id) => runMark(agent, id)));
+  const gone = new Set(erased.size > 0 ? runs.filter((id) => erased.has(runMark(agent, id))) : []);
+  for (const ids of batches([...gone]))
+    for (const { id } of await sql.selectFrom('traces').select('id').where('id', 'in', ids).execute())
+      gone.delete(id);
+  return given.filter((diagnosis) => !runsOf(diagnosis).some((id) => gone.has(id)));
+}
+
 function diagnoses({ agent, read, write }: Database): Pick<TaxonomyStore, 'diagnoses' | 'saveDiagnoses'> {
   return {
     async diagnoses(trajectories) {
@@ -92,7 +105,10 @@ function diagnoses({ agent, read, write }: Database): Pick<TaxonomyStore, 'diagn
 
     saveDiagnoses: (diagnoses) =>
       write(async (sql) => {
-        const latest = lastOfEach(diagnoses, ({ trajectory, author }) => `${author} ${trajectory}`);
+        const latest = lastOfEach(
+          await withoutPruned(sql, agent, diagnoses),
+          ({ trajectory, author }) => `${author} ${trajectory}`,
+        );
         for (const batch of batches(latest)) {
           const changed = await sql
             .insertInto('diagnoses')

@@ -3,6 +3,7 @@ import { UsageError } from '../core/errors.js';
 import type { Place, TraceFilter, TraceHead, TraceStore } from '../core/store.js';
 import { addTraces } from './add-trace.js';
 import { batches, type Database } from './database.js';
+import { applyWaiting } from './outcomes.js';
 import { appendVerdict, verdictsOf } from './verdicts.js';
 
 const pageSizes = { body: 100, head: 500 };
@@ -14,6 +15,8 @@ export function traceStore(database: Database): TraceStore {
       write(async (sql) => {
         const results = [];
         for (const batch of batches(traces, 100)) results.push(...(await addTraces(sql, agent, batch)));
+        const stored = results.filter(({ change }) => change !== 'pruned').map(({ id }) => id);
+        for (const ids of batches(stored)) await applyWaiting(sql, agent, ids);
         return results;
       }),
 

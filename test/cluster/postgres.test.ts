@@ -110,7 +110,7 @@ test('reads and writes wait out a crash of the server', async () => {
 
 test('a failed migration changes nothing, and an older process cannot write after one', async () => {
   const location = scratchPostgres();
-  const copy = `${schemaOf(location)}_format_1`;
+  const copy = `${schemaOf(location)}_format_${postgresMigrations.length}`;
   onTestFinished(async () => void (await asAdministrator(`drop schema if exists ${copy} cascade`)));
   const old = await scratchStore({ location });
   await old.lessons.add('kept', draft);

@@ -1,14 +1,21 @@
 import { join } from 'node:path';
+import { openPostgres, postgresMigrations } from '../../src/store/postgres/open.js';
 import { catalogueSuite } from '../support/catalogue-suite.js';
+import { erasureSuite } from '../support/erasure-suite.js';
 import { leaseSuite } from '../support/lease-suite.js';
+import { outcomeSuite } from '../support/outcome-suite.js';
 import { scratch } from '../support/scratch.js';
 import { scratchPostgres } from '../support/services.js';
 import { storeSuite } from '../support/store-suite.js';
+import { upgradeSuite } from '../support/upgrade-suite.js';
 import { upkeepSuite } from '../support/upkeep-suite.js';
 import { edgeSuite } from '../unit/store/edge-suite.js';
 
 storeSuite(scratchPostgres);
 catalogueSuite(scratchPostgres);
 upkeepSuite(scratchPostgres, () => join(scratch(), 'store.db'));
+erasureSuite(scratchPostgres);
+outcomeSuite(scratchPostgres);
+upgradeSuite(scratchPostgres, (location) => openPostgres(location, 5000, postgresMigrations.slice(0, 1)));
 leaseSuite(scratchPostgres);
 edgeSuite(scratchPostgres);

@@ -220,7 +220,7 @@ export function upkeepSuite(place: () => string, other: () => string) {
     expect(await conversations.report('a\0b', { passed: true, judge: 'person' })).toBeTypeOf('string');
   });
 
-  test('pruning an agent leaves the store as if it had never been', async () => {
+  test('pruning an agent leaves nothing of it but fingerprints', async () => {
     const location = place();
     const store = await scratchStore({ location });
     await converse(store.forAgent('stays'), 'gnu');
@@ -231,7 +231,7 @@ export function upkeepSuite(place: () => string, other: () => string) {
       Array.from({ length: 520 }, (_, n) => ({ source: { format: 'test', id: `${n}` }, trajectory })),
     );
     expect(await prune(store, 'everything')).toMatchObject({ trajectories: 522, lessons: ['l5'] });
-    expect(await dump(location)).toEqual(before);
+    expect({ ...(await dump(location)), erasures: [] }).toEqual(before);
     expect(await store.upkeep.agents()).toEqual([{ agent: 'stays', trajectories: 2, lessons: 1, jobs: 1 }]);
   });
 }

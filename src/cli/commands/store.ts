@@ -56,7 +56,9 @@ const prune: Definition<PruneFlags> = {
     new Option('--older-than <when>', 'what was stored before a date, or an age such as 90d')
       .argParser((text) => moment(text))
       .conflicts(['trajectory', 'everythingOf']),
-    new Option('--trajectory <id>', "one run, by our id or its conversation's").conflicts('everythingOf'),
+    new Option('--trajectory <id>', "one run, by the whole of our id or of its conversation's").conflicts(
+      'everythingOf',
+    ),
     new Option('--everything-of <agent>', 'all that this agent has, lessons included').conflicts('agent'),
     new Option('--all-agents', 'apply --older-than to every agent').conflicts([
       'trajectory',
@@ -74,22 +76,42 @@ const prune: Definition<PruneFlags> = {
     ]);
     const { agent = 'default', everythingOf = agent, allAgents, dryRun = false, unfinished } = options;
     const store = await open();
-    const doomed = await doomedBy(options, store);
+    const singled =
+      options.trajectory === undefined ? undefined : await app.singledOut(store, options.trajectory);
+    const doomed = singled?.doomed ?? doomedBy(options);
     const pruned = [];
     for (const name of await chosen(store, doomed, allAgents ? undefined : everythingOf))
       pruned.push({
         agent: name,
-        ...(await app.prune(store.forAgent(name), doomed, { dryRun, unfinished, signal })),
+        ...(await app.prune(store.forAgent(name), doomed, { dryRun, unfinished, signal, scrub: false })),
       });
+    if (!dryRun) await store.upkeep.scrub();
     const folder = doomed === 'everything' ? store.folder : undefined;
-    return { json: { dryRun, agents: pruned }, text: prunedView(pruned, { dryRun, folder }) };
+    const named = { runs: singled?.runs, before: options.olderThan };
+    return {
+      json: { dryRun, ...named, agents: pruned },
+      text: prunedView(pruned, { dryRun, folder, ...named }),
+    };
   },
 };
 
-async function doomedBy({ olderThan, trajectory, everythingOf }: PruneFlags, store: Store): Promise<Doomed> {
+const readmit: Definition = {
+  usage: 'readmit',
+  summary: "Let the agent's pruned runs be stored again, if they are imported or sent again",
+  examples: ['store readmit --agent support'],
+
+  async action({ store }) {
+    const forgotten = await (await store()).upkeep.readmit();
+    const text =
+      forgotten > 0
+        ? "This agent's pruned runs can now be stored again."
+        : 'No run of this agent is kept out.';
+    return { json: { forgotten }, text };
+  },
+};
+
+function doomedBy({ olderThan, everythingOf }: PruneFlags): Doomed {
   if (olderThan) return { before: olderThan };
-  if (trajectory !== undefined)
-    return { trajectories: await (await import('../../app/upkeep.js')).withSubAgents(store, trajectory) };
   if (everythingOf) return 'everything';
   throw new UsageError('Say what to delete: --older-than 90d, --trajectory ID, or --everything-of AGENT.');
 }
@@ -100,12 +122,15 @@ async function chosen(store: Store, doomed: Doomed, agent?: string): Promise<str
   if (agent === undefined) return all.map((one) => one.agent);
   const owned =
     doomed !== 'everything' && 'trajectories' in doomed ? [] : all.filter(({ owner }) => owner === agent);
-  if (all.some((one) => one.agent === agent)) return [...owned.map((one) => one.agent), agent];
+  // A prune that took the agent's last row may still have the files to clear.
+  const isByAge = doomed !== 'everything' && 'before' in doomed;
+  const isKnown = all.some((one) => one.agent === agent) || (isByAge && (await store.upkeep.hasPruned()));
+  if (isKnown) return [...owned.map((one) => one.agent), agent];
   throw new UsageError(`The store holds nothing of the agent "${agent}". See \`unrepeat store agents\`.`);
 }
 
 export const store: Group = {
   usage: 'store',
   summary: 'List the agents in the store, copy it, or prune it',
-  commands: [agents, copy, prune],
+  commands: [agents, copy, prune, readmit],
 };

@@ -10,6 +10,8 @@ export function overview(report: LearnReport): string[] {
   const isJudged = verdictsBy.model.failed + verdictsBy.model.passed > 0;
   return [
     `${counted(report.trajectories, 'run')} of ${counted(report.tasks, 'task')}: ${outcomes}. ${modelUse(report)}`,
+    report.unmatchedOutcomes > 0 &&
+      `${counted(report.unmatchedOutcomes, 'reported outcome')} matched no run. An outcome waits for a run with the same id, under the same agent.`,
     report.stopped !== undefined && 'The model stopped early, so this is not all that it would find.',
     opinions(verdictsBy.model, "A model's opinion gave"),
     opinions(verdictsBy.person, 'A person gave'),

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Copied } from '../../app/upkeep.js';
+import type { Copied, Singled } from '../../app/upkeep.js';
 import type { AgentSize, Pruned } from '../../core/upkeep.js';
 import { counted, listed, table } from './text.js';
 
@@ -21,17 +21,26 @@ export function copiedView({ from, to, rows }: Copied): string {
   ].join('\n');
 }
 
-/** `folder` is given when the agent has gone whole. */
+interface Pruning {
+  dryRun: boolean;
+  /** Given when the agent has gone whole. */
+  folder?: string;
+  runs?: Singled['runs'];
+  before?: string;
+}
+
 export function prunedView(
   agents: readonly (Pruned & { agent: string })[],
-  { dryRun, folder }: { dryRun: boolean; folder?: string },
+  { dryRun, folder, runs: named = [], before }: Pruning,
 ): string {
   const lines = agents.flatMap((pruned) => {
     const { agent, trajectories, reflections, journals, unfinishedJobs, runningJobs, lessons } = pruned;
     const gone = [runs(trajectories), counted(reflections, 'reflection'), counted(journals, 'journal')];
     if (folder) gone.push(counted(lessons.length, 'lesson'));
     return [
-      `${agent}: ${dryRun ? 'would delete' : 'deleted'} ${new Intl.ListFormat('en-GB').format(gone)}.`,
+      `${agent}: ${dryRun ? 'would delete' : 'deleted'} ${new Intl.ListFormat('en-GB').format(gone)}${before ? `, for what was written before ${before}` : ''}.`,
+      ...named.map(({ id, name, file }) => `  ${[id, name, file].filter(Boolean).join('  ')}`),
+      ...erasedLines(pruned),
       !folder &&
         lessons.length > 0 &&
         `  Lessons that stay, with evidence marked as pruned: ${listed(lessons)}.`,
@@ -43,4 +52,16 @@ export function prunedView(
   const files =
     folder && existsSync(folder) && `Files in ${folder}, such as trained reflectors, are left as they are.`;
   return [...lines, files].filter(Boolean).join('\n') || 'The store is empty.';
+}
+
+function erasedLines({ masked, backups = [] }: Pruned): string[] {
+  const lists = {
+    "Lessons that lose the runs' own words": masked?.lessons,
+    "Types that lose the runs' own words": masked?.types,
+    'Lessons quarantined, since their rules lose words and no run supports them': masked?.quarantined,
+    'Copies from before a migration that go too': backups,
+  };
+  return Object.entries(lists).flatMap(([heading, names = []]) =>
+    names.length > 0 ? `  ${heading}: ${names.join(', ')}.` : [],
+  );
 }

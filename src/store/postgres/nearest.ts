@@ -43,6 +43,10 @@ export function nearestByIndex({ agent, read }: Database): VectorSearch {
       await raw`delete from lesson_points where agent = ${agent}`.execute(sql);
     },
 
+    async forget(sql, id) {
+      await raw`delete from lesson_points where agent = ${agent} and id = ${id}`.execute(sql);
+    },
+
     async nearest(embedder, vector, { limit, floor, statuses }) {
       const space = spaceOf(embedder);
       const length = await lengthIn(read, space);

@@ -6,9 +6,11 @@ import { browseSchema } from '../browse/schema.js';
 import type { Sql } from '../database.js';
 import { expectVersion, type Migration, migrate } from '../migrate.js';
 import { first } from '../migrations/001-first.js';
+import { nameStoredTraces, second } from '../migrations/002-second.js';
 import { addressOf } from './address.js';
 import { postgresDialect, type Retry } from './dialect.js';
 import { ConnectionLost } from './explained.js';
+import { backupsOf, damageIn, scrub } from './maintenance.js';
 import { nearestByIndex, vectorTable } from './nearest.js';
 import { poolFor } from './pool.js';
 import { backUp, prepare, tablesIn } from './schema.js';
@@ -19,12 +21,13 @@ import { dropOldReceipts, receiptTable, writer } from './writer.js';
 type State = 'opening' | 'open' | 'closing';
 
 /** Ids and lineages must sort by their bytes, as in SQLite, whatever the database's language. */
-const byBytes = (migration: Migration): Migration =>
-  migration.replace(/\btext\b(?! search)/g, 'text collate "C"');
+const byBytes = (statements: string): string =>
+  statements.replace(/\btext\b(?! search)/g, 'text collate "C"');
 
 export const postgresMigrations: readonly Migration[] = [
-  [first, browseSchema, searchTables, termTable, vectorTable, receiptTable].join(';'),
-].map(byBytes);
+  byBytes([first, browseSchema, searchTables, termTable, vectorTable, receiptTable].join(';')),
+  { statements: byBytes(second), fill: nameStoredTraces },
+];
 
 /** A server that is away when the store is opened fails at once. One that goes away later is waited for. */
 export async function openPostgres(
@@ -67,7 +70,9 @@ export async function openPostgres(
     text: fullText,
     terms: ginTerms,
     vectors: nearestByIndex,
-    scrub: async () => {}, // Autovacuum does it.
+    scrub: () => scrub(read, schema),
+    backups: backupsOf(read, schema),
+    damage: () => damageIn(read, schema),
     async close() {
       state = 'closing';
       await settled();

@@ -1,4 +1,4 @@
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Kysely, sql as raw } from 'kysely';
@@ -8,15 +8,18 @@ import { browseSchema } from '../browse/schema.js';
 import type { Sql } from '../database.js';
 import { expectVersion, type Migration, migrate, storedVersion } from '../migrate.js';
 import { first } from '../migrations/001-first.js';
+import { nameStoredTraces, second } from '../migrations/002-second.js';
 import { sqliteDialect } from './dialect.js';
 import { explained, storeError } from './explained.js';
+import { backUp, backupsOf, damageIn, scrub } from './files.js';
 import type { Link } from './link.js';
 import { nearestInMemory } from './nearest.js';
-import { fullText, mergeIndexes, searchTables } from './search.js';
+import { fullText, searchTables } from './search.js';
 import { ftsTerms, termTable } from './terms.js';
 
 export const sqliteMigrations: readonly Migration[] = [
   `${first};${browseSchema};${searchTables};${termTable}`,
+  { statements: second, fill: nameStoredTraces },
 ];
 
 export async function openSqlite(
@@ -57,18 +60,15 @@ export async function openSqlite(
       }),
     text: fullText,
     terms: ftsTerms,
-    vectors: (database) => ({
-      put: async () => {},
-      clear: async () => {},
-      nearest: nearestInMemory(database),
-    }),
-    async scrub() {
-      await mergeIndexes(sql);
-      await raw`pragma wal_checkpoint(truncate)`.execute(sql);
-    },
+    vectors: (database) => ({ ...noIndex, nearest: nearestInMemory(database) }),
+    scrub: () => scrub(sql, file),
+    backups: backupsOf(file),
+    damage: () => damageIn(sql),
     close: () => sql.destroy(),
   };
 }
+
+const noIndex = { put: async () => {}, clear: async () => {}, forget: async () => {} };
 
 const tables = async (sql: Sql): Promise<string[]> =>
   (await sql.introspection.getTables()).map(({ name }) => name);
@@ -76,12 +76,6 @@ const tables = async (sql: Sql): Promise<string[]> =>
 function createPrivately(file: string): void {
   makePrivateFolder(dirname(file));
   appendFileSync(file, '', { mode: 0o600 });
-}
-
-async function backUp(sql: Sql, file: string, version: number): Promise<void> {
-  const copy = `${file}.format-${version}.${Date.now()}-${process.pid}.bak`;
-  writeFileSync(copy, '', { mode: 0o600 });
-  await raw`vacuum into ${copy}`.execute(sql);
 }
 
 /** SQLite does not wait for the lock that this switch needs, so we do. */

@@ -13,6 +13,8 @@ interface Entry<Row> {
 /** Copying and pruning go by this, so a new table does not compile until they know it. */
 const catalogue: { [Name in Table]: Entry<Tables[Name]> } = {
   traces: { key: ['id'], owner: 'agent' },
+  trace_names: { key: ['agent', 'name'], owner: 'trace' },
+  erasures: { key: ['agent', 'mark'], owner: 'agent' },
   verdicts: { key: ['trace', 'position'], owner: 'trace' },
   diagnoses: { key: ['trace', 'author'], owner: 'trace' },
   exposures: { key: ['trace', 'lesson', 'version'], owner: 'trace' },

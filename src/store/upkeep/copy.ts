@@ -1,4 +1,4 @@
-import { type RawBuilder, sql as raw } from 'kysely';
+import { sql as raw } from 'kysely';
 import { UnrepeatError } from '../../core/errors.js';
 import type { Scope } from '../../core/scope.js';
 import { vectorIn } from '../../system/vector-text.js';
@@ -7,11 +7,8 @@ import { noteChanges } from '../browse/changes.js';
 import type { Sql } from '../database.js';
 import { searchedWords } from '../lessons.js';
 import type { Tables } from '../tables.js';
-import { allTables, copiedTables, keyOf, type Table } from './catalogue.js';
-
-type Row = Record<string, unknown>;
-
-const pageSize = 200;
+import { allTables, copiedTables, type Table } from './catalogue.js';
+import { pagesOf } from './pages.js';
 
 /**
  * Copies every agent's rows as they were at one moment, and returns how many each table had. The source
@@ -73,20 +70,6 @@ const reindex: { [Name in Table]?: (sql: Sql, rows: Tables[Name][], to: Backend)
       await to.vectors(databaseOf(to, agent)).put(sql, embedder, [{ id, vector: vectorIn(vector) }]);
   },
 };
-
-async function* pagesOf(sql: Sql, table: Table): AsyncIterable<Row[]> {
-  const key = keyOf(table);
-  const columns = raw.join(key.map((column) => raw.ref(column)));
-  let after: RawBuilder<unknown> = raw``;
-  for (;;) {
-    const query = raw<Row>`select * from ${raw.table(table)} ${after} order by ${columns} limit ${pageSize}`;
-    const { rows } = await query.execute(sql);
-    const last = rows.at(-1);
-    if (!last) return;
-    yield rows;
-    after = raw`where (${columns}) > (${raw.join(key.map((column) => last[column]))})`;
-  }
-}
 
 async function countOf(sql: Sql, table: Table): Promise<number> {
   const { rows } = await raw<{ count: number }>`select count(*) as count from ${raw.table(table)}`.execute(

@@ -1,39 +1,53 @@
-import { setImmediate } from 'node:timers/promises';
-import { sql as raw } from 'kysely';
-import type { Trace } from '../../core/trial.js';
 import type { Doomed, Pruned, PruneOptions } from '../../core/upkeep.js';
 import { type Backend, databaseOf } from '../backend.js';
-import { dropChanges } from '../browse/changes.js';
-import { unlist } from '../browse/relist.js';
 import { batches, type Database, type Sql } from '../database.js';
-import { isRunning } from '../owner.js';
-import { ownedBy, type Table } from './catalogue.js';
-import { citationsIn, type Leaving, markPruned } from './evidence.js';
+import { addMarks } from '../erasure/marks.js';
+import { OwnWords } from '../erasure/own-words.js';
+import { keyOf, nameOf } from '../names.js';
+import { agentsIn } from './agents.js';
+import { ownedBy } from './catalogue.js';
+import { deleteWhere } from './delete-where.js';
+import type { Leaving } from './evidence.js';
 import { leftovers } from './leftovers.js';
+import { type Masked, mask } from './mask.js';
+import { pruneJobs } from './prune-jobs.js';
+import { doomedTraces, pruneTraces } from './prune-traces.js';
+import { addQuotations, type Masking, newIds } from './quotations.js';
+import { type Survey, survey } from './survey.js';
 
-const pageSize = 500;
-
+/** The traces go last, since all else is found by way of them, also when a prune that was stopped is run again. */
 export async function prune(
   backend: Backend,
   agent: string,
   doomed: Doomed,
   options: PruneOptions,
 ): Promise<Pruned> {
-  const real = databaseOf(backend, agent);
-  const database = options.dryRun ? { ...real, write: undone(real.write) } : real;
-  // First, since it finds them by way of the traces.
-  const reflections = await database.write(async (sql) => {
-    const around = leftovers(sql, agent, backend, options.marksOf);
-    if (doomed === 'everything') return around.olderThan('9999');
-    return 'before' in doomed
-      ? around.olderThan(doomed.before)
-      : around.of(await named(sql, agent, doomed.trajectories));
-  });
-  const jobs = await pruneJobs(database, doomed, options);
-  const traces = await pruneTraces(database, backend, doomed, options);
+  const databaseFor = (name: string): Database => {
+    const real = databaseOf(backend, name);
+    return options.dryRun ? { ...real, write: undone(real.write) } : real;
+  };
+  const database = databaseFor(agent);
+  const leaving = await doomedTraces(database, doomed);
+  const ids = new Set(leaving.map(({ id }) => id));
+  const words = new OwnWords();
+  const siblings = await siblingsOf(database, doomed === 'everything' ? [] : leaving);
+  if (doomed !== 'everything' && ids.size > 0) await addQuotations(database, words, siblings);
+  const found = await survey(database, ids, words, options);
+
+  const { reflections, rows } = await database.write((sql) =>
+    pruneLeftovers(sql, backend, agent, doomed, { ...found, ids }),
+  );
+  const masked = words.isEmpty
+    ? undefined
+    : await maskAll(backend, databaseFor, agent, { words, siblings, ids });
+  const jobs = await pruneJobs(database, doomed, { ...options, takesRuns: ids.size > 0 });
+  const isOnlyByAge = doomed !== 'everything' && 'before' in doomed;
+  const backups = isOnlyByAge && ids.size + rows + jobs.journals === 0 ? [] : await backend.backups.list();
+  if (!options.dryRun) for (const backup of backups) await backend.backups.remove(backup);
+  const traces = await pruneTraces(database, backend, { doomed, ids: [...ids] }, options);
   const rest = doomed === 'everything' && (await database.write((sql) => pruneRest(sql, backend, database)));
-  if (!options.dryRun) await backend.scrub();
-  return { ...traces, reflections, ...jobs, ...rest };
+  if (!options.dryRun && options.scrub !== false) await backend.scrub();
+  return { ...traces, reflections, ...jobs, ...rest, masked, ...(backups.length > 0 && { backups }) };
 }
 
 /** A dry run does the same work, and rolls each transaction back. */
@@ -48,102 +62,57 @@ function undone(write: Database['write']): Database['write'] {
   };
 }
 
-async function named(sql: Sql, agent: string, ids: readonly string[]): Promise<(Trace & { id: string })[]> {
-  const own = sql.selectFrom('traces').select(['id', 'body']).where('agent', '=', agent);
-  const rows = await Promise.all(batches(ids).map((some) => own.where('id', 'in', some).execute()));
-  return rows.flat().map(({ id, body }) => ({ ...JSON.parse(body), id }));
+async function siblingsOf({ agent, read }: Database, leaving: readonly Leaving[]): Promise<Set<string>> {
+  const siblings = new Set<string>();
+  const own = read.selectFrom('traces').select('id').where('agent', '=', agent);
+  for (const keys of batches([...new Set(leaving.map(({ task_key }) => task_key))]))
+    for (const { id } of await own.where('task_key', 'in', keys).execute()) siblings.add(id);
+  for (const { id } of leaving) siblings.delete(id);
+  return siblings;
 }
 
-async function erase(
+async function pruneLeftovers(
   sql: Sql,
-  tables: readonly Table[],
-  column: string,
-  values: readonly string[],
-): Promise<void> {
-  for (const table of values.length > 0 ? tables : [])
-    await raw`delete from ${raw.table(table)} where ${raw.ref(column)} in (${raw.join(values)})`.execute(sql);
-}
-
-async function pruneTraces(
-  database: Database,
-  { terms }: Backend,
+  backend: Backend,
+  agent: string,
   doomed: Doomed,
-  { marksOf, signal }: PruneOptions,
-): Promise<Pick<Pruned, 'trajectories' | 'lessons'>> {
-  const citations = doomed === 'everything' ? new Map() : await citationsIn(database);
-  const lessons = new Set<string>();
-  let trajectories = 0;
-  for (const part of partsOf(doomed))
-    for (let after: Leaving | undefined = { task_key: '', id: '' }; after; ) {
-      await setImmediate();
-      signal?.throwIfAborted();
-      const from: Leaving = after;
-      const page: Leaving[] = await database.write(async (sql) => {
-        const leaving = await nextLeaving(sql, database.agent, part, from);
-        for (const trace of leaving)
-          for (const id of await markPruned(sql, database.agent, trace, { citations, marksOf }))
-            lessons.add(id);
-        const ids = leaving.map(({ id }) => id);
-        await unlist(sql, database.agent, terms, ids);
-        await dropChanges(sql, database.agent, ids);
-        await erase(sql, [...ownedBy('trace'), 'conversations'], 'trace', ids);
-        await erase(sql, ['traces'], 'id', ids);
-        return leaving;
-      });
-      trajectories += page.length;
-      after = page[pageSize - 1];
-    }
-  return { trajectories, lessons: [...lessons].sort() };
+  { ids, marks, names, tasks }: Survey & { ids: ReadonlySet<string> },
+): Promise<{ reflections: number; rows: number }> {
+  const around = leftovers(sql, agent, backend);
+  await addMarks(sql, agent, marks);
+  await around.quoting(ids, tasks);
+  await around.under(names);
+  if (doomed === 'everything') return around.olderThan('9999');
+  if ('before' in doomed) return around.olderThan(doomed.before);
+  const { conversation: given } = doomed;
+  const typed = given === undefined ? [] : [nameOf(agent, given), keyOf(agent, given)];
+  await around.under(typed);
+  // The id of a conversation that was singled out is closed to late outcomes and spans too.
+  await addMarks(sql, agent, [...names, ...typed, ...[...ids].map((id) => nameOf(agent, id))]);
+  const reflections = await around.reflectionsOn([...ids]);
+  return { reflections, rows: reflections };
 }
 
-function partsOf(doomed: Doomed): Doomed[] {
-  if (doomed === 'everything' || 'before' in doomed) return [doomed];
-  return batches([...new Set(doomed.trajectories)]).map((trajectories) => ({ trajectories }));
-}
-
-function nextLeaving(sql: Sql, agent: string, doomed: Doomed, { task_key, id }: Leaving): Promise<Leaving[]> {
-  const all = sql
-    .selectFrom('traces')
-    .select(['id', 'task_key'])
-    .where('agent', '=', agent)
-    .where(({ eb, refTuple, tuple }) => eb(refTuple('task_key', 'id'), '>', tuple(task_key, id)))
-    .orderBy('task_key')
-    .orderBy('id')
-    .limit(pageSize);
-  if (doomed === 'everything') return all.execute();
-  if ('before' in doomed)
-    return all.where(({ fn }) => fn.coalesce('changed_at', 'created_at'), '<', doomed.before).execute();
-  return all.where('id', 'in', doomed.trajectories).execute();
-}
-
-/** A journal cannot be searched for one trajectory, so that costs every journal. The record of the spending stays. */
-async function pruneJobs(
-  { agent, read, write }: Database,
-  doomed: Doomed,
-  { unfinished }: PruneOptions,
-): Promise<Pick<Pruned, 'journals' | 'unfinishedJobs' | 'runningJobs'>> {
-  const isNamed = doomed !== 'everything' && 'trajectories' in doomed;
-  const before = doomed !== 'everything' && 'before' in doomed ? doomed.before : '9999';
-  const counts = { journals: 0, unfinishedJobs: 0, runningJobs: 0 };
-
-  // Judged inside the write, since a job may be resumed at any moment.
-  async function fateOf(sql: Sql, id: string): Promise<keyof typeof counts> {
-    const query = sql.selectFrom('jobs').select(['id', 'status', 'owner']).where('id', '=', id);
-    const job = await query.executeTakeFirst();
-    const isOpen = job?.status === 'unfinished';
-    if (isOpen && (await isRunning(sql, job))) return 'runningJobs';
-    if (isOpen && !unfinished) return 'unfinishedJobs';
-    const stays = isNamed && !isOpen;
-    const tables = ownedBy('job').filter((table) => !stays || table !== 'charges');
-    await erase(sql, tables, 'job', [id]);
-    if (!stays) await erase(sql, ['jobs'], 'id', [id]);
-    return 'journals';
+/** Comparisons and proofs keep copies of the agent's lessons, under agents of their own. */
+async function maskAll(
+  backend: Backend,
+  databaseFor: (agent: string) => Database,
+  agent: string,
+  { words, siblings, ids }: Pick<Masking, 'words' | 'siblings'> & { ids: ReadonlySet<string> },
+): Promise<Masked | undefined> {
+  async function maskOf(name: string): Promise<Masked> {
+    const database = databaseFor(name);
+    const masking = {
+      words,
+      siblings,
+      ...(await newIds(database, words)),
+      isGoing: (id: string) => ids.has(id),
+    };
+    return database.write((sql) => mask(sql, backend, name, masking));
   }
-
-  const all = read.selectFrom('jobs').select('id').where('agent', '=', agent);
-  for (const { id } of await all.where('created_at', '<', before).execute())
-    counts[await write((sql) => fateOf(sql, id))]++;
-  return counts;
+  for (const other of await agentsIn(backend.read)) if (other.owner === agent) await maskOf(other.agent);
+  const masked = await maskOf(agent);
+  return masked.lessons.length + masked.types.length > 0 ? masked : undefined;
 }
 
 async function pruneRest(sql: Sql, backend: Backend, database: Database): Promise<Pick<Pruned, 'lessons'>> {
@@ -157,9 +126,9 @@ async function pruneRest(sql: Sql, backend: Backend, database: Database): Promis
   for (const { id } of rows) await backend.text.forget(sql, agent, 'lesson', id);
   await backend.vectors(database).clear(sql);
   // A trace that came a moment ago stays whole and counted, and unfinished jobs stay unless they were asked for.
-  await erase(
+  await deleteWhere(
     sql,
-    ownedBy('agent').filter((table) => !['jobs', 'traces', 'tallies', 'changes'].includes(table)),
+    ownedBy('agent').filter((table) => !['jobs', 'traces', 'tallies', 'changes', 'erasures'].includes(table)),
     'agent',
     [agent],
   );

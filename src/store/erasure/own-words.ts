@@ -1,0 +1,89 @@
+import { erasedText } from './advice.js';
+import { isPlain } from './plain-words.js';
+import { partsOf, type Token, tokensIn } from './tokens.js';
+
+interface Term {
+  text: string;
+  tokens: Token[];
+}
+
+/** A tool's result is often JSON, which may spell any character by its number. */
+const unescaped = (text: string): string =>
+  text.replace(/\\u([\da-f]{4})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
+
+/**
+ * Finds the terms that lessons and the like share with the runs that go, and with none that stays. A term is
+ * a word, a word that was cut short, or two neighbours, such as a name whose halves are both known from others.
+ * Give it the quotations first, then the runs that go, then those that stay. It holds only the quotations' terms.
+ */
+export class OwnWords {
+  readonly #quoted = new Set<string>();
+  readonly #cutLengths = new Set<number>();
+  readonly #own = new Set<string>();
+
+  get isEmpty(): boolean {
+    return this.#own.size === 0;
+  }
+
+  addQuotation(text: string): void {
+    for (const term of termsIn(text)) {
+      this.#quoted.add(term.text);
+      if (term.text.endsWith('…')) this.#cutLengths.add(term.text.length - 1);
+    }
+  }
+
+  addErased(text: string): void {
+    if (this.#quoted.size === 0) return;
+    for (const term of this.#quotable(text)) if (this.#quoted.has(term)) this.#own.add(term);
+  }
+
+  addKept(text: string): void {
+    if (this.isEmpty) return;
+    for (const term of this.#quotable(text)) this.#own.delete(term);
+  }
+
+  /** The text with one stand-in for each stretch of own words. */
+  masked(text: string): string {
+    const found = termsIn(text).filter((term) => this.#own.has(term.text));
+    // Where one of two neighbours is an own word by itself, the pair says nothing of the other.
+    const alone = new Set(found.flatMap(({ tokens }) => (tokens.length === 1 ? tokens : [])));
+    const pairs = found.filter(({ tokens }) => !tokens.some((one) => alone.has(one) && isWord(tokens)));
+    const tokens = [...new Set([...alone, ...pairs.flatMap(({ tokens }) => tokens)])];
+    let [result, cursor] = ['', 0];
+    for (const { start, end } of tokens.sort((a, b) => a.start - b.start)) {
+      const between = text.slice(cursor, start);
+      if (cursor === 0 || !/^[ .@_/-]?$/.test(between)) result += between + erasedText;
+      cursor = end;
+    }
+    return result + text.slice(cursor);
+  }
+
+  *#quotable(given: string): Iterable<string> {
+    for (const text of new Set([given, unescaped(given)])) {
+      let previous = '';
+      for (const { word, start, end } of tokensIn(text)) {
+        yield word;
+        yield `${previous} ${word}`;
+        yield* partsOf(text.slice(start, end));
+        for (const length of this.#cutLengths) if (length <= word.length) yield `${word.slice(0, length)}…`;
+        previous = word;
+      }
+    }
+  }
+}
+
+/** Pairs of numbers and single characters go whole, since their parts are common by chance. */
+const isWord = (tokens: readonly Token[]): boolean => tokens.some(({ word }) => /^\p{L}{2,}$/u.test(word));
+
+function termsIn(text: string): Term[] {
+  const tokens = tokensIn(text).filter(({ word }) => !isPlain(word));
+  return tokens.flatMap((token, at) => {
+    const terms: Term[] = [];
+    const { word, start, end } = token;
+    const previous = tokens[at - 1];
+    if ([...word].length > 1) terms.push({ text: text[end] === '…' ? `${word}…` : word, tokens: [token] });
+    if (previous && start - previous.end <= 1)
+      terms.push({ text: `${previous.word} ${word}`, tokens: [previous, token] });
+    return terms;
+  });
+}
