@@ -77,9 +77,12 @@ export interface TraceStore {
   /**
    * All or none. A trace that is already there changes nothing, and one that continues a stored
    * trajectory updates it. Results are in the order given. One that was `pruned` before is left out, and its
-   * id is empty.
+   * id is empty. An attempt of our own actors counts as new, unless it is `imported`.
    */
-  add(traces: readonly Trace[]): Promise<{ id: string; change: 'added' | 'grown' | 'none' | 'pruned' }[]>;
+  add(
+    traces: readonly Trace[],
+    options?: { imported?: boolean },
+  ): Promise<{ id: string; change: 'added' | 'grown' | 'none' | 'pruned' }[]>;
   /** Page by page, with the trials of a task next to each other, in an order that is always the same. */
   read(filter?: TraceFilter): AsyncIterable<StoredTrace>;
   /** In the same order. */

@@ -7,7 +7,7 @@ import { noteChanges } from './browse/changes.js';
 import { now, type Sql } from './database.js';
 import { withoutErasedAdvice } from './erasure/advice.js';
 import { erasedAmong } from './erasure/marks.js';
-import { likenessToErased } from './erasure/resent.js';
+import { type Likeness, likenessToErased } from './erasure/resent.js';
 import { closed, continues, lineageOf } from './lineage.js';
 import { nameOf, putNames } from './names.js';
 import { appendVerdict, firstVerdicts, passedColumn } from './verdicts.js';
@@ -25,13 +25,13 @@ interface Entry {
 
 /**
  * A few statements for the whole batch, since a statement for each trace would cost more than parsing it.
- * `witnessed` are those that were recorded from their first turn, and so are no copy of another.
+ * `isAdmitted` may let in a trace although it resembles a pruned one.
  */
 export async function addTraces(
   sql: Sql,
   agent: string,
   traces: readonly Trace[],
-  witnessed: ReadonlySet<Trace> = new Set(),
+  isAdmitted: (trace: Trace, likeness: Likeness) => boolean,
 ): Promise<Added[]> {
   const bodies = await withoutErasedAdvice(
     sql,
@@ -51,8 +51,8 @@ export async function addTraces(
   );
   const results = given.map(({ sent, trace, lineage }, at): Added => {
     const isCopy =
-      likeness[at] === 'alike' && !witnessed.has(sent) && relatedTo(entries, lineage).length === 0;
-    if (isCopy || likeness[at] === 'named') return { id: '', change: 'pruned' };
+      likeness[at] === 'named' || (likeness[at] === 'alike' && relatedTo(entries, lineage).length === 0);
+    if (isCopy && !isAdmitted(sent, likeness[at])) return { id: '', change: 'pruned' };
     const { entry, change } = place(entries, trace, lineage);
     const { verdict } = sent;
     // What a file says of an earlier state is no verdict on what the trajectory has since become.

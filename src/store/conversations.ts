@@ -1,11 +1,13 @@
 import type { Selectable } from 'kysely';
 import type { ConversationState, ConversationStore } from '../core/conversation.js';
+import type { Trace } from '../core/trial.js';
 import type { RecordedUpdate } from '../core/upkeep.js';
 import { redacted, redactedJson } from '../system/redact.js';
 import { addTraces } from './add-trace.js';
 import { batches, type Database, now, type Sql } from './database.js';
 import { withoutErasedAdvice } from './erasure/advice.js';
 import { erasedAmong } from './erasure/marks.js';
+import type { Likeness } from './erasure/resent.js';
 import { addExposures } from './lessons.js';
 import { keyOf, nameOf } from './names.js';
 import { applyWaiting, pendingIn, settle } from './outcomes.js';
@@ -77,7 +79,8 @@ async function admitted(
 ): Promise<RecordedUpdate[]> {
   const traces = updates.flatMap(({ trace }) => trace ?? []);
   const witnessed = new Set(updates.flatMap(({ trace, isFromStart }) => (isFromStart && trace) || []));
-  const added = (traces.length > 0 ? await addTraces(sql, agent, traces, witnessed) : []).values();
+  const isNew = (trace: Trace, likeness: Likeness): boolean => likeness === 'alike' && witnessed.has(trace);
+  const added = (traces.length > 0 ? await addTraces(sql, agent, traces, isNew) : []).values();
   const closed = await erasedAmong(sql, agent, () => updates.map(({ id }) => nameOf(agent, id)));
   const states = await withoutErasedAdvice(sql, agent, redacted(updates.map(({ state }) => state)));
   return updates.flatMap(({ trace, ...update }, at) => {

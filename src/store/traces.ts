@@ -1,6 +1,7 @@
 import { type RawBuilder, sql as raw } from 'kysely';
 import { UsageError } from '../core/errors.js';
 import type { Place, TraceFilter, TraceHead, TraceStore } from '../core/store.js';
+import type { Trace } from '../core/trial.js';
 import { addTraces } from './add-trace.js';
 import { batches, type Database } from './database.js';
 import { applyWaiting } from './outcomes.js';
@@ -8,13 +9,17 @@ import { appendVerdict, verdictsOf } from './verdicts.js';
 
 const pageSizes = { body: 100, head: 500 };
 
+/** Our own actors make each attempt afresh, even one that turns out as a pruned one did. */
+const isOwnAttempt = ({ source }: Trace): boolean => source.format === 'unrepeat' && source.id === undefined;
+
 export function traceStore(database: Database): TraceStore {
   const { agent, read, write } = database;
   return {
-    add: (traces) =>
+    add: (traces, { imported } = {}) =>
       write(async (sql) => {
         const results = [];
-        for (const batch of batches(traces, 100)) results.push(...(await addTraces(sql, agent, batch)));
+        for (const batch of batches(traces, 100))
+          results.push(...(await addTraces(sql, agent, batch, (trace) => !imported && isOwnAttempt(trace))));
         const stored = results.filter(({ change }) => change !== 'pruned').map(({ id }) => id);
         for (const ids of batches(stored)) await applyWaiting(sql, agent, ids);
         return results;

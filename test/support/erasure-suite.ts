@@ -7,7 +7,7 @@ import { advised } from '../../src/core/advice.js';
 import { between, pick, type Random, seededRandom } from '../../src/core/random.js';
 import type { Store } from '../../src/core/store.js';
 import { add, rename, split } from '../../src/learning/taxonomy/edits.js';
-import { traceOf } from '../unit/learning/runs.js';
+import { type Made, traceOf } from '../unit/learning/runs.js';
 import { chat, modelCall, postSpan, turn } from './chats.js';
 import { collect, scratchStore } from './scratch.js';
 import { scratchMemory, scratchServer } from './serving.js';
@@ -117,7 +117,7 @@ export function erasureSuite(place: () => string) {
     await catchUp(store);
     expect(await storedAmong(location, [...cutShort, ...kept])).toEqual(kept);
     if (way === 'agent') return;
-    expect((await store.lessons.versions(shared.id))[0].rule).toBe(shared.rule);
+    expect((await store.lessons.versions(shared.id))[0].rule).toContain(shared.rule.split(' This avoids')[0]);
     const served = await store.lessons.list(['active']);
     const typeIds = (await store.taxonomy.types()).map(({ id }) => id);
     expect(served.filter(({ type }) => typeIds.includes(type!))).toHaveLength(4);
@@ -151,6 +151,35 @@ export function erasureSuite(place: () => string) {
     expect(await store.lessons.list()).toMatchObject([{ rule, example: 'For [erased]', status: 'active' }]);
   });
 
+  test('approved lessons keep the formats that they teach when all their runs age out', async () => {
+    const store = await scratchStore({ location: place() });
+    const made = (at: number) => [['book', { date: at }, 'Error: WEI CHEN, use DD.MM.YYYY.']] as Made[];
+    await store.traces.add([1, 2, 3].map((at) => traceOf({ request: `ola here ${at}`, made: made(at) })));
+    const rule = 'write `date` as DD.MM.YYYY.';
+    await store.lessons.add('one', {
+      ...byPerson,
+      rule: `${rule} This avoids the error "WEI CHEN"`,
+      cues: ['ola'],
+    });
+    await store.lessons.add('two', { ...byPerson, rule: 'Greet ola.' });
+    await prune(store, { before: later });
+    expect(await store.lessons.list()).toMatchObject([
+      { rule, cues: [], status: 'active' },
+      { rule: 'Greet [erased].', status: 'quarantined' },
+    ]);
+  });
+
+  test('what several named users said is not their own, and what one said many times is', async () => {
+    const store = await scratchStore({ location: place() });
+    const said = ['a', 'b', 'c', 'a', 'a'].map((user, at) =>
+      chat(`${at}`, [`Express for ${user === 'a' ? 'Okonkwo' : 'me'}`], { user }),
+    );
+    await store.traces.add(said);
+    await store.lessons.add('one', { ...byPerson, rule: 'Send no Express.', example: 'Express for Okonkwo' });
+    await prune(store, { before: later });
+    expect(await store.lessons.list()).toMatchObject([{ example: 'Express for [erased]', status: 'active' }]);
+  });
+
   resendingSuite(place);
 }
 
@@ -169,7 +198,10 @@ function resendingSuite(place: () => string) {
       'the next turn of %s is not stored, and other chats are',
       async (name) => {
         const location = place();
-        const [store, memory] = [await scratchStore({ location }), scratchMemory({ store: location })];
+        const [store, memory] = [
+          await scratchStore({ location, blocking: false }),
+          scratchMemory({ store: location }),
+        ];
         let id = '';
         for (const length of [2, 4, 6]) id = await turn(memory, history.slice(0, length), name);
         await prunes[way](store, id);
@@ -194,7 +226,7 @@ function resendingSuite(place: () => string) {
 
     test.each(['ticket-9', undefined])('late spans of %s are not stored', async (name) => {
       const location = place();
-      const store = await scratchStore({ location });
+      const store = await scratchStore({ location, blocking: false });
       const { url, close } = await scratchServer({ memory: { store: location } });
       await postSpan(url, 'a', '1', modelCall(history, name));
       await expect.poll(() => store.traces.count()).toMatchObject({ unknown: 1 });
@@ -212,7 +244,10 @@ function resendingSuite(place: () => string) {
 
   test('a new conversation that happens to go as a pruned one went is recorded', async () => {
     const location = place();
-    const [store, memory] = [await scratchStore({ location }), scratchMemory({ store: location })];
+    const [store, memory] = [
+      await scratchStore({ location, blocking: false }),
+      scratchMemory({ store: location }),
+    ];
     const opening = ['Track my order', 'Which one?'];
     await pruneById(store, await turn(memory, opening));
     for (const texts of [opening, [...opening, 'The blue one', 'It is on its way.']])
@@ -222,7 +257,7 @@ function resendingSuite(place: () => string) {
 
   test('a late outcome or diagnosis, and advice that a process still holds, bring nothing back', async () => {
     const location = place();
-    const store = await scratchStore({ location });
+    const store = await scratchStore({ location, blocking: false });
     const [{ id }] = await store.traces.add([chat('ticket-9', history)]);
     await store.lessons.add('one', { ...byPerson, rule: 'Refund a parcel as for Okonkwo.' });
     const memory = scratchMemory({ store: location });
@@ -239,6 +274,15 @@ function resendingSuite(place: () => string) {
     await store.taxonomy.saveDiagnoses([{ trajectory: id, author: 'model', faults: [], micro: 'Zanzibar' }]);
     expect(await storedAmong(location, words)).toEqual([]);
     expect(await collect(store.traces.read())).toMatchObject([{ trajectory: { steps: { length: 4 } } }]);
+  });
+
+  test('a pruned attempt of our own actors can be made again, but not imported again', async () => {
+    const store = await scratchStore({ location: place() });
+    const attempt = chat(undefined, history, { format: 'unrepeat' });
+    await store.traces.add([attempt]);
+    await prune(store, 'everything');
+    expect(await importTraces(store, [attempt])).toMatchObject({ added: 0 });
+    expect(await store.traces.add([attempt])).toMatchObject([{ change: 'added' }]);
   });
 
   test('an import says what it left out, and takes it once it is readmitted', async () => {

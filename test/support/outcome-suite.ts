@@ -31,7 +31,10 @@ export function outcomeSuite(place: () => string) {
   describe.each(Object.keys(ways))('a run that comes by %s', (way) => {
     test.each(['before', 'after'])('gets an outcome that comes %s it', async (order) => {
       const [location, id] = [place(), 'ann@example.com'];
-      const [store, memory] = [await scratchStore({ location }), scratchMemory({ store: location })];
+      const [store, memory] = [
+        await scratchStore({ location, blocking: false }),
+        scratchMemory({ store: location }),
+      ];
       const steps = [
         () => memory.report(id, { passed: false, reference: { output: 'Refunded.' } }),
         () => ways[way]({ store, memory, location, id }),

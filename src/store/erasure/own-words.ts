@@ -7,6 +7,26 @@ interface Term {
   tokens: Token[];
 }
 
+export interface ErasedRun {
+  texts: readonly string[];
+  /** What its user wrote. */
+  asked: readonly string[];
+  user?: string;
+  /** Equal for the trials of a task, and for the branches of a conversation. */
+  task: string;
+}
+
+/** Among the runs that go, counted up to `several`. */
+interface Spread {
+  users: Set<string>;
+  /** Users where they are known, and otherwise tasks. */
+  cases: Set<string>;
+  wasTyped: boolean;
+}
+
+/** What this many different users have is nobody's own. */
+const several = 3;
+
 /** A tool's result is often JSON, which may spell any character by its number. */
 const unescaped = (text: string): string =>
   text.replace(/\\u([\da-f]{4})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
@@ -19,7 +39,7 @@ const unescaped = (text: string): string =>
 export class OwnWords {
   readonly #quoted = new Set<string>();
   readonly #cutLengths = new Set<number>();
-  readonly #own = new Set<string>();
+  readonly #own = new Map<string, Spread>();
 
   get isEmpty(): boolean {
     return this.#own.size === 0;
@@ -32,9 +52,18 @@ export class OwnWords {
     }
   }
 
-  addErased(text: string): void {
+  addErased({ texts, asked, user, task }: ErasedRun): void {
     if (this.#quoted.size === 0) return;
-    for (const term of this.#quotable(text)) if (this.#quoted.has(term)) this.#own.add(term);
+    const terms = (some: readonly string[]): Set<string> =>
+      new Set(some.flatMap((text) => [...this.#quotable(text)].filter((term) => this.#quoted.has(term))));
+    const typed = terms(asked);
+    for (const term of terms(texts)) {
+      const spread = this.#own.get(term) ?? { users: new Set(), cases: new Set(), wasTyped: false };
+      if (user !== undefined && spread.users.size < several) spread.users.add(user);
+      if (spread.cases.size < several) spread.cases.add(user ?? task);
+      spread.wasTyped ||= typed.has(term);
+      this.#own.set(term, spread);
+    }
   }
 
   addKept(text: string): void {
@@ -44,7 +73,26 @@ export class OwnWords {
 
   /** The text with one stand-in for each stretch of own words. */
   masked(text: string): string {
-    const found = termsIn(text).filter((term) => this.#own.has(term.text));
+    return this.#masked(text, () => false);
+  }
+
+  /**
+   * The same for what a lesson tells the agent. A lesson that works ends the runs that taught it, so it keeps a format
+   * or a code that several of them met, that no user typed and that is not shaped like a name. A quoted error keeps none.
+   */
+  maskedAdvice(text: string): string {
+    const parts = text.split(/(\berror\b[^"\n]{0,40}".*)/);
+    const isTaught = ({ cases, wasTyped }: Spread, written: string): boolean =>
+      cases.size >= several && !wasTyped && !/[A-Z][a-z]|\d{3}|[^ -~]/.test(written);
+    return parts.map((part, at) => (at % 2 ? this.masked(part) : this.#masked(part, isTaught))).join('');
+  }
+
+  #masked(text: string, isSpared: (spread: Spread, written: string) => boolean): string {
+    const found = termsIn(text).filter((term) => {
+      const spread = this.#own.get(term.text);
+      const written = text.slice(term.tokens[0]?.start, term.tokens.at(-1)?.end);
+      return spread && spread.users.size < several && !isSpared(spread, written);
+    });
     // Where one of two neighbours is an own word by itself, the pair says nothing of the other.
     const alone = new Set(found.flatMap(({ tokens }) => (tokens.length === 1 ? tokens : [])));
     const pairs = found.filter(({ tokens }) => !tokens.some((one) => alone.has(one) && isWord(tokens)));
@@ -81,7 +129,8 @@ function termsIn(text: string): Term[] {
     const terms: Term[] = [];
     const { word, start, end } = token;
     const previous = tokens[at - 1];
-    if ([...word].length > 1) terms.push({ text: text[end] === '…' ? `${word}…` : word, tokens: [token] });
+    if ([...word].length > 1) terms.push({ text: word, tokens: [token] });
+    if (word.length > 1 && text[end] === '…') terms.push({ text: `${word}…`, tokens: [token] });
     if (previous && start - previous.end <= 1)
       terms.push({ text: `${previous.word} ${word}`, tokens: [previous, token] });
     return terms;

@@ -5,10 +5,6 @@ import { erasedAmong, hasErasures, marksOf } from './marks.js';
 /** `named`: it repeats what was pruned under its id. `alike`: it repeats a passage that was pruned under any. */
 export type Likeness = 'named' | 'alike' | undefined;
 
-/** Our own actors make each attempt afresh, even one that turns out the same. */
-const isOwnAttempt = ({ source }: Trace): boolean =>
-  source.format === 'unrepeat' && (source.id ?? source.file) === undefined;
-
 /** For each trace, as it would be stored, how it resembles one that was pruned. */
 export async function likenessToErased(
   sql: Sql,
@@ -17,7 +13,6 @@ export async function likenessToErased(
 ): Promise<Likeness[]> {
   if (!(await hasErasures(sql, agent))) return [];
   const all = traces.map((trace) => {
-    if (isOwnAttempt(trace)) return { named: [], alike: [] };
     const { named, passages, first } = marksOf(agent, trace);
     return { named, alike: first ? [first, ...passages] : passages };
   });

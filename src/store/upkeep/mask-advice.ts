@@ -20,7 +20,7 @@ export async function maskAdvice(sql: Sql, agent: string, masking: Masking): Pro
   const { words } = masking;
   const marks = new Set<string>();
   function goes(advice: string): boolean {
-    if (words.masked(advice) === advice) return false;
+    if (words.maskedAdvice(advice) === advice) return false;
     marks.add(adviceMark(agent, advice));
     return true;
   }

@@ -16,6 +16,7 @@ import {
   type QuotingTable,
   quotingTables,
   withNewIds,
+  withoutAvoidedError,
 } from './quotations.js';
 
 /** By their ids from now on. */
@@ -48,7 +49,8 @@ export async function mask(
     const isSupported = after.evidence.some(
       ({ trajectory, pruned }) => !pruned && !masking.isGoing(trajectory),
     );
-    const isSameRule = before.when === after.when && before.rule === after.rule;
+    const isSameRule =
+      before.when === after.when && withoutAvoidedError(before.rule) === withoutAvoidedError(after.rule);
     if (isSupported || isSameRule || !approved.includes(after.status)) continue;
     const reason =
       'A prune erased words of its rule, and no stored run supports it. Edit it, then approve it.';

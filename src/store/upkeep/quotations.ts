@@ -92,11 +92,19 @@ function holdsOwnWords(
   return words.masked(id) !== id || id.split('-').some(isLost);
 }
 
+/** A rule of code's may close with the error that it avoids, and says the same without it. */
+export const withoutAvoidedError = (rule: string): string =>
+  rule.split(' This avoids the error "')[0] as string;
+
 /** The same value where there is nothing to change. */
 export function maskedBody<T>(table: QuotingTable, body: T, { words }: Masking): T {
-  const masked = mapStrings(body, (text, key) =>
-    quotingFields[table].includes(key) ? words.masked(text) : text,
-  );
+  const masked = mapStrings(body, (text, key) => {
+    if (!quotingFields[table].includes(key)) return text;
+    if (!['when', 'rule', 'example'].includes(key)) return words.masked(text);
+    const advice = words.maskedAdvice(text);
+    const bare = withoutAvoidedError(advice);
+    return advice !== text && advice.slice(bare.length).includes(erasedText) ? bare : advice;
+  });
   if (masked === body) return body;
   return JSON.parse(JSON.stringify(masked), (key, value) =>
     matchedLists.includes(key) ? value.filter((text: string) => !text.includes(erasedText)) : value,

@@ -5,7 +5,7 @@ import type { Verdict } from '../../core/trial.js';
 import type { PruneOptions } from '../../core/upkeep.js';
 import { batches, type Database } from '../database.js';
 import { marksOf } from '../erasure/marks.js';
-import type { OwnWords } from '../erasure/own-words.js';
+import type { ErasedRun, OwnWords } from '../erasure/own-words.js';
 import { nameOf } from '../names.js';
 import { traceStore } from '../traces.js';
 import { verdictsOf } from '../verdicts.js';
@@ -39,7 +39,7 @@ export async function survey(
       passages.set(mark, (passages.get(mark) ?? 0) + 1);
     for (const mark of options.marksOf(trace)) tasks.add(mark);
     if (trace.source.id !== undefined) names.add(nameOf(agent, trace.source.id));
-    for (const text of textsOf(trace, verdicts)) words.addErased(text);
+    words.addErased(erasedRun(trace, verdicts));
     for (const text of toolTexts(trace)) toolWords.add(text);
     for (const word of promptWords(trace)) prompts.add(word);
   }
@@ -71,6 +71,13 @@ async function* runs(
     for await (const trace of traceStore(database).read({ ids: some }))
       yield { trace, verdicts: judged.get(trace.id)?.verdicts ?? [] };
   }
+}
+
+function erasedRun(trace: StoredTrace, verdicts: Verdict[]): ErasedRun {
+  const { task, steps } = trace.trajectory;
+  const asked = [task.input, ...steps.flatMap(({ role, text }) => (role === 'user' ? text : []))];
+  const { user, id = trace.id } = trace.source;
+  return { texts: textsOf(trace, verdicts), asked: asked.map(withoutAdvice), user, task: task.id ?? id };
 }
 
 /** All that the run itself holds. Our advice is left out, since it quotes other runs. */
