@@ -3,6 +3,8 @@ import type { ToolCall } from '../core/message.js';
 import type { Step } from '../core/trial.js';
 import { own } from './differences.js';
 import { errorIn } from './error-in.js';
+import { countWhile, groupedBy, oncePer } from './lookups.js';
+import { WaitingCalls } from './waiting-calls.js';
 
 export type Call = Pick<ToolCall, 'name' | 'arguments'>;
 
@@ -21,30 +23,41 @@ export const argumentsOf = (call: Call): JsonObject => (isObject(call.arguments)
 
 export const argumentOf = (call: Call, name: string): Json | undefined => own(argumentsOf(call), name);
 
-export const isSame = (a: Call, b: Call): boolean =>
-  a.name === b.name && canonical(a.arguments) === canonical(b.arguments);
+/** Equal for calls of one tool with the same arguments. */
+export const callKey = oncePer((call: Call): string => canonical([call.name, call.arguments]));
+
+export const isSame = (a: Call, b: Call): boolean => a.name === b.name && callKey(a) === callKey(b);
 
 export const accepted = (action: Action): boolean => action.error === undefined;
 
-/** Sources reuse and lose call ids, so a result falls back on its tool's name, then on its place. */
+/** The places of each tool's accepted calls. */
+export const acceptedPlaces = oncePer((actions: readonly Action[]) =>
+  groupedBy(
+    [...actions.keys()].filter((at) => accepted(actions[at] as Action)),
+    (at) => actions[at]?.name,
+  ),
+);
+
+/** The next call of the same tool that went through, after the action at this place. */
+export function acceptedAfter(actions: readonly Action[], at: number): Action | undefined {
+  const places = acceptedPlaces(actions).get(actions[at]?.name) ?? [];
+  return actions[places[countWhile(places, (place) => place <= at)] ?? -1];
+}
+
 export function actionsOf(steps: readonly Step[]): Action[] {
   const actions: Action[] = [];
-  let waiting: { id: string; action: Action }[] = [];
+  const waiting = new WaitingCalls<Action>();
   for (const { index, calls = [], result, role, text } of steps) {
-    if (calls.length > 0) waiting = waiting.filter(({ id }) => !calls.some((call) => call.id === id));
+    for (const { id } of calls) waiting.abandon(id);
     for (const call of calls) {
       const action = { step: index, name: call.name, arguments: call.arguments, byUser: role === 'user' };
       actions.push(action);
-      waiting.push({ id: call.id, action });
+      waiting.add(call.id, action);
     }
-    if (role !== 'tool') continue;
-    const answered =
-      waiting.find(({ id }) => id === result?.callId) ??
-      waiting.find(({ action }) => !result?.name || action.name === result.name);
+    const answered = role === 'tool' && waiting.take(result);
     if (!answered) continue;
-    waiting = waiting.filter((other) => other !== answered);
-    answered.action.result = text;
-    answered.action.error = errorIn(text, result?.error);
+    answered.result = text;
+    answered.error = errorIn(text, result?.error);
   }
   return actions;
 }

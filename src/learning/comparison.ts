@@ -1,14 +1,9 @@
-import { type Action, accepted, argumentOf, argumentsOf, type Call } from './actions.js';
-import { alike } from './differences.js';
+import { type Action, accepted, type Call } from './actions.js';
+import { named } from './lookups.js';
+import { type Pair, pairUp } from './pairing.js';
 import { soundsLikeWrite, type ToolGuide } from './tool-guide.js';
 
-/** A call beside the one that it should have been. */
-export interface Pair {
-  action: Action;
-  right: Call;
-  /** The arguments in which they differ. */
-  wrong: readonly string[];
-}
+export { type Pair, wrongArguments } from './pairing.js';
 
 /** How a run's writes stand to those of a right answer. */
 export interface Comparison {
@@ -22,17 +17,7 @@ export interface Comparison {
 }
 
 export function isWrite({ name }: Call, guide: ToolGuide): boolean {
-  return guide.find((tool) => tool.name === name)?.writes ?? soundsLikeWrite(name);
-}
-
-export function wrongArguments(call: Call, right: Call, guide: ToolGuide): string[] {
-  const { free = [], lenient = [] } = guide.find((tool) => tool.name === right.name) ?? {};
-  return Object.entries(argumentsOf(right))
-    .filter(
-      ([name, value]) =>
-        !free.includes(name) && !alike(argumentOf(call, name), value, lenient.includes(name)),
-    )
-    .map(([name]) => name);
+  return named(guide, name)[0]?.writes ?? soundsLikeWrite(name);
 }
 
 export function compareWrites(
@@ -43,14 +28,16 @@ export function compareWrites(
   const writes = actions.filter((action) => isWrite(action, guide));
   const open = answer.filter((call) => isWrite(call, guide)).map((call) => ({ ...call }));
   const paired = pairUp(writes.filter(accepted), open, guide);
-  const unmet = open.filter((call) => !paired.some(({ right }) => right === call));
+  const inPair = new Set(paired.flatMap(({ action, right }) => [action, right]));
+  const unmet = open.filter((call) => !inPair.has(call));
   const rejected = writes.filter((action) => !accepted(action));
   const blocked = pairUp(rejected, unmet, guide);
+  const tried = new Set(blocked.map(({ right }) => right));
   return {
     paired,
     blocked,
-    extra: writes.filter((action) => accepted(action) && !paired.some((pair) => pair.action === action)),
-    missing: unmet.filter((call) => !blocked.some(({ right }) => right === call)),
+    extra: writes.filter((action) => accepted(action) && !inPair.has(action)),
+    missing: unmet.filter((call) => !tried.has(call)),
   };
 }
 
@@ -58,17 +45,4 @@ export function distance({ paired, blocked, extra, missing }: Comparison): numbe
   return (
     paired.filter(({ wrong }) => wrong.length > 0).length + blocked.length + extra.length + missing.length
   );
-}
-
-/** The closest pairs are taken first, and each call is in at most one. */
-function pairUp(actions: readonly Action[], answer: readonly Call[], guide: ToolGuide): Pair[] {
-  const taken = new Set<Call>();
-  return actions
-    .flatMap((action) =>
-      answer
-        .filter((right) => right.name === action.name)
-        .map((right) => ({ action, right, wrong: wrongArguments(action, right, guide) })),
-    )
-    .sort((a, b) => a.wrong.length - b.wrong.length)
-    .filter(({ action, right }) => !taken.has(action) && !taken.has(right) && taken.add(action).add(right));
 }

@@ -2,7 +2,7 @@ import { argumentOf } from './actions.js';
 import { type Finding, findingType } from './detector.js';
 import { firstDifference } from './differences.js';
 import type { Run } from './run.js';
-import { leavesOf } from './words.js';
+import { leavesOf, uniqueBy } from './words.js';
 
 /** A value that the reference demands and that no trial of its task ever saw. */
 export interface Doubt {
@@ -17,6 +17,8 @@ export interface Doubt {
 type Trials = readonly { run: Run; outcome: string; findings: readonly Finding[] }[];
 
 const fewestTrials = 3;
+/** Each is looked for in all the trials' text. */
+const mostValuesTried = 100;
 
 const suspectReference = findingType({
   kind: 'suspect-reference',
@@ -48,16 +50,32 @@ export function doubtAbout(trials: Trials): Doubt[] {
   if (trials.some(({ outcome }) => outcome !== 'failed')) return [];
   const saw = ({ run }: Trials[number], value: string): boolean =>
     run.steps.some(({ role, text }) => role !== 'assistant' && text.includes(value));
-  for (const finding of trials.flatMap(({ findings }) => findings)) {
-    const { given = '', right: value } = rivalsIn(finding) ?? {};
-    const { id, argument = '' } = finding.type;
-    const isAlike = ({ type, call }: Finding): boolean =>
-      type.id === id && leavesOf(call?.arguments).includes(given);
-    if (value && trials.every((one) => one.findings.some(isAlike) && saw(one, given) && !saw(one, value)))
-      return [{ task: first.run.task.id, type: suspectReference.id, argument, value, trials: trials.length }];
-  }
-  return [];
+  const used = trials.map(({ findings }) => new Set(findings.flatMap(usesIn)));
+  const rivals = trials
+    .flatMap(({ findings }) => findings)
+    .flatMap((finding) => {
+      const pair = rivalsIn(finding);
+      const use = `${finding.type.id} ${pair?.given}`;
+      return pair && used.every((uses) => uses.has(use)) ? { ...pair, type: finding.type } : [];
+    });
+  const found = uniqueBy(rivals, ({ type, given, right }) => `${type.id} ${given} ${right}`)
+    .slice(0, mostValuesTried)
+    .find(({ given, right }) => trials.every((one) => saw(one, given) && !saw(one, right)));
+  if (!found) return [];
+  const { argument = '' } = found.type;
+  return [
+    {
+      task: first.run.task.id,
+      type: suspectReference.id,
+      argument,
+      value: found.right,
+      trials: trials.length,
+    },
+  ];
 }
+
+const usesIn = ({ type, call }: Finding): string[] =>
+  type.kind === 'wrong-argument' ? leavesOf(call?.arguments).map((value) => `${type.id} ${value}`) : [];
 
 /** The finding, or in its place one that blames the reference. */
 export function doubted(finding: Finding, doubt: Doubt | undefined): Finding {

@@ -1,3 +1,4 @@
+import { isTooLong } from '../core/run-length.js';
 import type { StoredTrace } from '../core/store.js';
 import type { Detector, Finding } from './detector.js';
 import { type Doubt, doubtAbout, doubted } from './doubt.js';
@@ -25,14 +26,14 @@ export function examine(
   guide: ToolGuide,
   detectors: readonly Detector[],
 ): Examined[] {
-  const passes = trials.filter((trace) => outcomeOf(trace) === 'passed');
+  const passes = trials.filter((trace) => outcomeOf(trace) === 'passed' && !isTooLong(trace));
   const examined = trials.map((trace) => {
     const run = runOf(trace, passes, guide);
     return {
       trace,
       run,
       outcome: outcomeOf(trace),
-      findings: detectors.flatMap((detect) => [...detect(run)]),
+      findings: isTooLong(trace) ? [] : detectors.flatMap((detect) => [...detect(run)]),
     };
   });
   const [doubt] = doubtAbout(examined);

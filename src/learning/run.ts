@@ -1,9 +1,11 @@
 import { withoutAdvice } from '../core/advice.js';
+import { isTooLong } from '../core/run-length.js';
 import type { StoredTrace } from '../core/store.js';
-import type { Reference, Trajectory, Verdict } from '../core/trial.js';
+import type { Reference, Step, Trajectory, Verdict } from '../core/trial.js';
 import { type Action, accepted, actionsOf, type Call } from './actions.js';
 import { type Comparison, compareWrites, distance } from './comparison.js';
 import { declaredPart } from './differences.js';
+import { countWhile, groupedBy, named, oncePer } from './lookups.js';
 import { runsCode, type ToolGuide } from './tool-guide.js';
 import { best } from './words.js';
 
@@ -35,9 +37,11 @@ export function runOf(trace: StoredTrace, passes: readonly StoredTrace[], guide:
     step.role === 'user' || step.role === 'system' ? { ...step, text: withoutAdvice(step.text) } : step,
   );
   const actions = actionsOf(steps).filter((action) => !wasCutShort(action, trajectory));
-  const answers = (reference?.calls ? [{ calls: reference.calls }] : passesBeside(trace, passes)).map(
-    (answer) => ({ ...answer, ...compareWrites(actions, answer.calls, guide) }),
-  );
+  const known = reference?.calls ? [{ calls: reference.calls }] : passesBeside(trace, passes);
+  const answers = (isTooLong(trace) ? [] : known).map((answer) => ({
+    ...answer,
+    ...compareWrites(actions, answer.calls, guide),
+  }));
   const task = { ...trajectory.task, input: withoutAdvice(trajectory.task.input) };
   return {
     ...trajectory,
@@ -77,7 +81,7 @@ export function acceptedCalls({ steps, tools }: Trajectory): Call[] {
     .filter(accepted)
     .map(({ name, arguments: given }) => ({
       name,
-      arguments: declaredPart(given, tools?.find((tool) => tool.name === name)?.parameters),
+      arguments: declaredPart(given, named(tools, name)[0]?.parameters),
     }));
 }
 
@@ -92,7 +96,24 @@ export function lastStep({ steps }: Trajectory): number {
   return (steps.findLast((step) => step.role === 'assistant') ?? steps.at(-1))?.index ?? 0;
 }
 
+const spokenSteps = oncePer((steps: Trajectory['steps']) =>
+  groupedBy(
+    steps.filter(({ speaker }) => speaker),
+    ({ index }) => index,
+  ),
+);
+
 export const speakerAt = ({ steps }: Trajectory, step: number): string | undefined =>
-  steps.find(({ index, speaker }) => index === step && speaker)?.speaker;
+  spokenSteps(steps).get(step)?.[0]?.speaker;
+
+const userSteps = oncePer((steps: Trajectory['steps']) =>
+  steps.filter(({ role, injected }) => role === 'user' && !injected),
+);
+
+/** The last thing that the user said before the step with this `index`. */
+export function saidBefore({ steps }: Trajectory, step: number): Step | undefined {
+  const said = userSteps(steps);
+  return said[countWhile(said, ({ index }) => index < step) - 1];
+}
 
 export const sourceOf = (answer: Answer): string => (answer.trial ? 'a passed trial' : 'the reference');

@@ -1,6 +1,7 @@
 import type { Trace } from '../core/trial.js';
 import { accepted, actionsOf, argumentOf, argumentsOf, type Call } from './actions.js';
 import { alike } from './differences.js';
+import { named } from './lookups.js';
 import { unique, wordsOf } from './words.js';
 
 /** What a comparison has to know about one tool. */
@@ -76,9 +77,7 @@ export class ToolSurvey {
     for (const name of unique([...made, ...wanted].map((call) => call.name))) {
       const votes = this.#votes(name);
       if (!verdict?.passed || !reference?.calls) continue;
-      const [ours = [], theirs = []] = [made, wanted].map((calls) =>
-        calls.filter((call) => call.name === name),
-      );
+      const [ours = [], theirs = []] = [made, wanted].map((calls) => named(calls, name));
       votes.called += ours.length > 0 && theirs.length > 0 ? 1 : -1;
       if (theirs.length > 0) votes.needed += ours.length > 0 ? 1 : -1;
       if (ours[0] && theirs[0] && ours.length + theirs.length === 2)

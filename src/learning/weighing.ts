@@ -1,6 +1,7 @@
 import type { Finding, FindingType } from './detector.js';
 import type { Outcome } from './examine.js';
-import { uniqueBy } from './words.js';
+import { groupedBy, oncePer } from './lookups.js';
+import { unique, uniqueBy } from './words.js';
 
 export type Outcomes = Record<Outcome, number>;
 
@@ -35,12 +36,11 @@ function outcomesOf(runs: readonly Examined[]): Outcomes {
 export function signalsOf(trials: readonly Examined[]): Signal[] {
   const all = outcomesOf(trials);
   const judged = all.failed + all.passed;
-  const types = trials.flatMap(({ findings }) => findings.map(({ type }) => type));
-  return uniqueBy(types, ({ id }) => id).map((type) => {
-    const seen = trials.filter(({ findings }) => findings.some((finding) => finding.type.id === type.id));
-    const stood = seen.filter(({ findings }) =>
-      findings.some((one) => one.type.id === type.id && !one.recovered),
-    );
+  const sightings = trials.flatMap((trial) => trial.findings.map((finding) => ({ trial, finding })));
+  return [...groupedBy(sightings, ({ finding }) => finding.type.id).values()].map((ofType) => {
+    const { type } = (ofType[0] as (typeof sightings)[number]).finding;
+    const seen = unique(ofType.map(({ trial }) => trial));
+    const stood = unique(ofType.filter(({ finding }) => !finding.recovered).map(({ trial }) => trial));
     const standing = outcomesOf(stood);
     const count = standing.failed + standing.passed;
     const contrasts = Number(all.failed > 0 && all.passed > 0 && count > 0 && count < judged);
@@ -94,6 +94,8 @@ export function weightsOf(signals: readonly Signal[], all: Outcomes): Weights {
   return { separating: ids((signal) => separates(signal, all)), harmless: ids(isHarmless) };
 }
 
+const setOf = oncePer((ids: readonly string[]) => new Set(ids));
+
 /** After a failure of the environment or the provider, the agent had no fair chance. */
 const excuses = ({ type }: Finding): boolean => type.blame === 'environment' || type.blame === 'provider';
 
@@ -104,12 +106,13 @@ const excuses = ({ type }: Finding): boolean => type.blame === 'environment' || 
  */
 export function faultsAmong(findings: readonly Finding[], { separating, harmless }: Weights): Finding[] {
   const standing = findings
-    .filter(({ recovered, type }) => !recovered && !harmless.includes(type.id))
+    .filter(({ recovered, type }) => !recovered && !setOf(harmless).has(type.id))
     .sort((a, b) => a.step - b.step);
   const excuse = standing.find(excuses);
   const before = excuse ? standing.slice(0, standing.indexOf(excuse)) : standing;
   const conclusive = before.filter((finding) => finding.conclusive);
-  const own = conclusive.length > 0 ? conclusive : before.filter(({ type }) => separating.includes(type.id));
+  const own =
+    conclusive.length > 0 ? conclusive : before.filter(({ type }) => setOf(separating).has(type.id));
   return uniqueBy(excuse ? [...own, excuse] : own, ({ type }) => type.id).map((fault, at) =>
     fault.type.blame && (at === 0 || conclusive.length > 0) ? { ...fault, conclusive: true } : fault,
   );

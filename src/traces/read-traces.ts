@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { JsonObject } from '../core/json.js';
+import { isTooLong, tooLong } from '../core/run-length.js';
 import { type Scope, toScope } from '../core/scope.js';
 import type { Trace } from '../core/trial.js';
 import { checkKinds, type Personal, withoutPersonal } from '../system/personal.js';
@@ -50,6 +51,11 @@ export async function* readTraces(
     const label = takesLabels(item) ? labels?.get(item.trajectory.task.id ?? '') : undefined;
     const { source, trajectory, reference, hidden } = labelled(item, label);
     const verdict = side?.verdictFor(item) ?? rule?.verdictFor(item) ?? item.verdict;
+    if (isTooLong(item))
+      scope.emit({
+        type: 'warning',
+        message: `A run in ${source.file ?? 'the traces'} is very long. ${tooLong}`,
+      });
     yield withoutPersonal({ source, trajectory, verdict, reference, hidden }, options.redact ?? []);
   }
   for (const message of [rule?.warning(), side?.warning()])

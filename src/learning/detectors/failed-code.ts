@@ -40,13 +40,14 @@ function typeOf(error: string): FindingType {
 /** Code in a message whose run failed. The agents got past it if any code that they ran later worked. */
 export const failedCode: Detector = function* ({ steps }) {
   const executions = executionsIn(steps);
+  const lastWorking = executions.findLastIndex(({ error }) => error === undefined);
   for (const [at, { code, error }] of executions.entries()) {
     if (error === undefined) continue;
     yield {
       type: typeOf(error),
       step: code.index,
       reason: `Its code ended in "${clipped(error, 120).replace(/\.$/, '')}".`,
-      recovered: executions.slice(at + 1).some((later) => later.error === undefined),
+      recovered: at < lastWorking,
     };
   }
 };

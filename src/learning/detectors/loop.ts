@@ -1,5 +1,4 @@
-import { canonical } from '../../core/json.js';
-import { accepted } from '../actions.js';
+import { accepted, callKey } from '../actions.js';
 import { isWrite } from '../comparison.js';
 import { type Detector, type FindingType, findingType } from '../detector.js';
 
@@ -29,15 +28,20 @@ const unmoved = (tool: string): FindingType =>
 /** The same call with the same result, three times. */
 export const loop: Detector = function* ({ actions, guide }) {
   if (actions.length < times) return;
-  const places = new Map<string, number[]>();
+  const seen = new Map<string, { first: number; count: number }>();
+  /** The latest write, and the latest of another tool than that. */
+  let writes: { tool: string; at: number }[] = [];
   for (const [at, action] of actions.entries()) {
     const { name: tool, step } = action;
-    const key = `${tool} ${canonical(action.arguments)} ${action.result}`;
-    const same = [...(places.get(key) ?? []), at];
-    places.set(key, same);
-    if (same.length !== times) continue;
-    const between = actions.slice(same[0], at).filter(({ name }) => name !== tool);
-    const type = between.some((other) => accepted(other) && isWrite(other, guide)) ? unmoved : looping;
+    const otherWrite = writes.find((write) => write.tool !== tool);
+    if (accepted(action) && isWrite(action, guide))
+      writes = otherWrite ? [{ tool, at }, otherWrite] : [{ tool, at }];
+    const key = `${callKey(action)} ${action.result}`;
+    const same = seen.get(key) ?? { first: at, count: 0 };
+    seen.set(key, same);
+    same.count++;
+    if (same.count !== times) continue;
+    const type = otherWrite && otherWrite.at > same.first ? unmoved : looping;
     const reason = `The third identical call of ${tool}, with the same result.`;
     yield { type: type(tool), step, reason, call: action };
   }

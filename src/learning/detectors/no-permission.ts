@@ -1,4 +1,4 @@
-import { accepted } from '../actions.js';
+import { acceptedAfter } from '../actions.js';
 import { type Detector, findingType } from '../detector.js';
 
 const withheld =
@@ -21,7 +21,7 @@ export const noPermission: Detector = function* ({ actions }) {
       }),
       step,
       reason: `${tool} waited for a permission that was not given.`,
-      recovered: actions.slice(at + 1).some((later) => later.name === tool && accepted(later)),
+      recovered: acceptedAfter(actions, at) !== undefined,
     };
   }
 };

@@ -1,4 +1,4 @@
-import { accepted } from '../actions.js';
+import { acceptedAfter } from '../actions.js';
 import { type Detector, findingType } from '../detector.js';
 import { clipped } from '../words.js';
 
@@ -26,7 +26,7 @@ export const outage: Detector = function* ({ actions }) {
       }),
       step,
       reason: `${tool} answered "${clipped(error, 120).replace(/\.$/, '')}".`,
-      recovered: actions.slice(at + 1).some((later) => later.name === tool && accepted(later)),
+      recovered: acceptedAfter(actions, at) !== undefined,
     };
   }
 };

@@ -1,8 +1,9 @@
 import type { Action } from '../actions.js';
 import { isWrite } from '../comparison.js';
 import { type Detector, findingType } from '../detector.js';
-import type { Run } from '../run.js';
-import { speaksOf } from '../spoken-of.js';
+import { countWhile, named, oncePer } from '../lookups.js';
+import { type Run, saidBefore } from '../run.js';
+import { firstSpokenOf } from '../spoken-of.js';
 import { leavesOf, mentions } from '../words.js';
 
 const type = findingType({
@@ -27,17 +28,29 @@ export const overrun: Detector = function* (run) {
 
 /** A write of a tool that the answer never uses, which follows another and takes up nothing new from the request. */
 export function isOverrun({ name, step, byUser }: Action, run: Run): boolean {
-  const { answer, actions, steps, guide } = run;
-  if (!answer || byUser || answer.calls.some((call) => call.name === name)) return false;
-  const before = steps.filter(
-    ({ index, role }) => index <= step && (role === 'user' || role === 'assistant'),
-  );
-  const asked = before.findLast(({ role, injected }) => role === 'user' && !injected);
-  const turn = actions.filter((action) => action.step > (asked?.index ?? -1) && isWrite(action, guide));
-  const at = turn.findIndex((action) => action.name === name);
-  if (at < 1 || before.some(({ text }) => speaksOf(text, name, run))) return false;
-  const used = turn.slice(0, at).flatMap((action) => leavesOf(action.arguments));
-  return leavesOf(turn[at]?.arguments).every(
-    (value) => !mentions(asked?.text ?? '', value) || used.some((other) => mentions(other, value)),
-  );
+  if (!run.answer || byUser || named(run.answer.calls, name).length > 0) return false;
+  const asked = saidBefore(run, step + 1);
+  const isEarlier = (action: Action): boolean => action.step <= (asked?.index ?? -1);
+  const writes = writesOf(run);
+  const own = named(writes, name);
+  const first = own[countWhile(own, isEarlier)];
+  const opening = countWhile(writes, isEarlier);
+  if (!first || first === writes[opening] || firstSpokenOf(name, run) <= step) return false;
+
+  const settled = settledIn(run);
+  if (!settled.has(first)) {
+    const isUsed = (value: string): boolean => {
+      for (let at = opening; writes[at] !== first; at++)
+        if (leavesOf(writes[at]?.arguments).some((other) => mentions(other, value))) return true;
+      return false;
+    };
+    const isNew = (value: string): boolean => mentions(asked?.text ?? '', value) && !isUsed(value);
+    settled.set(first, !leavesOf(first.arguments).some(isNew));
+  }
+  return settled.get(first) === true;
 }
+
+const writesOf = oncePer(({ actions, guide }: Run) => actions.filter((action) => isWrite(action, guide)));
+
+/** By a tool's first write in a turn, which decides for the rest of them. */
+const settledIn = oncePer((_run: Run) => new Map<Action, boolean>());

@@ -16,14 +16,13 @@ const signs =
 
 /** A prompt that is too long is the agent's own doing, and matches none of the signs. */
 export const providerFailure: Detector = function* ({ steps }) {
+  const lastReply = steps.findLastIndex(({ role, text }) => role === 'assistant' && !label.test(text));
   for (const [at, { role, text, index, injected }] of steps.entries()) {
     // A person may paste an error, and a tool's own errors are outages of the environment.
     if (role === 'tool' || (role === 'user' && !injected)) continue;
     const head = text.slice(0, 300);
     if (!label.test(head) || !(signs.test(head) || isOutage(head))) continue;
-    const recovered = steps
-      .slice(at + 1)
-      .some((later) => later.role === 'assistant' && !label.test(later.text));
+    const recovered = at < lastReply;
     yield { type, step: index, reason: `"${clipped(text, 120)}" stands in place of a reply.`, recovered };
   }
 };

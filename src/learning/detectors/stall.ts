@@ -22,7 +22,7 @@ export const stall: Detector = function* (run) {
       .slice(0, 300)
       .split(/(?<=[.!?])\s|\n/, 1);
     const last = streaks.get(speaker);
-    const steps = [...(last?.sentence === sentence ? last.steps : []), index];
+    const steps = [...(last?.sentence === sentence ? last.steps.slice(0, 3) : []), index];
     streaks.set(speaker, { sentence, steps });
     // A shorter opening is a heading or a greeting.
     if (steps.length !== 3 || sentence.split(' ').length < 5) continue;

@@ -20,12 +20,10 @@ const completions = ['updated', 'changed', 'processed', 'completed', 'submitted'
 export const unbackedClaim: Detector = function* ({ steps, actions, guide }) {
   const verbs = guide.filter(({ writes }) => writes).flatMap(({ name }) => wordsOf(name).slice(0, 1));
   if (verbs.length === 0) return;
-  const stems = [...verbs, ...completions].map(stemOf);
+  const stems = new Set([...verbs, ...completions].map(stemOf));
   const first = actions.find((action) => accepted(action) && isWrite(action, guide))?.step ?? Infinity;
   for (const { index, text } of steps.filter(({ role, index }) => role === 'assistant' && index < first)) {
-    const said = [...text.matchAll(claim)].find(([, verb = '']) =>
-      stems.includes(stemOf(verb.toLowerCase())),
-    );
+    const said = [...text.matchAll(claim)].find(([, verb = '']) => stems.has(stemOf(verb.toLowerCase())));
     if (said) yield { type, step: index, reason: `Says "${said[0]}", but no write had gone through.` };
   }
 };

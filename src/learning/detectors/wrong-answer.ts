@@ -24,9 +24,10 @@ const plain = (text: string): string => text.toLowerCase().replaceAll(',', '').r
 export const wrongAnswer: Detector = function* (run) {
   const { mentions = [], output } = run.reference ?? {};
   const step = lastStep(run);
+  const replies = mentions.length > 0 ? run.steps.filter(({ role }) => role === 'assistant') : [];
+  const said = replies.map(({ text }) => plain(text)).join('\n');
   for (const fact of mentions) {
-    if (run.steps.some(({ role, text }) => role === 'assistant' && plain(text).includes(plain(fact))))
-      continue;
+    if (said.includes(plain(fact))) continue;
     yield { type: unsaid, step, reason: `No reply says ${shown(fact)}.`, conclusive: true };
   }
   if (output && !plain(run.output).includes(plain(output))) {
