@@ -28,6 +28,7 @@ export const shapes: Record<string, Shape> = {
     result: (at) => (at % 2 ? 'Done.' : `Error: amount ${at} is too high`),
     isWrong: () => true,
   },
+  'a new error for each call': { result: (at) => `Error: ${lettersOf(at)} is not allowed` },
   'many outages': { result: () => 'Error: the service timed out' },
   'passed trials': { passes: 2, isWrong: (at) => at % 50 === 0 },
   'long texts': {
