@@ -26,6 +26,8 @@ interface Held extends Group {
 /** Past this many bytes of records, the group that has waited longest for a piece is taken as complete. */
 const maxHeld = 48 * mebibyte;
 
+const mostRemembered = 1_000_000;
+
 /** Holds the pieces of trajectories until no more can come. Each method returns the groups that it completed. */
 export class Gatherer {
   /** The one that was added to last comes last. */
@@ -33,6 +35,8 @@ export class Gatherer {
   readonly #conversations = new Map<string, Set<Held>>();
   /** Groups that two files both claim. Which file a third one continues cannot be told, so each stays apart. */
   readonly #ambiguous = new Set<string>();
+  /** Groups that were taken as complete only to make room. */
+  readonly #evicted = new Set<string>();
   #local?: Group;
   #size = 0;
   /** The file in which a record has been lost since the last piece. */
@@ -59,8 +63,14 @@ export class Gatherer {
     for (const oldest of this.#size > maxHeld ? this.#held.values() : []) {
       if (this.#size <= maxHeld * 0.9 || oldest === held) break;
       done.push(this.#release(oldest));
+      if (this.#evicted.size < mostRemembered) this.#evicted.add(oldest.key);
     }
     return done;
+  }
+
+  /** True for the first new piece of a group that had to be given up before its end. */
+  isLate(format: SpreadFormat<unknown>, { group }: Piece<unknown>): boolean {
+    return group !== undefined && this.#evicted.delete(`${format.name} ${group}`);
   }
 
   /** The lost record may have belonged to the pieces before it, or to those after it. */

@@ -12,6 +12,9 @@ export type Reading = Iterable<ReadTrace | Skipped>;
 export const unknownFormat =
   'This is in no known format. Save each run as a line of {"messages": [...]}, or see docs/traces.md.';
 
+const cameLate = (trace = ''): string =>
+  `The trace ${trace} was read without this record, which is over 48 MiB away from its others. Sort the export by trace, and import it again.`;
+
 /** Turns records into traces, with no I/O. Whatever is in a record, it never throws. */
 export class RecordReader {
   /** How many records a format has matched. */
@@ -70,7 +73,10 @@ export class RecordReader {
     this.#previous = format;
     if ('read' in format) return yield* located(() => format.read(record), place, record);
     const pieces = [...format.split(record)];
-    for (const piece of pieces) yield* joined(this.#gatherer.add(format, piece, place, size / pieces.length));
+    for (const piece of pieces) {
+      if (this.#gatherer.isLate(format, piece)) yield { ...place, reason: cameLate(piece.group) };
+      yield* joined(this.#gatherer.add(format, piece, place, size / pieces.length));
+    }
   }
 
   #formatOf(record: JsonObject): Format | undefined {
