@@ -8,6 +8,7 @@ import { type Environment, type Tool, withTools } from '../core/scene.js';
 import type { Scope } from '../core/scope.js';
 import type { Unrestored } from '../core/unrestored.js';
 import { journalKey } from '../models/journalled.js';
+import { holdsSecret, isRedacted } from '../system/redact.js';
 import { ResumedScene, type StateChange } from './resumed-scene.js';
 
 type Outcome = { value: unknown } | { error: string };
@@ -17,10 +18,13 @@ type RecordedCall = Outcome & {
   change?: StateChange | null;
   /** As it stood after this call, so that a second resume knows what the first had lost. */
   unrestored?: Unrestored;
+  /** Its input or its result held a secret, which the journal does not keep. */
+  hadSecret?: boolean;
 };
 
 interface JournalledCall {
   tool: Tool;
+  input: JsonObject;
   key: string;
   description: string;
   run(): Promise<Outcome>;
@@ -50,7 +54,7 @@ export function journalledTools(
       const key = `${same}:${counts.get(same)}`;
       const description = `The call ${callText({ name: tool.name, arguments: input })} in task ${task.id}`;
       const run = (): Promise<Outcome> => outcomeOf(tool, input, scope);
-      const journalled = { tool, key, description, run, scene, journal, assume };
+      const journalled = { tool, input, key, description, run, scene, journal, assume };
 
       const entry = await journal.read(key);
       const outcome = entry?.done
@@ -79,9 +83,11 @@ async function outcomeOf(tool: Tool, input: JsonObject, scope: Scope): Promise<O
 }
 
 async function replayed(call: JournalledCall, recorded: RecordedCall): Promise<Outcome> {
-  const { tool, run, scene } = call;
-  const { change, unrestored, ...outcome } = recorded;
+  const { tool, input, run, scene } = call;
+  const { change, unrestored, hadSecret, ...outcome } = recorded;
   scene.doubt(unrestored);
+  if (hadSecret && isRedacted([input, outcome]))
+    scene.noteRedacted(tool.name, tool.effect === 'write' && isRedacted(input));
   if (isExternal(tool)) scene.noteSkipped(tool.name);
   else if (tool.effect === 'write' || change) {
     if (journalKey(await run()) !== journalKey(outcome)) scene.noteSkipped(tool.name);
@@ -92,13 +98,13 @@ async function replayed(call: JournalledCall, recorded: RecordedCall): Promise<O
 }
 
 async function made(call: JournalledCall): Promise<Outcome> {
-  const { tool, key, description, run, scene, journal, assume } = call;
-  scene.prepareFor(description);
+  const { tool, input, key, description, run, scene, journal, assume } = call;
+  scene.prepareFor(description, input);
   const work = async (): Promise<RecordedCall> => {
     const { result, change } = await scene.watch(run, tool.effect);
     if (isExternal(tool) && 'value' in result)
       await once(journal, habitKey(tool, change !== null), async () => true);
-    return { ...result, change, unrestored: scene.unrestored() };
+    return { ...result, change, unrestored: scene.unrestored(), hadSecret: holdsSecret([input, result]) };
   };
   if (!isExternal(tool)) return once(journal, key, work);
 

@@ -1,3 +1,4 @@
+import { messageOf } from '../core/errors.js';
 import type { Journal } from '../core/job.js';
 import { type Assumption, atMostOnce, once } from '../core/once.js';
 import type { Actor, Attempt, Context, Evaluator } from '../core/roles.js';
@@ -60,7 +61,9 @@ async function recordedAttempt(actor: Actor, task: Task, context: Context): Prom
   const attempt = await actor(task, context);
   const calls = [...(context.lasting ?? [])].filter((call) => !earlier.has(call));
   // A call that the agent gave up waiting for has no result yet.
-  const results = await Promise.all(calls.map(({ result }) => Promise.race([result, 'Done.'])));
+  const results = await Promise.all(
+    calls.map(({ result }) => Promise.race([result, 'Done.']).catch((error) => `Error: ${messageOf(error)}`)),
+  );
   return {
     attempt: { ...attempt, unrestored: graver(attempt.unrestored, scene.unrestored?.()) },
     state: await scene.state?.(),

@@ -4,6 +4,7 @@ import type { Effect } from '../core/message.js';
 import type { Scene } from '../core/scene.js';
 import { type Leaves, leavesIn, snapshotOf } from '../core/snapshot.js';
 import { graver, type Unrestored } from '../core/unrestored.js';
+import { isRedacted } from '../system/redact.js';
 
 /** What one call did to the scene's state. */
 export interface StateChange {
@@ -19,6 +20,9 @@ const fingerprintOf = (leaves: Leaves): string => fingerprint([...leaves].sort()
 const lostBy = (tool: string): string =>
   `The job was resumed after a call of ${tool}, and what that call had set in the scene could not be restored.`;
 
+const redactedIn = (tool: string): string =>
+  `The job was resumed, and the journal had redacted a secret in a call of ${tool}.`;
+
 /** Keeps track of how far a scene is from where the calls in the journal had brought it. */
 export class ResumedScene {
   readonly #scene: Scene;
@@ -28,6 +32,8 @@ export class ResumedScene {
   #skipped?: string;
   /** Writes need no watching until something that a replay does not restore has changed the state. */
   #watchesWrites = false;
+  /** A tool whose replayed call lacked a secret that it had held. */
+  #redacted?: string;
   #unrestored?: Unrestored;
 
   constructor(scene: Scene) {
@@ -62,6 +68,12 @@ export class ResumedScene {
     this.#skipped = tool;
   }
 
+  /** `isWritten` where the scene was given the mark in the secret's place. */
+  noteRedacted(tool: string, isWritten: boolean): void {
+    this.#redacted = tool;
+    if (isWritten) this.doubt({ reason: redactedIn(tool), isPassSound: true });
+  }
+
   /** After a replayed call. */
   async compareWith(change: StateChange, tool: string): Promise<void> {
     this.#watchesWrites = true;
@@ -71,7 +83,16 @@ export class ResumedScene {
   }
 
   /** Before a call that the journal does not have. None may run in a scene that is known to be wrong. */
-  prepareFor(description: string): void {
+  prepareFor(description: string, input: unknown): void {
+    if (this.#redacted) {
+      const reason = redactedIn(this.#redacted);
+      const needsSecret = isRedacted(input);
+      this.doubt({ reason, isPassSound: !needsSecret });
+      if (needsSecret)
+        throw new UnrepeatError(
+          `${description} was not made, and the task has no verdict. ${reason} Finish the task by hand.`,
+        );
+    }
     const behind = this.#behind;
     if (behind) this.doubt({ reason: lostBy(behind.tool), isPassSound: false });
     if (behind?.isLost)

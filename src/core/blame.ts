@@ -29,6 +29,15 @@ export function rethrowUnlessAgentsFault(error: unknown, signal: AbortSignal): v
   }
 }
 
+export function isAgentsFault(error: unknown): boolean {
+  try {
+    rethrowUnlessAgentsFault(error, new AbortController().signal);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 function outageKind({
   status,
   statusCode,

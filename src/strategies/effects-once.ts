@@ -1,3 +1,4 @@
+import { isAgentsFault } from '../core/blame.js';
 import { canonical } from '../core/json.js';
 import { callText, type ToolCall } from '../core/message.js';
 import { type Strategy, withAdvice } from '../core/roles.js';
@@ -82,7 +83,8 @@ function once(tool: Tool, lasting: Set<LastingCall>, repeat: RepeatEffects, rese
       });
     const made: LastingCall = { ...call, effect, result };
     lasting.add(made);
-    made.result.catch(() => lasting.delete(made));
+    // A call that timed out or lost its connection may have taken effect, so only a rejected one is forgotten.
+    made.result.catch((error: unknown) => isAgentsFault(error) && lasting.delete(made));
     return made.result;
   };
   const wrapped = { name, description, parameters, effect, run };

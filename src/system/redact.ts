@@ -112,3 +112,8 @@ export function redacted<T>(value: T): T {
 export function redactedJson(value: unknown): string {
   return JSON.stringify(redacted(value) ?? null);
 }
+
+export const holdsSecret = (value: unknown): boolean => redactedJson(value) !== JSON.stringify(value ?? null);
+
+/** Whether the mark that stands for a secret is anywhere in the value. */
+export const isRedacted = (value: unknown): boolean => JSON.stringify(value ?? null).includes(mark);

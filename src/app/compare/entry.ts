@@ -8,9 +8,17 @@ import { errorsIn } from '../../experiments/error-reduction.js';
 import { sharingFirstAttempt } from '../../experiments/first-attempt.js';
 import type { Observation } from '../../experiments/scores.js';
 import type { Kit, Method } from '../../methods/method.js';
-import { type Attempted, attempt, graderOf, type TaskResult, unfinished } from '../run/attempt.js';
+import {
+  type Attempted,
+  attempt,
+  graderOf,
+  type TaskResult,
+  unfinished,
+  type Workshop,
+} from '../run/attempt.js';
 import { type Remember, remembered } from '../run/remember.js';
 import type { Workload } from '../run/workload.js';
+import { withEffectsOnce } from './effects.js';
 import { agentOf, type Freezer } from './notebooks.js';
 import type { Plan, Side } from './plan.js';
 import type { CompareSettings } from './settings.js';
@@ -58,8 +66,13 @@ export async function enter(
     outer,
     ...(side === 'train' ? ['split:train'] : repeat > 1 ? [`repeat:${repeat}`] : []),
   );
+  const work = { problem: given, actor: workload.actor };
+  const guarding = { journal: job.journal, repeat, sideEffects: workload.sideEffects };
   const { problem, actor } = sharingFirstAttempt(
-    { problem: given, actor: workload.actor, temperature: settings.temperature },
+    {
+      ...(settings.repeatEffects ? work : withEffectsOnce(work, guarding)),
+      temperature: settings.temperature,
+    },
     job.journal,
   );
   const remember: Remember = async (task, at) =>
@@ -84,12 +97,20 @@ export async function enter(
     journal: job.journal,
   };
 
+  return { method: name, repeat, ...(await observedAttempt(problem, workshop, scope)) };
+}
+
+/** A trial that could not be judged for want of its scene is left out of the scores, as an outage is. */
+async function observedAttempt(
+  problem: Problem,
+  workshop: Workshop,
+  scope: Scope,
+): Promise<Omit<Entry, 'method' | 'repeat'>> {
   const attempted = await attempt(problem, workshop, scope);
-  const grading = within(scope, `method:${name}`, `task:${problem.task.id}`, 'grade');
+  const grading = within(scope, `method:${workshop.method.name}`, `task:${problem.task.id}`, 'grade');
   return {
-    method: name,
-    repeat,
     ...attempted.result,
+    ...(attempted.unrestored && { error: attempted.unrestored }),
     ...(await observed(attempted, { ...problem, grade: graderOf(problem, workshop.method) }, grading)),
   };
 }

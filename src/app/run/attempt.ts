@@ -16,6 +16,7 @@ import { journalKey } from '../../models/journalled.js';
 import type { Account } from '../account.js';
 import { keepTrials } from './keep-trials.js';
 import { meter } from './meter.js';
+import { doubtingRedactedOutput } from './redacted-output.js';
 import type { Remember } from './remember.js';
 import type { RunSettings } from './settings.js';
 import type { Workload } from './workload.js';
@@ -58,6 +59,8 @@ export interface Workshop
 
 export interface Attempted {
   result: TaskResult;
+  /** Why the last trial has no verdict, where its scene could not be restored. */
+  unrestored?: string;
   /** Each trial, with its scene's final state and the tokens used up to its end. */
   history: { trajectory: Trajectory; verdict: Verdict; state: unknown; tokens: number }[];
 }
@@ -92,7 +95,7 @@ export async function attempt(problem: Problem, workshop: Workshop, outer: Scope
     usage,
     dropped,
   };
-  return { result, history };
+  return { result, history, unrestored: result.passed === null ? outcome.unrestored?.reason : undefined };
 }
 
 /** Where a method's own opinion steers its trials, the check is left to grade them. */
@@ -120,7 +123,7 @@ async function solve(problem: Problem, workshop: Workshop, outer: Scope) {
   const actor: Actor = workshop.ownAgent ? counting(workshop.actor) : workshop.actor;
   const solver = method.solver({
     ...workshop.equipment,
-    actor,
+    actor: doubtingRedactedOutput(journal)(actor),
     evaluator,
     environment,
     maxTrials,

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { toActor } from '../../../src/actors/agent.js';
 import { journalledTools } from '../../../src/app/journalled-tools.js';
 import { journalledAgent } from '../../../src/app/journalled-work.js';
+import { doubtingRedactedOutput } from '../../../src/app/run/redacted-output.js';
 import { Outage } from '../../../src/core/errors.js';
 import type { Journal } from '../../../src/core/job.js';
 import { retry } from '../../../src/strategies/retry.js';
@@ -42,6 +43,7 @@ function office({ isInWorld = false, isOwnAgent = false, diesIn = '' } = {}) {
     const tools = [
       tool('send', 'external', () => Object.assign(state, { sent: !isInWorld }).sent),
       tool('issue', 'external', () => Object.assign(state, { secret: 'password=hunter2abc' }).sent),
+      tool('token', 'read', () => 'password=hunter2abc'),
       tool('tag', 'external', () => state.tags.add('paid').size),
       tool('login', 'external', () => (session = true)),
       tool('read', 'read', () => (state.read = true)),
@@ -55,9 +57,10 @@ function office({ isInWorld = false, isOwnAgent = false, diesIn = '' } = {}) {
   }
   async function attempt(trials: string[], check: (state) => boolean, assume?: 'done') {
     const agent = toActor(async (_task, context) => {
+      let last: unknown = '';
       for (const name of trials[Number(context.path.at(-1)?.slice(-1)) - 1]!.split(' ')) {
         const tool = context.scene.tools.find((one) => one.name === name) ?? kill();
-        await tool.run({}, context);
+        last = await tool.run(name === 'login' ? { with: `${last}` } : {}, context);
       }
       return 'Done.';
     });
@@ -99,6 +102,30 @@ describe('a resumed attempt', () => {
     await attempt(['send kill'], isSent);
     expect(await attempt(['send tag'], isSent)).toMatch(/tag.*has no verdict.*call of send/);
     expect(world).toEqual(['send']);
+  });
+
+  test('does not send the mark of a redacted secret to the world', async () => {
+    const { attempt, world } = office();
+    await attempt(['token kill'], isFiled);
+    expect([await attempt(['token login'], isFiled), world]).toEqual([
+      expect.stringMatching(/redacted a secret/),
+      [],
+    ]);
+  });
+
+  test('gets no verdict on an output that has lost a secret', async () => {
+    const journal = journalInMemory();
+    const agent = journalledAgent(
+      toActor(() => 'password=hunter2abc'),
+      journal,
+      {},
+    );
+    const solve = retry({
+      actor: doubtingRedactedOutput(journal)(agent),
+      evaluator: ({ output }) => output.endsWith('abc'),
+    });
+    const passed = async () => (await solve(task, { emit() {} })).verdict.passed;
+    expect([await passed(), await passed()]).toEqual([true, null]);
   });
 
   test('goes on where the state is read from the world', async () => {
@@ -149,4 +176,13 @@ test.each([
   ['reads the world and fails', { isInWorld: true }, ['send', 'send'], isDone, false],
 ])('the verdict on a retry that %s', async (_name, options, trials, check, passed) => {
   expect(await office(options).attempt(trials, check)).toBe(passed);
+});
+
+test('a retry does not repeat a call that timed out', async () => {
+  let sent = 0;
+  const run = () => Promise.reject(Object.assign(new Error(`Late ${++sent}`), { code: 'ETIMEDOUT' }));
+  const actor = (_, context) => context.scene.tools[0].run({}, context).catch(() => 'It is late.');
+  const environment = () => ({ tools: [{ name: 'send', effect: 'external', run }] }) as never;
+  await retry({ actor, evaluator: () => false, environment })(task, { emit() {} });
+  expect(sent).toBe(1);
 });
