@@ -1,5 +1,6 @@
 import type { Selectable } from 'kysely';
 import type { ConversationState, ConversationStore } from '../core/conversation.js';
+import type { Exposure } from '../core/lesson.js';
 import type { Trace } from '../core/trial.js';
 import type { RecordedUpdate } from '../core/upkeep.js';
 import { redacted, redactedJson } from '../system/redact.js';
@@ -9,7 +10,7 @@ import { withoutErasedAdvice } from './erasure/advice.js';
 import { erasedAmong } from './erasure/marks.js';
 import type { Likeness } from './erasure/resent.js';
 import { addExposures } from './lessons.js';
-import { keyOf, nameOf } from './names.js';
+import { keyOf, latestNamed, nameOf } from './names.js';
 import { applyWaiting, pendingIn, settle } from './outcomes.js';
 import type { Tables } from './tables.js';
 
@@ -32,7 +33,10 @@ export function conversationStore({ agent, read, write }: Database): Conversatio
         .orderBy('updated_at', 'desc')
         .limit(1)
         .executeTakeFirst();
-      return { state: row?.body ? JSON.parse(row.body) : undefined, trajectory: row?.trace ?? undefined };
+      const state = row?.body ? JSON.parse(row.body) : undefined;
+      const imported =
+        id === undefined || state ? undefined : await latestNamed(read, agent, nameOf(agent, id));
+      return { state, trajectory: imported ?? row?.trace ?? undefined };
     },
 
     report: (id, verdict, reference) =>
@@ -63,12 +67,7 @@ async function traceNamed(
     .where('agent', '=', agent)
     .where('id', '=', id.replaceAll('\0', ' ')) // PostgreSQL takes no NUL, and no id of ours has either.
     .executeTakeFirst();
-  const named = sql
-    .selectFrom('trace_names')
-    .select('trace')
-    .where('agent', '=', agent)
-    .where('name', '=', name);
-  return own?.id ?? (await named.executeTakeFirst())?.trace ?? trace ?? undefined;
+  return own?.id ?? (await latestNamed(sql, agent, name)) ?? trace ?? undefined;
 }
 
 /** Stores the traces, and gives the updates with their ids in their place. An update of what was pruned is left out. */
@@ -112,19 +111,49 @@ async function save(sql: Sql, agent: string, given: readonly RecordedUpdate[]): 
     for (const outcome of pendingIn(row)) await settle(sql, row.trace, outcome);
     row.pending_body = null;
   }
-  const exposures = traced.flatMap(({ trace, body }) => {
-    const { notes = [], interventions = [] }: Partial<ConversationState> = JSON.parse(body ?? '{}');
-    return [...notes, ...interventions].flatMap(({ exposures = [] }) =>
-      exposures.map((one) => ({ ...one, trace })),
-    );
-  });
-  await addExposures(sql, exposures);
+  await addExposures(sql, traced.flatMap(exposuresIn));
   await put(sql, distinct);
   await applyWaiting(
     sql,
     agent,
     traced.map(({ trace }) => trace),
   );
+}
+
+function exposuresIn({
+  trace,
+  body,
+}: {
+  trace: string;
+  body: string | null;
+}): (Exposure & { trace: string })[] {
+  const { notes = [], interventions = [] }: Partial<ConversationState> = JSON.parse(body ?? '{}');
+  return [...notes, ...interventions].flatMap(({ exposures = [] }) =>
+    exposures.map((one) => ({ ...one, trace })),
+  );
+}
+
+/** Gives imported trajectories what was recalled and reported under their ids before they came. */
+export async function linkImported(sql: Sql, agent: string, traces: readonly string[]): Promise<void> {
+  const advised = await sql
+    .selectFrom('trace_names as names')
+    .crossJoin('conversations')
+    .select(['names.name', 'names.trace', 'body'])
+    .where('names.trace', 'in', traces)
+    .whereRef('conversations.agent', '=', 'names.agent')
+    .whereRef('conversations.name', '=', 'names.name')
+    .where('body', 'is not', null)
+    .where((eb) => eb(eb.fn.coalesce('conversations.trace', 'names.trace'), '=', eb.ref('names.trace')))
+    .execute();
+  for (const { name, trace } of advised)
+    await sql
+      .updateTable('conversations')
+      .set({ trace })
+      .where('agent', '=', agent)
+      .where('name', '=', name)
+      .execute();
+  await addExposures(sql, advised.flatMap(exposuresIn));
+  await applyWaiting(sql, agent, traces);
 }
 
 /** By id, with a blank row for each that is not stored. Ids with one name share one row. */

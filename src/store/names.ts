@@ -26,3 +26,12 @@ export async function putNames(sql: Sql, rows: readonly Tables['trace_names'][])
       )
       .execute();
 }
+
+export async function latestNamed(sql: Sql, agent: string, name: string): Promise<string | undefined> {
+  const named = sql
+    .selectFrom('trace_names')
+    .select('trace')
+    .where('agent', '=', agent)
+    .where('name', '=', name);
+  return (await named.executeTakeFirst())?.trace;
+}

@@ -3,8 +3,8 @@ import { UsageError } from '../core/errors.js';
 import type { Place, TraceFilter, TraceHead, TraceStore } from '../core/store.js';
 import type { Trace } from '../core/trial.js';
 import { addTraces } from './add-trace.js';
+import { linkImported } from './conversations.js';
 import { batches, type Database } from './database.js';
-import { applyWaiting } from './outcomes.js';
 import { appendVerdict, verdictsOf } from './verdicts.js';
 
 const pageSizes = { body: 100, head: 500 };
@@ -21,7 +21,7 @@ export function traceStore(database: Database): TraceStore {
         for (const batch of batches(traces, 100))
           results.push(...(await addTraces(sql, agent, batch, (trace) => !imported && isOwnAttempt(trace))));
         const stored = results.filter(({ change }) => change !== 'pruned').map(({ id }) => id);
-        for (const ids of batches(stored)) await applyWaiting(sql, agent, ids);
+        for (const ids of batches(stored)) await linkImported(sql, agent, ids);
         return results;
       }),
 

@@ -41,3 +41,9 @@ export function modelCall(texts: readonly string[], conversation?: string) {
     ...(conversation && { 'gen_ai.conversation.id': conversation }),
   };
 }
+
+export async function postChat(url: string, texts: readonly string[], id: string) {
+  const body = JSON.stringify({ model: 'm', messages: messagesOf(texts) });
+  const headers = { 'content-type': 'application/json', 'x-unrepeat-conversation': id };
+  return (await fetch(`${url}/v1/chat/completions`, { method: 'POST', body, headers })).text();
+}

@@ -180,6 +180,21 @@ export function erasureSuite(place: () => string) {
     expect(await store.lessons.list()).toMatchObject([{ example: 'Express for [erased]', status: 'active' }]);
   });
 
+  test("a comparison's copy of a lesson loses the words too, even after its job has aged out", async () => {
+    const location = place();
+    const store = await scratchStore({ location });
+    const job = await store.jobs.open('compare', {});
+    await job.close('finished');
+    await store
+      .forAgent(`compare/${job.id}/train`)
+      .lessons.add('one', { ...byPerson, rule: 'Greet Okonkwo.' });
+    await prune(store, { before: later });
+    await store.lessons.add('one', { ...byPerson, rule: 'Greet Okonkwo.' });
+    await store.traces.add([chat('1', ['I am Okonkwo'])]);
+    await pruneById(store, '1');
+    expect(await storedAmong(location, ['Okonkwo'])).toEqual([]);
+  });
+
   resendingSuite(place);
 }
 

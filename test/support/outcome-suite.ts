@@ -2,9 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { importTraces } from '../../src/app/import.js';
 import { learn } from '../../src/app/learn.js';
 import { learnView } from '../../src/cli/views/learn.js';
-import { chat, messagesOf, modelCall, postSpan, turn } from './chats.js';
+import { chat, messagesOf, modelCall, postChat, postSpan, turn } from './chats.js';
 import { collect, scratchStore } from './scratch.js';
-import { scratchMemory, scratchServer } from './serving.js';
+import { provider, scratchMemory, scratchServer } from './serving.js';
 
 const texts = ['Refund my order', 'I cannot.'];
 
@@ -12,6 +12,14 @@ export function outcomeSuite(place: () => string) {
   const ways = {
     import: ({ store, id }) => importTraces(store, [chat(id, texts)]),
     adapter: ({ memory, id }) => turn(memory, texts, id),
+    async proxy({ location, id }) {
+      const { url, close } = await scratchServer({
+        memory: { store: location },
+        upstream: (await provider()).url,
+      });
+      await postChat(url, texts.slice(0, 1), id);
+      await close();
+    },
     async upload({ location, id }) {
       const { url, close } = await scratchServer({ memory: { store: location } });
       const body = JSON.stringify({ id, messages: messagesOf(texts) });
@@ -53,6 +61,25 @@ export function outcomeSuite(place: () => string) {
     await store.traces.add([chat('7', texts)]);
     await store.forAgent('other').traces.add([chat('7', texts)]);
     expect(await store.conversations.report('7', { passed: true, judge: 'tool' })).toBe(latest.id);
+  });
+
+  test('an imported run is found by its id, and has the lessons that were recalled under it', async () => {
+    const location = place();
+    const [store, memory] = [
+      await scratchStore({ location, blocking: false }),
+      scratchMemory({ store: location }),
+    ];
+    await store.lessons.add('one', {
+      rule: 'Refund an order in cents.',
+      evidence: [],
+      author: 'person',
+      status: 'active',
+    });
+    await memory.recall(texts[0], { conversation: '7' });
+    await memory.flush();
+    const { ids } = await importTraces(store, [chat('7', texts), chat('8', texts)]);
+    expect(await store.lessons.exposures(ids[0])).toMatchObject([{ lesson: 'one', shown: true }]);
+    expect(await store.conversations.find({ id: '8' })).toMatchObject({ trajectory: ids[1] });
   });
 
   test('`learn` counts the outcomes that match no run', async () => {

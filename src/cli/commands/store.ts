@@ -122,10 +122,7 @@ async function chosen(store: Store, doomed: Doomed, agent?: string): Promise<str
   if (agent === undefined) return all.map((one) => one.agent);
   const owned =
     doomed !== 'everything' && 'trajectories' in doomed ? [] : all.filter(({ owner }) => owner === agent);
-  // A prune that took the agent's last row may still have the files to clear.
-  const isByAge = doomed !== 'everything' && 'before' in doomed;
-  const isKnown = all.some((one) => one.agent === agent) || (isByAge && (await store.upkeep.hasPruned()));
-  if (isKnown) return [...owned.map((one) => one.agent), agent];
+  if (all.some((one) => one.agent === agent)) return [...owned.map((one) => one.agent), agent];
   throw new UsageError(`The store holds nothing of the agent "${agent}". See \`unrepeat store agents\`.`);
 }
 

@@ -31,7 +31,7 @@ export function backupsOf(file: string): Backend['backups'] {
 export async function scrub(sql: Sql, file: string): Promise<void> {
   const unfinished = (why: string, cause?: unknown): UnrepeatError =>
     new UnrepeatError(
-      `The data is deleted, but can still be read from the files of ${file}. ${why} To finish, run \`unrepeat store prune --older-than 1970-01-01\`.`,
+      `The data is deleted, but can still be read from the files of ${file}. ${why} To finish, run \`unrepeat store prune --older-than 1970-01-01 --all-agents\`.`,
       { cause },
     );
   try {

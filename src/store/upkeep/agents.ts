@@ -24,8 +24,13 @@ export async function agentsIn(sql: Sql): Promise<AgentSize[]> {
   const all = await sql.selectFrom('jobs').select(['id', 'agent']).execute();
   return [...new Set(counts.flatMap((byAgent) => [...byAgent.keys()]))].sort().map((agent) => {
     const [trajectories = 0, lessons = 0, jobs = 0] = counts.map((byAgent) => byAgent.get(agent));
-    const job = /^(?:compare|prove)\/([^/]{8,})/.exec(agent)?.[1];
-    const owner = job && all.find(({ id }) => id.startsWith(job))?.agent;
+    const owner = jobOf(agent, all)?.agent;
     return { agent, ...(owner && { owner }), trajectories, lessons, jobs };
   });
+}
+
+/** The comparison or the proof that made this agent, if it is among the jobs. */
+export function jobOf<Job extends { id: string }>(agent: string, jobs: readonly Job[]): Job | undefined {
+  const start = /^(?:compare|prove)\/([^/]{8,})/.exec(agent)?.[1];
+  return start === undefined ? undefined : jobs.find(({ id }) => id.startsWith(start));
 }

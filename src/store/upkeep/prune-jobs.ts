@@ -1,6 +1,7 @@
 import type { Doomed, Pruned, PruneOptions } from '../../core/upkeep.js';
 import type { Database, Sql } from '../database.js';
 import { isRunning } from '../owner.js';
+import { agentsIn, jobOf } from './agents.js';
 import { ownedBy } from './catalogue.js';
 import { deleteWhere } from './delete-where.js';
 
@@ -19,6 +20,7 @@ export async function pruneJobs(
   { unfinished, takesRuns }: Pick<PruneOptions, 'unfinished'> & { takesRuns: boolean },
 ): Promise<Counts> {
   const before = doomed === 'everything' ? '9999' : 'before' in doomed ? doomed.before : undefined;
+  const agents = await agentsIn(read);
   const counts = { journals: 0, unfinishedJobs: 0, runningJobs: 0 };
 
   // Judged inside the write, since a job may be resumed at any moment.
@@ -29,10 +31,17 @@ export async function pruneJobs(
     if (isOpen && (await isRunning(sql, job))) return 'runningJobs';
     // `learn` has no side effect to repeat, and its resumption would write the pruned words again.
     if (isOpen && !unfinished && job.kind !== 'learn') return 'unfinishedJobs';
-    const stays = !isOld && !isOpen;
+    // The agents that a job made are found by way of it.
+    const isOwner = doomed !== 'everything' && agents.some((other) => jobOf(other.agent, [{ id }]));
+    const stays = isOwner || (!isOld && !isOpen);
     const tables = ownedBy('job').filter((table) => !stays || table !== 'charges');
     await deleteWhere(sql, tables, 'job', [id]);
-    if (stays) await sql.updateTable('jobs').set({ body: '{}' }).where('id', '=', id).execute();
+    if (stays)
+      await sql
+        .updateTable('jobs')
+        .set({ body: '{}', ...(isOpen && { status: 'abandoned' }) })
+        .where('id', '=', id)
+        .execute();
     else await deleteWhere(sql, ['jobs'], 'id', [id]);
     return 'journals';
   }

@@ -5,9 +5,10 @@ import { expect, test } from 'vitest';
 import { prune } from '../../../src/app/upkeep.js';
 import { openStore } from '../../../src/store/open-store.js';
 import { directLink } from '../../../src/store/sqlite/link.js';
-import { chat } from '../../support/chats.js';
+import { chat, postChat } from '../../support/chats.js';
 import { unrepeat } from '../../support/cli.js';
 import { collect, scratch, scratchStore } from '../../support/scratch.js';
+import { provider, scratchServer } from '../../support/serving.js';
 import { storedAmong } from '../../support/stored-text.js';
 
 async function storeOf(...traces) {
@@ -49,6 +50,20 @@ test('an outcome that waits for its run can be pruned', async () => {
   expect(await storedAmong(location, ['Okonkwo'])).toEqual([]);
 });
 
+test('the command erases a conversation from the files of a running server, whose next turn does not bring it back', async () => {
+  const { store, location, pruning } = await storeOf();
+  const { url, close } = await scratchServer({
+    memory: { store: location },
+    upstream: (await provider()).url,
+  });
+  await postChat(url, ['I am Okonkwo'], 'ticket-9');
+  await expect.poll(() => store.traces.count()).toMatchObject({ unknown: 1 });
+  expect((await pruning('ticket-9')).status).toBe(0);
+  expect(await postChat(url, ['I am Okonkwo', 'Done.', 'And now?'], 'ticket-9')).toContain('Done.');
+  await close();
+  expect(await storedAmong(location, ['Okonkwo', 'ticket-9'])).toEqual([]);
+});
+
 test('a prune fails aloud while a reader keeps the old pages, and the next one clears them', async () => {
   const { location, ids } = await storeOf(chat('1', ['I am Okonkwo']));
   const store = await scratchStore({ location, lockWaitMs: 50 });
@@ -57,7 +72,7 @@ test('a prune fails aloud while a reader keeps the old pages, and the next one c
   await expect(prune(store, { trajectories: ids })).rejects.toThrow('can still be read');
   reader.query('commit', []);
   reader.close();
-  const finishing = ['store', 'prune', '--older-than', '1970-01-01', '--store', location];
+  const finishing = ['store', 'prune', '--older-than', '1970-01-01', '--all-agents', '--store', location];
   expect((await unrepeat(scratch(), finishing)).status).toBe(0);
   expect(await storedAmong(location, ['Okonkwo'])).toEqual([]);
 });
