@@ -14,7 +14,7 @@ export interface Diagnosed {
   tally: Tally;
 }
 
-/** The operation itself: survey, weigh, diagnose. */
+/** The operation itself: survey, weigh, diagnose, name. */
 export async function diagnosing(
   executor: Executor<LearningUnits>,
   effects: Effects = {},
@@ -33,7 +33,9 @@ export async function diagnosing(
       batches.map((batch) => ({ ...batch, weights })),
     ),
   );
-  return { survey, signals, tally: { ...tally, types: tally.types.toSorted(byWeight) } };
+  const [named = []] = await executor.map('name', [tally.types]);
+  const types = tally.types.map((counts, at) => ({ ...counts, type: named[at] ?? counts.type }));
+  return { survey, signals, tally: { ...tally, types: types.toSorted(byWeight) } };
 }
 
 function byWeight(a: TypeTally, b: TypeTally): number {

@@ -23,6 +23,7 @@ const labels: Record<keyof LearningUnits, string> = {
   survey: 'Reading',
   weigh: 'Weighing',
   diagnose: 'Diagnosing',
+  name: 'Naming',
   teach: 'Writing lessons',
   keep: 'Saving',
   withdraw: 'Saving',

@@ -29,6 +29,10 @@ export interface FindingType extends FailureType {
   kind: string;
   tool?: string;
   argument?: string;
+  /** The wording that its errors share. It is text of a run, so only its common words may join the name. */
+  error?: string;
+  /** Any other text of a run that its name, definition or advice holds. What is not common in it is left out. */
+  excerpts?: readonly string[];
   /** The lesson to give where code can work out nothing more specific. */
   advice?: {
     when?: string;

@@ -1,7 +1,9 @@
 import type { Call } from './actions.js';
-import { clipped, leavesOf, placeOf } from './words.js';
+import { lexicon } from './common-text/lexicon.js';
+import { clipped, leavesOf, placeOf, wordsOf } from './words.js';
 
 const mask = '…';
+const capitalisedWords = /(?<=[\p{L},:] |["'(])\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+)+/gu;
 const variable = /[^\s"'`(),;]*[\d@][^\s"'`(),;]*(?:,\d[^\s"'`(),;]*)*/g;
 
 /** An error's words without the values that vary, so that errors of one kind are equal. `keep` spares a value. */
@@ -16,12 +18,17 @@ export function errorTemplate(
     if (at >= 0 && !keep(value)) text = text.slice(0, at) + mask + text.slice(at + value.length);
   }
   return text
+    .replace(capitalisedWords, (words) => (isPersonsName(words) ? mask : words))
     .replace(variable, (token) => {
       const value = token.replace(/[.:!?]+$/, '');
       return keep(value) ? token : mask + token.slice(value.length);
     })
     .replace(/…(?:[\s,]*…)+/g, mask);
 }
+
+/** "Maria Okafor" varies with the customer, and "Bad Request" does not. */
+const isPersonsName = (words: string): boolean =>
+  wordsOf(words).some((word) => !lexicon().ordinary.has(word));
 
 /** A plain word may be part of the message by chance, so it counts as an echo only where it is set off. */
 function echoOf(text: string, value: string): number {

@@ -1,6 +1,8 @@
 import type { LessonDraft } from '../core/lesson.js';
 import type { Store, Stretch, TraceFilter } from '../core/store.js';
 import { type Action, accepted, type Call } from './actions.js';
+import { commonTextIn } from './common-text/index.js';
+import { withCommonName } from './common-text/type-name.js';
 import type { Detector, Finding, FindingType } from './detector.js';
 import { byTask, type Examined, examine } from './examine.js';
 import { keepLesson, withdrawOthers } from './keep-lessons.js';
@@ -11,6 +13,7 @@ import { solvedOf, survey } from './survey.js';
 import { diagnoseTask, mergeTallies, type TypeTally } from './tally.js';
 import { upheld } from './taxonomy/accounts.js';
 import type { Effects, ToolGuide } from './tool-guide.js';
+import { tracesOf } from './traces-of.js';
 import { mergeSignals, type Signal, signalsOf, type Weights } from './weighing.js';
 import { uniqueBy } from './words.js';
 
@@ -27,6 +30,7 @@ interface Topic {
 }
 
 const pageSize = 200;
+const runsForName = 12;
 
 export type LearningUnits = ReturnType<typeof learningUnits>;
 
@@ -48,6 +52,7 @@ export function learningUnits(store: Store, detectors: readonly Detector[]) {
     if (size > 0) yield page;
   }
   const backgroundOf = lastBackground(store);
+  const commonText = commonTextIn(store);
 
   return {
     survey: ({ effects }: { effects?: Effects }) => survey(store.traces.read(), effects),
@@ -63,11 +68,20 @@ export function learningUnits(store: Store, detectors: readonly Detector[]) {
       for await (const page of pages(batch)) {
         const tasks = page.map((trials) => diagnoseTask(trials, weights));
         tally = mergeTallies([tally, ...tasks]);
-        const blamed = tally.types.filter(({ tasks }) => tasks > 0);
-        await store.taxonomy.saveTypes(blamed.map(({ type }) => stored(type)));
         await store.taxonomy.saveDiagnoses(tasks.flatMap((task) => task.diagnoses));
       }
       return tally;
+    },
+
+    /** Gives the types their names, in order, and stores those that were blamed for some task. */
+    async name(tallies: readonly TypeTally[]) {
+      const types: FindingType[] = [];
+      for (const { type, sightings } of tallies) {
+        const ids = sightings.slice(0, runsForName).map(({ trajectory }) => trajectory);
+        types.push(withCommonName(type, await commonText(await tracesOf(store, ids))));
+      }
+      await store.taxonomy.saveTypes(types.filter((_, at) => tallies[at]?.tasks).map(stored));
+      return types;
     },
 
     async teach({ type, sightings: seen, guide, background }: Topic) {
@@ -81,7 +95,8 @@ export function learningUnits(store: Store, detectors: readonly Detector[]) {
         sightings.flatMap((sighting) => caseOf(sighting, type, found)),
         ({ task }) => task,
       );
-      return writeLesson({ type, cases, background: await backgroundOf(background) }) ?? null;
+      const common = await commonText(found.map(({ trace }) => trace));
+      return writeLesson({ type, cases, background: await backgroundOf(background), common }) ?? null;
     },
 
     async keep({ type, draft }: { type: FindingType; draft: LessonDraft }) {

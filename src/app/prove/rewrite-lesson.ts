@@ -4,7 +4,8 @@ import type { Breakage, PairedProof } from '../../core/proof.js';
 import { type Scope, toScope } from '../../core/scope.js';
 import type { Store, StoredTrace } from '../../core/store.js';
 import { numbered } from '../../core/trial.js';
-import { detailsIn } from '../../learning/levels/details.js';
+import { copiedFrom } from '../../learning/common-text/copied.js';
+import { commonTextIn } from '../../learning/common-text/index.js';
 import { quarantined } from '../../learning/quarantine.js';
 import { mentions } from '../../learning/words.js';
 import { rewrite } from '../../proof/rewrite.js';
@@ -46,7 +47,7 @@ export async function rewriteLesson(
   }));
   // The old example may be what misled the agent, and nothing has checked it against the new rule.
   const words = { when: when || undefined, rule, example: undefined };
-  const problem = problemWith(lessonText(words), lesson, breakages);
+  const problem = await problemWith(store, lessonText(words), lesson, breakages);
   if (problem)
     throw new UnrepeatError(`${problem} Nothing was changed. Try another model, or \`lessons edit\`.`);
   const { status, reason } = quarantined({ ...lesson, ...words, status: 'candidate', reason: undefined });
@@ -61,17 +62,25 @@ export async function rewriteLesson(
   });
 }
 
-function problemWith(text: string, old: Lesson, breakages: readonly Breakage[]): string | undefined {
+async function problemWith(
+  store: Store,
+  text: string,
+  old: Lesson,
+  breakages: readonly Breakage[],
+): Promise<string | undefined> {
   if (text === lessonText({ ...old, example: undefined })) return 'The model gave the same words again.';
-  const traces = breakages.map(({ input, without }): StoredTrace => {
-    const steps = numbered([{ role: 'assistant', text: without }]);
+  const traces = breakages.map(({ input, with: wrong, without }, at): StoredTrace => {
+    const steps = numbered([{ role: 'assistant', text: `${without}\n${wrong}` }]);
     return {
-      id: '',
+      id: `breakage ${at}`,
       taskKey: '',
       source: { format: 'unrepeat' },
       trajectory: { task: { input }, steps, output: without },
     };
   });
-  const leaks = detailsIn(text, traces).some((detail) => !mentions(lessonText(old), detail));
-  return leaks ? "The model's words hold an identifier or a name from a task." : undefined;
+  const copied = copiedFrom(traces, await commonTextIn(store)(traces))(text);
+  const leaks = copied.some((token) => !mentions(lessonText(old), token.text));
+  return leaks
+    ? "The model's words hold an identifier, a name or a user's own words from a task."
+    : undefined;
 }

@@ -1,9 +1,10 @@
 import type { Model } from '../../core/model.js';
 import { attemptOf, instructionsOf, room } from '../../learning/levels/dossier.js';
+import { tracesOf } from '../../learning/traces-of.js';
 import { estimateTokens } from '../../models/fit.js';
 import { costOf, type Price, priceOf } from '../../models/price.js';
 import { choose, unjudged } from './choosing.js';
-import { tracesOf, type Workshop } from './workshop.js';
+import type { Workshop } from './workshop.js';
 
 export interface Estimate {
   /** Runs to judge, and failures to read. Those that the judge will fail are not yet among the latter. */

@@ -1,3 +1,4 @@
+import { commonTextIn } from '../../learning/common-text/index.js';
 import { detectors as builtIn } from '../../learning/detectors/index.js';
 import { type EmbedderSettings, jobEmbedder } from '../job-embedder.js';
 import { jobModels } from '../job-models.js';
@@ -17,6 +18,7 @@ export function workshopOf({ store, job, scope }: Site, settings: Settings): Wor
   return {
     ...settings,
     store: asAllowed(store, settings),
+    commonText: commonTextIn(store),
     models: jobModels(job, { ...settings, model }),
     embedder: jobEmbedder(job, settings),
     detectors: [...builtIn, ...detectors],

@@ -1,5 +1,6 @@
 import type { Emit } from '../../core/events.js';
 import type { Executor } from '../../core/executor.js';
+import { commonTextIn } from '../../learning/common-text/index.js';
 import { type Breaker, breaker } from '../breaker.js';
 import { inProcess } from '../in-process.js';
 import type { StudyUnits } from './operation.js';
@@ -69,7 +70,11 @@ export async function withTrouble<Result>(
 }
 
 /** Runs the phases in this process. A budget or an outage ends them early, with what they have done kept. */
-export async function study<Result>(phases: Phases<Result>, workshop: Workshop): Promise<Result & Trouble> {
+export async function study<Result>(
+  phases: Phases<Result>,
+  given: Omit<Workshop, 'commonText'>,
+): Promise<Result & Trouble> {
+  const workshop = { ...given, commonText: commonTextIn(given.store) };
   const guard = breaker(workshop.scope.signal);
   const result = await withTrouble(phases, inProcess(notedUnits(workshop, guard), workshop.concurrency ?? 4));
   return { ...result, stopped: guard.stopped ?? result.stopped };

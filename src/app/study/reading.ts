@@ -1,14 +1,16 @@
 import { within } from '../../core/scope.js';
 import type { StoredTrace } from '../../core/store.js';
 import type { Diagnosis, Fault } from '../../core/taxonomy.js';
-import { detailsIn } from '../../learning/levels/details.js';
+import { copiedFrom } from '../../learning/common-text/copied.js';
+import { leftOut } from '../../learning/common-text/token.js';
 import { type Dossiers, dossiersOf } from '../../learning/levels/dossiers.js';
 import { judge } from '../../learning/levels/judge.js';
-import { type Label, label, missingTypes, typesFor } from '../../learning/levels/meso.js';
+import { type Label, label, missingTypes, typesFor, type Wording } from '../../learning/levels/meso.js';
 import { micro } from '../../learning/levels/micro.js';
 import { currentTypes, proposeTypes } from '../../learning/taxonomy/index.js';
+import { tracesOf } from '../../learning/traces-of.js';
 import { orDropped } from '../../models/ask.js';
-import { basisOf, by, diagnosesOf, tracesOf, type Workshop } from './workshop.js';
+import { basisOf, by, diagnosesOf, type Workshop } from './workshop.js';
 
 /** A model's diagnosis whose new types are not yet in the taxonomy. */
 export type Reading = Omit<Diagnosis, 'faults'> & { labels: Label[] };
@@ -57,7 +59,7 @@ export async function readTask(ids: readonly string[], workshop: Workshop): Prom
   const model = models('reflector');
   const taxonomy = await currentTypes(store);
   const readings: Reading[] = [];
-  let added: Awaited<ReturnType<typeof missingTypes>> | undefined;
+  let added: Wording[] | undefined;
 
   for (const { trace, others, earlier, blind, informed } of await filesOn(ids, workshop)) {
     const scope = within(workshop.scope, 'read', trace.id);
@@ -68,15 +70,31 @@ export async function readTask(ids: readonly string[], workshop: Workshop): Prom
     const practised = earlier?.basis === undefined ? earlier?.micro : undefined;
     const reflection =
       practised ?? (await asked('the micro reflection', () => micro(model, informed, scope)));
-    added ??=
-      (await asked('the new types', () => missingTypes(model, forMeso, { others, types }, scope))) ?? [];
-    added = added.filter(({ name, definition }) => detailsIn(`${name}\n${definition}`, [trace]).length === 0);
+    if (!added) {
+      const proposed = await asked('the new types', () =>
+        missingTypes(model, forMeso, { others, types }, scope),
+      );
+      added = await inCommonWords(proposed ?? [], [trace, ...others], workshop);
+    }
     const choices = [...types, ...added];
     const labels = await asked('the labels', () => label(model, forMeso, choices, scope));
     const written = { model: model.name, micro: reflection, basis: basisOf(trace, workshop) };
     readings.push({ trajectory: trace.id, author: 'model', ...written, labels: labels ?? [] });
   }
   return readings;
+}
+
+/** A type whose name has a user's own words is dropped. In a definition they are left out. */
+async function inCommonWords(
+  types: readonly Wording[],
+  evidence: readonly StoredTrace[],
+  { commonText }: Workshop,
+): Promise<Wording[]> {
+  if (types.length === 0) return [];
+  const copiedIn = copiedFrom(evidence, await commonText(evidence));
+  return types
+    .filter(({ name }) => copiedIn(name).length === 0)
+    .map(({ name, definition }) => ({ name, definition: leftOut(definition, copiedIn(definition)) }));
 }
 
 /** A proposed type enters the taxonomy only if some action was given it. */

@@ -1,15 +1,17 @@
 import type { LessonDraft } from '../../core/lesson.js';
 import { within } from '../../core/scope.js';
 import { type Diagnosis, prevailingFaults } from '../../core/taxonomy.js';
+import { copiedFrom } from '../../learning/common-text/copied.js';
 import { type Kept, keepLesson, lessonIdFor } from '../../learning/keep-lessons.js';
 import { macro } from '../../learning/levels/macro.js';
 import { finalReflection, isWorkedOut, levelsOf, merge } from '../../learning/levels/merge.js';
 import { screened } from '../../learning/levels/screen.js';
 import { readTaxonomy } from '../../learning/taxonomy/index.js';
-import { uniqueBy } from '../../learning/words.js';
+import { tracesOf } from '../../learning/traces-of.js';
+import { unique, uniqueBy } from '../../learning/words.js';
 import { inUse } from '../../memory/recall.js';
 import { orDropped } from '../../models/ask.js';
-import { by, diagnosesOf, tracesOf, type Workshop } from './workshop.js';
+import { by, diagnosesOf, type Workshop } from './workshop.js';
 
 export interface Topic {
   type: string;
@@ -83,9 +85,16 @@ export async function teach(topic: Topic, workshop: Workshop): Promise<LessonDra
   if (!type || cases.length === 0) return undefined;
   const known = (await store.lessons.list(inUse)).find(({ id }) => id === lessonIdFor(type.id));
   const scope = within(workshop.scope, 'macro', type.id);
-  return orDropped(`the lesson for "${type.name}"`, scope, () =>
-    macro(models('reflector'), { type, cases, known }, scope),
-  );
+  const write = (avoid?: string[]): Promise<LessonDraft | undefined> =>
+    orDropped(`the lesson for "${type.name}"`, scope, () =>
+      macro(models('reflector'), { type, cases, known, avoid }, avoid ? within(scope, 'again') : scope),
+    );
+  const draft = await write();
+  if (!draft) return undefined;
+  const evidence = cases.map(({ trace }) => trace);
+  const copied = copiedFrom(evidence, await workshop.commonText(evidence))(`${draft.when}\n${draft.rule}`);
+  if (copied.length === 0) return draft;
+  return (await write(unique(copied.map(({ text }) => text)))) ?? draft;
 }
 
 /** Gives the reason where the screen turns the lesson away. */
@@ -100,7 +109,7 @@ export async function keep(draft: LessonDraft, workshop: Workshop): Promise<Kept
     ({ id, evidence, author }) =>
       id !== lessonIdFor(type, 'model') && (evidence.length > 0 || author === 'person'),
   );
-  const lesson = screened(draft, { evidence, lessons });
+  const lesson = screened(draft, { evidence, lessons, common: await workshop.commonText(evidence) });
   return typeof lesson === 'string' ? lesson : keepLesson(store.lessons, { ...lesson, type });
 }
 

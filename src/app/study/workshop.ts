@@ -4,6 +4,7 @@ import type { Embedder } from '../../core/model.js';
 import type { Scope } from '../../core/scope.js';
 import type { Store, StoredTrace } from '../../core/store.js';
 import type { Diagnosis } from '../../core/taxonomy.js';
+import type { CommonTextFor } from '../../learning/common-text/index.js';
 import type { Detector } from '../../learning/detector.js';
 import type { ToolGuide } from '../../learning/tool-guide.js';
 
@@ -27,6 +28,7 @@ export interface Workshop extends StudySettings {
   embedder?: Embedder;
   detectors: readonly Detector[];
   guide: ToolGuide;
+  commonText: CommonTextFor;
   scope: Scope;
 }
 
@@ -45,9 +47,3 @@ export async function diagnosesOf(store: Store, ids?: readonly string[]): Promis
 
 export const by = (author: Diagnosis['author'], all: readonly Diagnosis[] = []): Diagnosis | undefined =>
   all.find((diagnosis) => diagnosis.author === author);
-
-export async function tracesOf(store: Store, ids: readonly string[]): Promise<StoredTrace[]> {
-  const traces: StoredTrace[] = [];
-  for await (const trace of store.traces.read({ ids })) traces.push(trace);
-  return traces;
-}

@@ -15,6 +15,7 @@ export const brokenConstraint: Detector = function* (run) {
         kind: 'broken-constraint',
         name: `Broke the constraint "${words}"`,
         definition: `The check found that the answer does not meet the constraint "${words}".`,
+        excerpts: [words],
         advice: {
           when: 'you are about to give your answer',
           rule: `go through it once for the constraint "${words}", which earlier answers broke, and mend what does not meet it.`,

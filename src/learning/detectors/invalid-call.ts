@@ -23,7 +23,17 @@ export const invalidCall: Detector = function* ({ actions, tools = [] }) {
     const definition = `The arguments of ${tool} do not follow its declared schema.`;
     const advice = { when: `calling ${tool}`, rule: `${rule}.` };
     yield {
-      type: findingType({ kind: 'invalid-call', tool, name, definition, advice }, rule),
+      type: findingType(
+        {
+          kind: 'invalid-call',
+          tool,
+          name,
+          definition,
+          advice,
+          excerpts: rule.match(/`[^`]*`|"[^"]*"/g) ?? [],
+        },
+        rule,
+      ),
       step,
       reason: `The schema says that ${rule}.`,
       recovered: actions.slice(at + 1).some((later) => later.name === tool && accepted(later)),

@@ -22,10 +22,10 @@ export const toolError: Detector = function* (run) {
     const wasDone = run.actions.slice(0, at).some((earlier) => accepted(earlier) && isSame(earlier, action));
     const stalled = !wasDone && later.length === 0 && Boolean(run.answer?.missing.length);
     const template = errorTemplate(error, action);
-    const name = `${tool} rejected: ${clipped(template, 90)}`;
-    const definition = `${tool} answered with the error "${template}".`;
+    const name = `${tool} rejected a call`;
+    const definition = `${tool} answered with an error.`;
     yield {
-      type: findingType({ kind: 'tool-error', tool, name, definition }, template),
+      type: findingType({ kind: 'tool-error', tool, name, definition, error: template }, template),
       step: action.step,
       reason: `${tool} answered "${clipped(error, 120).replace(/\.$/, '')}".${right ? contrast(action, right, run) : ''}`,
       conclusive: blocked || stalled,

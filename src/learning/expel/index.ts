@@ -7,6 +7,9 @@ import type { Store, StoredTrace } from '../../core/store.js';
 import { askText, orDropped } from '../../models/ask.js';
 import { type ModelLike, toModel } from '../../models/to-model.js';
 import { quoted } from '../../models/transcript.js';
+import { copiedFrom } from '../common-text/copied.js';
+import { commonTextIn } from '../common-text/index.js';
+import { commonWording } from '../common-text/wording.js';
 import { byTask } from '../examine.js';
 import { attemptOf } from '../levels/dossier.js';
 import { quarantined } from '../quarantine.js';
@@ -41,7 +44,10 @@ export async function expel(store: Store, like: ModelLike, given: Partial<Scope>
   }
   const shown = exhibits.flatMap(({ traces }) => traces);
   const lessons: Lesson[] = [];
-  for (const { text: rule, count: importance, evidence: ids } of rules) {
+  const copiedIn = copiedFrom(shown, await commonTextIn(store)(shown));
+  for (const { text, count: importance, evidence: ids } of rules) {
+    const rule = commonWording(text, copiedIn(text));
+    if (!rule) continue;
     const evidence = [...new Set(ids)].map((trajectory) => ({ trajectory, step: 0 }));
     const draft = quarantined(
       { rule, importance, evidence, author: 'model', status: 'candidate' },

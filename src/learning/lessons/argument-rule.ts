@@ -29,7 +29,7 @@ export function argumentRule(material: Material, argument: string): Insight | un
   const scope = uniqueBy<Solved>([...cases, ...background.filter(callsTo(type.tool))], ({ task }) => task);
   const lookedUp = usual(cases, (one) => sourceOfValue(one, path));
   if (lookedUp && cases.length > 1)
-    return { when, scope, rule: `call ${lookedUp} first, and copy ${name} from its result.` };
+    return { when, scope, excerpts: path, rule: `call ${lookedUp} first, and copy ${name} from its result.` };
 
   const usesIn = (solved: Solved, tool?: string): Use[] =>
     solved.calls
@@ -59,6 +59,8 @@ export function argumentRule(material: Material, argument: string): Insight | un
     scope,
     shownBy,
     triggers: rule.triggers,
+    excerpts: [...path, ...(rule.excerpts ?? [])],
+    isTable: rule.sort === 'table',
     cues: rule.only ? toolCues(material) : undefined,
     check,
     gist: rule.sort && `${rule.sort} for ${name}`,

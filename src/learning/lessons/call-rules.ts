@@ -95,6 +95,7 @@ function inOrder(
     scope,
     shownBy,
     triggers: condition.triggers,
+    excerpts: condition.excerpts,
     check,
   };
 }

@@ -8,6 +8,8 @@ export interface Condition {
   says: string;
   holds(request: string): boolean;
   triggers: readonly string[];
+  /** Any other text of the runs that it says. */
+  excerpts: readonly string[];
 }
 
 /** Text from the faulty calls. Their errors may name a limit, and their values the word that matters. */
@@ -46,13 +48,14 @@ function* thresholds(yes: readonly string[], no: readonly string[], hints: strin
       const edge = best(inside, (at) => share(inside, beyond(at)) - share(outside, beyond(at))) ?? NaN;
       const below = Math.max(...outside.filter((value) => value < edge));
       if (!Number.isFinite(below)) continue;
-      const limit =
-        hinted.find((value) => value * sign >= below && value * sign < edge) ?? sign * roundest(below, edge);
+      const named = hinted.find((value) => value * sign >= below && value * sign < edge);
+      const limit = named ?? sign * roundest(below, edge);
       const subject = unit ? 'the request is for' : 'the number in the request is';
       yield {
         says: `${subject} ${sign > 0 ? 'more' : 'less'} than ${quantityText({ value: limit, unit })}`,
         holds: (request) => read(request) * sign > limit * sign,
         triggers: [],
+        excerpts: [unit, `${named ?? ''}`],
       };
     }
   }
@@ -80,6 +83,7 @@ function* wording(phrases: readonly string[]): Iterable<Condition> {
     says: `the request mentions ${listed(quoted, 'or')}`,
     holds: (request) => phrases.some((phrase) => mentions(request, phrase)),
     triggers: phrases,
+    excerpts: [],
   };
 }
 

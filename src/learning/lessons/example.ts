@@ -1,7 +1,11 @@
 import { callText } from '../../core/message.js';
+import type { CommonText } from '../common-text/index.js';
+import { split } from '../common-text/split.js';
+import { jsonText, keysOf, type Token } from '../common-text/token.js';
 import { leavesOf, mentions, wordsOf } from '../words.js';
+import { gistOfRequest } from './gist-of-request.js';
 import type { Insight, Material, Solved } from './material.js';
-import { disguised } from './stand-ins.js';
+import { disguised, followsFrom } from './stand-ins.js';
 
 const longestRequest = 240;
 const longestExample = 480;
@@ -16,11 +20,11 @@ export function workedExample(
   material: Material,
 ): string | undefined {
   if (!shownBy) return undefined;
+  const { type, common } = material;
   const tasks = material.background.map(({ request, calls }) =>
     [request, ...calls.flatMap((call) => leavesOf(call.arguments))].join('\n'),
   );
   const isConstant = (text: string): boolean => tasks.filter((task) => mentions(task, text)).length >= 3;
-  const isTrigger = (word: string): boolean => triggers.some((trigger) => mentions(trigger, word));
   const isMistake = ({ task }: Solved): boolean => material.cases.some((one) => one.task === task);
   // For a value, a task that the agent got wrong shows the point. One in common words gives least away.
   const cost = (one: Solved): number =>
@@ -36,11 +40,41 @@ export function workedExample(
     .map((one) => ({ one, cost: cost(one) }))
     .sort((a, b) => a.cost - b.cost);
   for (const { one } of candidates) {
-    const example = salts.map((salt) => disguised(one, { salt, isConstant, isTrigger })).find(shownBy);
+    const gist = { ...one, request: gistOfRequest(one, type.tool ?? '', triggers) };
+    const hidden = privateIn(one, common).filter(({ key }) => !triggers.includes(key));
+    const example = salts
+      .map((salt) => disguised(gist, { salt, isConstant, common, triggers }))
+      .find((other) => shownBy(other) && isFitToShow(other, hidden, common));
     if (example) return exampleText(example);
   }
   return undefined;
 }
+
+/** Nothing private is left in it, whole or in part, and no word of the request had to be left out. */
+function isFitToShow(example: Solved, hidden: readonly Token[], common: CommonText): boolean {
+  const parts = hidden.flatMap(({ key, kind }) => (kind === 'identifier' ? partsOf(key) : []));
+  const keys = new Set([...keysOf(hidden), ...parts.filter((part) => common.privateIn(part).length > 0)]);
+  const shown = textsOf(example)
+    .flatMap(split)
+    .flatMap(({ key }) => [key, ...partsOf(key)]);
+  return example.request !== '' && !example.request.includes('…') && !shown.some((key) => keys.has(key));
+}
+
+/** The words and long numbers inside an identifier, less an address's domain, which is judged whole. */
+const partsOf = (key: string): string[] => key.replace(/@.*/, '').match(/\p{L}{3,}|\p{N}{4,}/gu) ?? [];
+
+/** A value that follows from the request, such as an amount in cents, is as private as what it follows from. */
+function privateIn(solved: Solved, common: CommonText): Token[] {
+  const values = solved.calls.flatMap((call) => leavesOf(call.arguments));
+  const workedOut = values.filter((value) => followsFrom(solved.request, value)).flatMap(split);
+  const [inRequest = [], ...inCalls] = textsOf(solved).map(common.privateIn);
+  return [...inRequest, ...inCalls.flat().filter(({ key }) => !workedOut.some((token) => token.key === key))];
+}
+
+const textsOf = ({ request, calls }: Solved): string[] => [
+  request,
+  ...calls.map((call) => jsonText(call.arguments)),
+];
 
 function exampleText({ request, calls }: Solved): string {
   return `"${request.replace(/\s+/g, ' ').trim()}" -> ${calls.map(callText).join(', then ') || 'no call'}`;

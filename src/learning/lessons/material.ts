@@ -1,4 +1,5 @@
 import type { Call } from '../actions.js';
+import type { CommonText } from '../common-text/index.js';
 import { wrongArguments } from '../comparison.js';
 import type { Finding, FindingType } from '../detector.js';
 import type { Run } from '../run.js';
@@ -30,6 +31,7 @@ export interface Material {
   cases: readonly Case[];
   /** A sample of all tasks. It tells a constant of the business from a detail of one task. */
   background: readonly Solved[];
+  common: CommonText;
 }
 
 /** What code has worked out about a failure type. */
@@ -44,6 +46,10 @@ export interface Insight {
   shownBy?: (example: Solved) => boolean;
   /** Words of the request that the rule turns on. They are cues, and the example keeps them. */
   triggers?: readonly string[];
+  /** Any other text of the runs that its words hold. Unless that and the triggers are common, it is no lesson. */
+  excerpts?: readonly string[];
+  /** Its triggers are the users' words for a tool's codes. */
+  isTable?: boolean;
   /** Set where the rule can become a direction, which would do harm in a task that only looks alike. They replace the usual cues. */
   cues?: readonly string[];
   /** The line of the agent's prompt that it enforces, where the explanation has found it already. */
@@ -68,8 +74,9 @@ export interface Disguise {
   salt: number;
   /** Whether a value or a word belongs to the business, and not to this task. */
   isConstant(text: string): boolean;
-  /** Whether the rule turns on a word. */
-  isTrigger(word: string): boolean;
+  common: CommonText;
+  /** The words that the rule turns on. They were found to be common, and have to stay. */
+  triggers: readonly string[];
 }
 
 /** Gives nothing when the evidence does not bear its kind of explanation out. */

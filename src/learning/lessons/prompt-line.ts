@@ -1,6 +1,6 @@
 import { withoutOpeningMarks } from '../marks.js';
 import { best, clipped, stemOf, wordsOf } from '../words.js';
-import { type Case, type Explainer, most } from './material.js';
+import { type Case, type Explainer, type Material, most } from './material.js';
 
 const restriction = /\b(?:only|cannot|can't|never|must not|not allowed|unless|otherwise|do not)\b/gi;
 const longestQuote = 400;
@@ -14,8 +14,8 @@ const sameVerbs = [
 const promptOf = ({ run }: Case): string => run.steps.find(({ role }) => role === 'system')?.text ?? '';
 const allStemsOf = (text: string): string[] => wordsOf(text).map(stemOf);
 
-/** The lines of the agent's own prompt, ready to quote. One that differs between tasks is left out. */
-export function promptLines(cases: readonly Case[]): { text: string; heading: string }[] {
+/** The lines of the agent's own prompt, ready to quote. One that differs between tasks or users is left out. */
+export function promptLines({ cases, common }: Material): { text: string; heading: string }[] {
   const prompts = cases.map(promptOf);
   let heading = '';
   // A line that ends in a colon says nothing without the list that follows it.
@@ -23,18 +23,19 @@ export function promptLines(cases: readonly Case[]): { text: string; heading: st
   return lines.flatMap((line) => {
     if (line.startsWith('#')) heading = line;
     if (line === heading || !line.trim() || !most(prompts, (prompt) => prompt.includes(line))) return [];
-    return {
-      text: clipped(withoutOpeningMarks(line), longestQuote).replace(/(?<=[.!?]) [^.!?]*…$/, ''),
-      heading,
-    };
+    const text = clipped(withoutOpeningMarks(line), longestQuote).replace(/(?<=[.!?]) [^.!?]*…$/, '');
+    // The last word of a line that was clipped is a part of one.
+    return common.privateIn(text.replace(/\S*…$/, '')).length === 0 ? { text, heading } : [];
   });
 }
 
 /** The line that most restricts a tool. */
-export const promptLine: Explainer = ({ type: { tool = '' }, cases }) => {
+export const promptLine: Explainer = (material) => {
+  const { cases } = material;
+  const { tool = '' } = material.type;
   const [verb = '', ...objects] = wordsOf(tool);
   const verbs = (sameVerbs.find((same) => same.includes(verb)) ?? [verb]).map(stemOf);
-  const lines = promptLines(cases).map(({ text, heading }) => {
+  const lines = promptLines(material).map(({ text, heading }) => {
     // What a line is about stands in its heading or its first words.
     const [above, opening] = [allStemsOf(heading), allStemsOf(text).slice(0, 8)];
     const places = [above, opening].filter((stems) => stems.some((stem) => verbs.includes(stem))).length;

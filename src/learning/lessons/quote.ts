@@ -25,7 +25,7 @@ export function quoteFor(material: Material, insight: Insight): LessonDraft['quo
     argument
       ? wordsOf(argument).every((word) => wordsOf(line).map(stemOf).includes(stemOf(word)))
       : [tool, other ?? tool].every((name) => speaksOf(line, name, first.run));
-  const lines = promptLines(material.cases)
+  const lines = promptLines(material)
     .map(({ text }) => text)
     .filter(isAbout);
   const said = `${insight.when} ${insight.rule}`;

@@ -12,12 +12,15 @@ function factorOf(written: string, leaf: string): number | undefined {
   return [1, -1, ...unitFactors].find((times) => tidy(amountOf(written) * times) === Number(leaf));
 }
 
+export const isRescaled = (request: string, leaf: string): boolean =>
+  (request.match(new RegExp(numeral, 'g')) ?? []).some((written) => factorOf(written, leaf));
+
 /** Gives the request with other numbers, and a function that makes the same change in a value of a call. */
 export function numberSwapper(
   request: string,
   leaves: readonly string[],
   isSpared: (at: number) => boolean,
-  { salt, isConstant }: Disguise,
+  { salt, isConstant, common }: Disguise,
 ): { request: string; swap(leaf: string): string } {
   const swaps = new Map<string, string>();
   const changed = request.replace(new RegExp(numeral, 'g'), (written, at: number) => {
@@ -27,8 +30,9 @@ export function numberSwapper(
       written.length > 1 &&
       leaves.some((leaf) => /\D|^0|\d{7}/.test(leaf) && leaf.includes(written));
     const isLong = /^\d{4,}$/.test(written) && !/\p{Sc} ?$/u.test(request.slice(0, at));
-    // Any other number may decide a value in a way that is not known here, so it has to stay.
-    if (isSpared(at) || !(isAmount || isEmbedded || isLong)) return written;
+    // Any other number may decide a value in a way that is not known here, so it stays if it can.
+    const isPrivate = common.privateIn(written).length > 0;
+    if (isSpared(at) || !(isAmount || isEmbedded || isLong || isPrivate)) return written;
     const isIdentifier = isLong || (isEmbedded && /^\d+$/.test(written));
     const other = swaps.get(written) ?? (isIdentifier ? scrambled(written, salt) : nudged(written, salt));
     swaps.set(written, other);

@@ -2,18 +2,27 @@ import { isObject, type Json } from '../../core/json.js';
 import { leavesOf } from '../words.js';
 import type { Disguise, Solved } from './material.js';
 import { layoutsOf, type Moment, momentsIn, readingsOf, render } from './moments.js';
-import { nameSwapper } from './stand-in-names.js';
-import { numberSwapper } from './stand-in-numbers.js';
+import { isRescaled, numberSwapper } from './stand-in-numbers.js';
+import { wordSwapper } from './stand-in-words.js';
 
-/** The same request and calls with other days, numbers and names, changed alike on both sides. */
-export function disguised(solved: Solved, disguise: Disguise): Solved {
+/** The same request and calls with other days, numbers, names and private words, changed alike on both sides. */
+export const disguised = (solved: Solved, disguise: Disguise): Solved =>
+  withOtherNumbers(withOtherWords(solved, disguise), disguise);
+
+function withOtherWords(solved: Solved, disguise: Disguise): Solved {
+  const values = solved.calls.flatMap((call) => leavesOf(call.arguments));
+  const swap = wordSwapper(solved.request, values, disguise);
+  const calls = mapValues(solved, (value) => (typeof value === 'string' ? swap(value) : value));
+  return { ...solved, request: swap(solved.request), calls };
+}
+
+function withOtherNumbers(solved: Solved, disguise: Disguise): Solved {
   const moments = momentsIn(solved.request);
   const isInMoment = (at: number): boolean =>
     moments.some((one) => at >= one.at && at < one.at + one.text.length);
   const leaves = solved.calls.flatMap((call) => leavesOf(call.arguments));
   const others = leaves.filter((leaf) => movedValue(leaf, solved.request) === undefined);
   const numbers = numberSwapper(solved.request, others, isInMoment, disguise);
-  const swapNames = nameSwapper(solved, disguise);
 
   const request = moments.reduce(
     (text, moment) => text.replace(moment.text, movedText(moment)),
@@ -21,14 +30,17 @@ export function disguised(solved: Solved, disguise: Disguise): Solved {
   );
   const swap = (leaf: string | number): Json => {
     const text = movedValue(String(leaf), solved.request) ?? numbers.swap(String(leaf));
-    return typeof leaf === 'number' ? Number(text) : swapNames(text);
+    return typeof leaf === 'number' ? Number(text) : text;
   };
-  const calls = solved.calls.map(({ name, arguments: given }) => ({
-    name,
-    arguments: mapLeaves(given, swap),
-  }));
-  return { ...solved, request: swapNames(request), calls };
+  return { ...solved, request, calls: mapValues(solved, swap) };
 }
+
+const mapValues = ({ calls }: Solved, swap: (leaf: string | number) => Json): Solved['calls'] =>
+  calls.map(({ name, arguments: given }) => ({ name, arguments: mapLeaves(given, swap) }));
+
+/** Whether a value is a date, a time or a number of the request, written another way. */
+export const followsFrom = (request: string, value: string): boolean =>
+  movedValue(value, request) !== undefined || isRescaled(request, value);
 
 function mapLeaves(value: Json, swap: (leaf: string | number) => Json): Json {
   if (typeof value === 'string' || typeof value === 'number') return swap(value);
@@ -37,10 +49,14 @@ function mapLeaves(value: Json, swap: (leaf: string | number) => Json): Json {
   return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, mapLeaves(part ?? null, swap)]));
 }
 
-/** Another day, after the 12th so that it cannot be taken for a month. A later day never comes out earlier. */
+/** Another day, after the 12th so that it cannot be taken for a month. */
 function moved(moment: Moment): Moment {
-  const { day } = moment;
-  return day ? { ...moment, day: day > 17 ? day - 1 : day > 12 ? Math.max(14, day - 1) : 13 } : moment;
+  const { day, year } = moment;
+  if (!day) return moment;
+  const otherDay = day > 12 ? Math.max(day === 14 ? 13 : 14, day - 1) : 13;
+  // A year long past is most likely one of birth.
+  const otherYear = year && year < 2020 ? (year === 1990 ? 1991 : 1990) : year;
+  return { ...moment, day: otherDay, year: otherYear };
 }
 
 function movedText(moment: Moment): string {

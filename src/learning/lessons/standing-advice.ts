@@ -11,9 +11,15 @@ export const standingAdvice: Explainer = (material) => {
   if (type.advice) {
     const { when, rule, enforces } = type.advice;
     const line = enforces
-      ? promptLines(cases).find(({ text }) => new RegExp(enforces, 'i').test(text))
+      ? promptLines(material).find(({ text }) => new RegExp(enforces, 'i').test(text))
       : undefined;
-    return { when, rule, scope, quote: line?.text };
+    return {
+      when,
+      rule,
+      scope,
+      quote: line?.text,
+      excerpts: [type.argument ?? '', ...(type.excerpts ?? [])],
+    };
   }
   const error = type.kind === 'tool-error' ? errorWords(material) : undefined;
   if (!error || !isWorthHeeding(cases, type.tool)) return undefined;

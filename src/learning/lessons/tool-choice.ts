@@ -48,13 +48,14 @@ function forbidden(material: Material, tool: string, instead?: string): Insight 
   };
   const condition = conditionFor(requestsOf(cases), requestsOf(allowed), hints);
   if (condition) {
-    const { says: when, triggers } = condition;
+    const { says: when, triggers, excerpts } = condition;
     return {
       when,
       rule: `${action} Call ${tool} only in other cases.`,
       scope: cases,
       shownBy: (one) => follows(one) && condition.holds(one.request),
       triggers,
+      excerpts,
       cues: unique([...triggers, ...toolCues(material)]),
       check: { tool, refuses: `a call when ${when}` },
     };
@@ -85,6 +86,7 @@ function toolFor({ cases, background }: Material, tool: string): Insight | undef
     scope,
     shownBy: (one) => callsTo(tool)(one) && holds(one),
     triggers: condition?.triggers,
+    excerpts: [condition?.excerpts, exception?.excerpts, exception?.triggers].flatMap((texts) => texts ?? []),
   };
 }
 

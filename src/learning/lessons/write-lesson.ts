@@ -1,4 +1,5 @@
 import type { LessonDraft } from '../../core/lesson.js';
+import type { Token } from '../common-text/token.js';
 import { namedIn } from '../detectors/tool-error.js';
 import { unique } from '../words.js';
 import { argumentRule } from './argument-rule.js';
@@ -6,7 +7,15 @@ import { companion, prerequisite, skippedCall } from './call-rules.js';
 import { cuesFor } from './cues.js';
 import { errorWords } from './error-words.js';
 import { workedExample } from './example.js';
-import { type Case, callsTo, type Explainer, type Material, most, wrongIn } from './material.js';
+import {
+  type Case,
+  callsTo,
+  type Explainer,
+  type Insight,
+  type Material,
+  most,
+  wrongIn,
+} from './material.js';
 import { promptLine } from './prompt-line.js';
 import { quoteFor } from './quote.js';
 import { standingAdvice } from './standing-advice.js';
@@ -55,17 +64,30 @@ function relevant(material: Material): Material {
   return material.type.kind === 'tool-error' && needed.length > 0 ? { ...material, cases: needed } : material;
 }
 
+/** A rule that cannot be stated in common words is about one user, or would show that user's data to the rest. */
+function firstInsight(candidates: readonly Explainer[], material: Material): Insight | undefined {
+  for (const explain of candidates) {
+    const insight = explain(material);
+    if (insight && privateIn(insight, material).length === 0) return insight;
+  }
+  return undefined;
+}
+
+function privateIn({ triggers = [], excerpts = [], isTable }: Insight, { common }: Material): Token[] {
+  return [
+    ...triggers.flatMap(isTable ? common.privateInTable : common.privateIn),
+    ...excerpts.flatMap(common.privateIn),
+  ];
+}
+
 /** The lesson that code can write for a type, or nothing where it has nothing useful to say. */
 export function writeLesson(all: Material): Written | undefined {
   const material = relevant(all);
   const { type, cases } = material;
   if (type.blame || cases.length === 0) return undefined;
   const own = Object.hasOwn(explainers, type.kind) ? explainers[type.kind] : [];
-  const derived = own?.reduce<ReturnType<Explainer>>(
-    (found, explain) => found ?? explain(material),
-    undefined,
-  );
-  const insight = derived ?? standingAdvice(material);
+  const derived = firstInsight(own ?? [], material);
+  const insight = derived ?? firstInsight([standingAdvice], material);
   if (!insight) return undefined;
   const error = derived && type.kind === 'tool-error' ? errorWords(material) : undefined;
   const example = workedExample(insight, material);

@@ -16,6 +16,8 @@ export interface Cluster {
   cases: readonly { trace: StoredTrace; fault: Pick<Fault, 'step'> & { reason?: string } }[];
   /** What code wrote for this type. */
   known?: Lesson;
+  /** Words of single users that an earlier answer held. */
+  avoid?: readonly string[];
 }
 
 const question = `These attempts at different tasks share the failure type above. Write one lesson that would prevent it in future tasks.
@@ -45,7 +47,7 @@ const answer = z.object({
 /** SaMuLe's macro level: one type, across tasks, gives a lesson. It has yet to be screened. */
 export async function macro(
   model: Model,
-  { type, cases, known }: Cluster,
+  { type, cases, known, avoid }: Cluster,
   scope: Scope,
 ): Promise<LessonDraft> {
   const trajectories = cases.map(({ trace }) => trace.trajectory);
@@ -59,6 +61,8 @@ export async function macro(
     known &&
       `Make this first draft more specific, and name the same tool:\n${quoted('draft', lessonText(known))}`,
     question,
+    avoid &&
+      `The lesson is for other users, so it must not hold any of these words:\n${quoted('words', avoid.join(', '))}`,
   ];
   const messages = [
     { role: 'system', text: reviewer },

@@ -1,14 +1,18 @@
 import { type LessonDraft, lessonText } from '../../core/lesson.js';
 import type { StoredTrace } from '../../core/store.js';
+import { copiedFrom, readableIn } from '../common-text/copied.js';
+import type { CommonText } from '../common-text/index.js';
+import { withStandIns } from '../common-text/stand-in.js';
+import { leftOut } from '../common-text/token.js';
 import { quarantined } from '../quarantine.js';
-import { mentions, stemOf, stemsOf, unique } from '../words.js';
-import { detailsIn, saidIn, withStandIns } from './details.js';
+import { leavesOf, mentions, stemOf, stemsOf, unique } from '../words.js';
 import { systemPromptOf } from './dossier.js';
 
 export interface Surroundings {
   evidence: readonly StoredTrace[];
   /** The other lessons in use. */
   lessons: readonly LessonDraft[];
+  common: CommonText;
 }
 
 /** Names what is wrong with a lesson, or gives nothing. */
@@ -28,11 +32,7 @@ const platitudes = new Set(
 const termsOf = (text: string): string[] => unique(stemsOf(text));
 
 const everythingIn = (evidence: readonly StoredTrace[]): string =>
-  evidence
-    .map(({ trajectory }) =>
-      [systemPromptOf(trajectory), JSON.stringify(trajectory.tools ?? []), saidIn(trajectory)].join('\n'),
-    )
-    .join('\n');
+  evidence.map(({ source, trajectory }) => readableIn({ source, trajectory })).join('\n');
 
 const vague: Screen = ({ rule }, { evidence }) => {
   const known = new Set(termsOf(everythingIn(evidence)));
@@ -50,11 +50,6 @@ const invented: Screen = (draft, { evidence }) => {
   return name && `It names ${name}, which none of the runs has.`;
 };
 
-const personal: Screen = (draft, { evidence }) =>
-  detailsIn(`${lessonText(draft)}\n${draft.toolFix ?? ''}`, evidence).length > 0
-    ? 'It holds an identifier, a name or an answer from its evidence.'
-    : undefined;
-
 const repeated: Screen = ({ when = '', rule }, { lessons }) => {
   const terms = termsOf(`${when} ${rule}`);
   const addsLittle = (other: LessonDraft): boolean => {
@@ -71,17 +66,47 @@ const astray: Screen = (draft, { lessons }) => {
   return isOnTopic ? undefined : `It says nothing of ${tools[0]}, where the fault is.`;
 };
 
-const screens = [personal, invented, vague, astray, repeated];
+const screens = [invented, vague, astray, repeated];
+
+const holdsPrivate =
+  'It holds an identifier, a name, an answer or other words from its evidence that are not common to several users.';
 
 /** The lesson with stand-ins in its example, perhaps quarantined, or why it is not kept. The reason holds nothing private. */
 export function screened(given: LessonDraft, surroundings: Surroundings): LessonDraft | string {
-  const example =
-    given.example && withStandIns(given.example, detailsIn(given.example, surroundings.evidence));
-  const draft = quarantined({ ...given, example }, surroundings.evidence);
+  const { evidence, common } = surroundings;
+  const copiedIn = copiedFrom(evidence, common);
+  const isClean = (text = ''): boolean => copiedIn(text).length === 0 && !givesAnswer(text, evidence);
+  const example = given.example && withStandIns(given.example, copiedIn(given.example));
+  const draft = {
+    ...quarantined(given, evidence),
+    example: example && !givesAnswer(example, evidence) ? example : undefined,
+    toolFix: isClean(given.toolFix) ? given.toolFix : undefined,
+    quote: common.privateIn(given.quote?.line ?? '').length === 0 ? given.quote : undefined,
+  };
   // A person should see a dangerous lesson, however poor it is.
-  const applied = draft.status === 'quarantined' ? [personal] : screens;
+  if (draft.status === 'quarantined') {
+    const cleaned = (text: string): string => leftOut(text, copiedIn(text));
+    const { when, rule, reason } = draft;
+    return {
+      ...draft,
+      when: when && cleaned(when),
+      rule: cleaned(rule),
+      reason: reason?.replace(/".*"/, cleaned),
+    };
+  }
+  if (!isClean(draft.when) || !isClean(draft.rule)) return holdsPrivate;
   return (
-    applied.reduce<string | undefined>((found, screen) => found ?? screen(draft, surroundings), undefined) ??
+    screens.reduce<string | undefined>((found, screen) => found ?? screen(draft, surroundings), undefined) ??
     draft
+  );
+}
+
+/** A task's answer is no lesson, however common its words. One that the prompt gives is no secret. */
+function givesAnswer(text: string, evidence: readonly StoredTrace[]): boolean {
+  return evidence.some(({ trajectory, reference }) =>
+    leavesOf([reference?.output ?? [], reference?.mentions ?? []]).some(
+      (answer) =>
+        answer.length > 2 && mentions(text, answer) && !mentions(systemPromptOf(trajectory), answer),
+    ),
   );
 }

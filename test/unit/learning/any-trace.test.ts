@@ -54,7 +54,7 @@ it('accounts for every failure, whatever the traces hold', async () => {
 });
 
 it('gives an id and an amount stand-ins that still agree with their call', () => {
-  const disguise = { salt: 0, isConstant: () => false, isTrigger: () => false };
+  const disguise = { salt: 0, isConstant: () => false, triggers: [], common: { privateIn: () => [] } };
   fc.assert(
     fc.property(fc.integer({ min: 1000, max: 99999 }), fc.integer({ min: 11, max: 999 }), (id, fee) => {
       const request = `Fine card ${id} $${fee}`;

@@ -54,7 +54,7 @@ describe('detectors', () => {
     [
       'a rejected write as an error alone',
       { made: [lend(417, 'Error: book 417 is out')], right: [] },
-      ['2 lend rejected: book … is out'],
+      ['2 lend rejected a call'],
     ],
     [
       'a skipped read',

@@ -98,7 +98,7 @@ describe('learn', () => {
 
   it('learns from an error that the agent got past, with no verdicts at all, and lists it apart', async () => {
     const { report } = await learnFrom(
-      [12, 47].map((fee) => ({
+      [12, 47, 63].map((fee) => ({
         request: `Charge $${fee}`,
         made: [charge(fee, 'Error: too few cents'), charge(fee * 100)],
         passed: null,
@@ -106,7 +106,7 @@ describe('learn', () => {
     );
     expect(report.types).toEqual([]);
     expect(report.lessons[0]?.rule).toContain('times 100. This avoids the error "too few cents"');
-    expect(learnView(report)).toMatch(/recovered from.*\n +0\/0\/2 +charge rejected: too few cents/);
+    expect(learnView(report)).toMatch(/recovered from.*\n +0\/0\/3 +charge rejected: too few cents/);
   });
 
   it('blames the environment for an outage, and gives no lesson', async () => {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { Json } from '../../../src/core/json.js';
-import { learnFrom, type Made, passing, type Sketch } from './runs.js';
+import { learnFrom, type Made, passing, type Sketch, withCommonWords } from './runs.js';
 
 type Row = [request: string, wrong: Json, right: Json];
 
@@ -19,7 +19,7 @@ async function lessonFor(rows: Row[], error?: (wrong: Json) => string) {
       passed,
     };
   });
-  return (await learnFrom([...sketches, ...chatter])).report.lessons[0];
+  return (await learnFrom(withCommonWords([...sketches, ...chatter]))).report.lessons[0];
 }
 
 const rules: [kind: string, rule: string, rows: Row[]][] = [
@@ -107,6 +107,7 @@ const rules: [kind: string, rule: string, rows: Row[]][] = [
     [
       ['Write to Maria', 'Maria', 'maria@desk.test'],
       ['Write to Kofi', 'Kofi', 'kofi@desk.test'],
+      ['Write to Ingrid', 'Ingrid', 'ingrid@desk.test'],
     ],
   ],
   [
@@ -230,7 +231,7 @@ describe('a wrong argument', () => {
     ).toBeUndefined();
   });
 
-  it("keeps the tool's words and its constants, but no task's own values", async () => {
+  it("keeps the tool's words but no task's own values and no long number", async () => {
     const lesson = await lessonFor(
       [
         ['Trace parcel 4821', '4821', 'PK-004821'],
@@ -238,7 +239,7 @@ describe('a wrong argument', () => {
       ],
       (wrong) => `Error: no parcel '${wrong}'. Labels look like PK-000123.`,
     );
-    expect(lesson?.rule).toContain(`This avoids the error "no parcel '…'. Labels look like PK-000123."`);
+    expect(lesson?.rule).toContain(`This avoids the error "no parcel '…'. Labels look like PK-…."`);
     expect(lesson?.text).not.toMatch(/4821|9377/);
     expect(lesson?.example).toMatch(/parcel (\d{4})" -> record\(\{"value":"PK-00\1"\}\)/);
     expect(lesson?.cues).toEqual(['trace', 'parcel']);
@@ -269,17 +270,19 @@ describe('a wrong argument', () => {
       ['Kofi Lind', 'kofi_lind@mail.test', '312-555-8140', 27, 47],
     ] as const;
     const { report } = await learnFrom(
-      guests.map(([name, email, phone, day, fee]) => {
-        const call = (cents: number): Made => [
-          'enrol',
-          { name, email, phone: phone.replaceAll('-', ''), date: `${day}/04/2027`, cents },
-        ];
-        return {
-          request: `${name} (${email}, ${phone}) joins on April ${day}, 2027 for $${fee}.`,
-          made: [call(fee)],
-          right: [call(fee * 100)],
-        };
-      }),
+      withCommonWords(
+        guests.map(([name, email, phone, day, fee]) => {
+          const call = (cents: number): Made => [
+            'enrol',
+            { name, email, phone: phone.replaceAll('-', ''), date: `${day}/04/2027`, cents },
+          ];
+          return {
+            request: `${name} (${email}, ${phone}) joins on April ${day}, 2027 for $${fee}.`,
+            made: [call(fee)],
+            right: [call(fee * 100)],
+          };
+        }),
+      ),
     );
     const [lesson] = report.lessons;
     expect(JSON.stringify([lesson?.text, lesson?.cues])).not.toMatch(
@@ -314,7 +317,8 @@ describe('a wrong choice of calls', () => {
   const waive = (fee: number): Made => ['waive', { fee }];
   const small = [8, 22, 46].map((fee) => passing(`Waive my $${fee} fine`, waive(fee)));
   const textsOf = async (sketches: Sketch[]) => {
-    const { lessons } = (await learnFrom([...sketches, ...chatter])).report;
+    const others = chatter.map((sketch) => ({ ...sketch, system: sketches[0]?.system }));
+    const { lessons } = (await learnFrom(withCommonWords([...sketches, ...others]))).report;
     return lessons.map(({ text }) => text);
   };
 

@@ -21,10 +21,9 @@ it('traces a name in any script to the step that first gave it', () => {
 
 it("quotes a prompt's line in any script, less its bullet", () => {
   const run = runOf('system', '- Никогда не отменяй заказ.\n* $50 is the limit.');
-  expect(promptLines([{ run }] as never).map(({ text }) => text)).toEqual([
-    'Никогда не отменяй заказ.',
-    '$50 is the limit.',
-  ]);
+  expect(
+    promptLines({ cases: [{ run }], common: { privateIn: () => [] } } as never).map(({ text }) => text),
+  ).toEqual(['Никогда не отменяй заказ.', '$50 is the limit.']);
 });
 
 it('drops closing marks, and no letter', () =>

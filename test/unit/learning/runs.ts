@@ -2,6 +2,9 @@ import { learn } from '../../../src/app/learn.js';
 import type { JsonObject } from '../../../src/core/json.js';
 import type { Message } from '../../../src/core/message.js';
 import { numbered, type Trace } from '../../../src/core/trial.js';
+import { tokensIn } from '../../../src/learning/common-text/names.js';
+import { isIdentifying } from '../../../src/learning/common-text/token.js';
+import { leavesOf, unique } from '../../../src/learning/words.js';
 import { scratchStore } from '../../support/scratch.js';
 
 /** A tool's name, the arguments, and its answer. */
@@ -59,6 +62,25 @@ export const passing = (request: string, ...made: Made[]): Sketch => ({
   right: made,
   passed: true,
 });
+
+/** A few runs cannot show their words to be common, so this lists them in the agent's prompt. Names and numbers stay out. */
+export function withCommonWords(sketches: Sketch[]): Sketch[] {
+  const texts = sketches.flatMap(({ request, made, right = [] }) => [
+    request,
+    ...made.map(([, , result = '']) => result),
+    ...right.flatMap(([, given]) => leavesOf(given)),
+  ]);
+  const tokens = texts.flatMap(tokensIn);
+  const names = tokens.filter(isIdentifying).map(({ key }) => key);
+  const words = tokens
+    .filter(({ key, kind }) => !names.includes(key) && kind !== 'unknown')
+    .map(({ key }) => key);
+  const glossary = unique(words.filter((word) => /[a-z]/.test(word))).join(', ');
+  return sketches.map(({ system = 'You run the front desk.', ...sketch }) => ({
+    ...sketch,
+    system: `${system}\n# Glossary\n${glossary}`,
+  }));
+}
 
 export async function learnFrom(sketches: Sketch[], options?: Parameters<typeof learn>[1]) {
   const store = await scratchStore();

@@ -16,7 +16,7 @@ describe('a weak agent', () => {
       'When the request mentions "post": the tool for that is post_parcel.',
     ]);
 
-    const banned = ['Post the acid', 'Please post acid'].map((request) => ({
+    const banned = ['Post the acid', 'Please post acid', 'Post my acid'].map((request) => ({
       request,
       made: [post('acid')],
       right: [],

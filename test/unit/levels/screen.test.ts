@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { commonTextIn } from '../../../src/learning/common-text/index.js';
 import { screened } from '../../../src/learning/levels/screen.js';
 import { traceOf } from '../learning/runs.js';
 import { hotel } from './reviewer.js';
@@ -13,8 +14,9 @@ const evidence = [0, 1].map((number) => ({
   taskKey: `${number}`,
 }));
 const sound = { when: 'a guest asks for a better room', rule: 'Have a manager approve upgrade_room first.' };
+const common = await commonTextIn({ traces: { read: async function* () {} } })(evidence);
 const screen = (change, lessons = []) =>
-  screened({ ...sound, evidence: [], ...change }, { evidence, lessons });
+  screened({ ...sound, evidence: [], ...change }, { evidence, lessons, common });
 
 it('keeps a concrete lesson', () => {
   expect(screen({})).toMatchObject(sound);

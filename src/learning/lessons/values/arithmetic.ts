@@ -37,6 +37,7 @@ export const factor: Proposer = function* (uses) {
     yield {
       says: (argument) => `${argument} is ${subjectOf(unit)} ${operation}.`,
       holds: (use) => scaled(use) || (Boolean(unit) && inOtherUnit(use) && follows(Number)(use)),
+      excerpts: [unit ?? ''],
     };
   }
 };
@@ -93,6 +94,7 @@ function boundRule(sign: number, limit: number, times: number): ValueRule {
     says: (argument) =>
       `${argument} is ${unit}at ${side} ${limit}. If the user asks for ${more}, use ${limit}.`,
     holds: follows((value) => sign * Math.min(sign * value * times, sign * limit)),
+    excerpts: [`${limit}`],
   };
 }
 
@@ -102,8 +104,9 @@ function isOnlyNumber(uses: readonly Use[], { holds }: ValueRule): boolean {
   return single.length > uses.length / 2 && single.every(holds);
 }
 
-const pastLimit = ({ holds }: ValueRule, sign: number, limit: number): ValueRule => ({
+const pastLimit = ({ holds, excerpts }: ValueRule, sign: number, limit: number): ValueRule => ({
   holds,
+  excerpts,
   only: `the number in the request is ${sign > 0 ? 'more' : 'less'} than ${limit}`,
   says: (argument) => `with ${argument} ${limit}. It takes no ${sign > 0 ? 'more' : 'less'}.`,
 });

@@ -1,4 +1,4 @@
-import { mentions, unique } from '../../words.js';
+import { leavesOf, mentions, unique } from '../../words.js';
 import { conditionFor, telltales } from '../condition.js';
 import { listed, most } from '../material.js';
 import { isReady, type Proposer, type Use, type Value, varied } from './value-rule.js';
@@ -12,6 +12,7 @@ export const fixed: Proposer = function* (uses) {
   yield {
     says: (argument) => `${argument} is always ${JSON.stringify(value)}.`,
     holds: ({ right }) => right === value,
+    excerpts: leavesOf(value),
   };
 };
 
@@ -39,6 +40,7 @@ export const exception: Proposer = function* (uses) {
       `if ${condition.says}, ${argument} is ${JSON.stringify(special)}. Otherwise it is ${JSON.stringify(normal)}.`,
     holds: ({ request, right }) => right === (condition.holds(request) ? special : normal),
     triggers: condition.triggers,
+    excerpts: [...condition.excerpts, ...leavesOf(values)],
   };
 };
 
@@ -58,6 +60,7 @@ export const mapping: Proposer = function* (uses) {
     holds: ({ request, right }) =>
       table.some(({ value, words }) => value === right && words.some((word) => mentions(request, word))),
     triggers: table.flatMap(({ words }) => words),
+    excerpts: table.flatMap(({ value }) => leavesOf(value)),
     sort: 'table',
   };
 };
@@ -95,5 +98,6 @@ export const closedSet: Proposer = function* (uses) {
   yield {
     says: (argument) => `${argument} must be one of ${listed(choices, 'or')}.`,
     holds: ({ right }) => values.includes(right),
+    excerpts: leavesOf(values),
   };
 };

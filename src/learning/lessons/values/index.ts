@@ -42,5 +42,6 @@ function conditional(uses: readonly Use[]): ValueRule | undefined {
     says: (argument) => `if ${condition.says}, ${rule.says(argument)}`,
     holds: (use) => condition.holds(use.request) && rule.holds(use),
     triggers: condition.triggers,
+    excerpts: [...condition.excerpts, ...(rule.excerpts ?? [])],
   };
 }

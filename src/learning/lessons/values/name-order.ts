@@ -44,6 +44,10 @@ export const nameOrder: Proposer = function* (uses) {
   for (const pattern of unique(uses.slice(0, 5).flatMap(patternsOf))) {
     const holds = (use: Use): boolean => patternsOf(use).includes(pattern);
     if (pattern === '<Firstname> <Lastname>' || !varied(uses, holds)) continue;
-    yield { says: (argument) => `write ${argument} as "${pattern}".`, holds };
+    yield {
+      says: (argument) => `write ${argument} as "${pattern}".`,
+      holds,
+      excerpts: pattern.split(/<[^>]+>/),
+    };
   }
 };

@@ -85,7 +85,11 @@ export const spelling: Proposer = function* (uses) {
     const openings = unique(built.map((stretch) => /^\p{L}+ /u.exec(stretch)?.[0].toLowerCase()));
     if (openings.length === 1 && openings[0]) continue;
     const numeric = built.every((stretch) => !/\p{L}/u.test(stretch));
-    yield { says: (argument) => describe(argument, frame, numeric), holds };
+    yield {
+      says: (argument) => describe(argument, frame, numeric),
+      holds,
+      excerpts: [frame.prefix, frame.suffix],
+    };
   }
 };
 

@@ -16,6 +16,8 @@ export interface ValueRule {
   says(argument: string): string;
   holds(use: Use): boolean;
   triggers?: readonly string[];
+  /** Any other text of the runs that it says. */
+  excerpts?: readonly string[];
   /** Set where it changes the value only in requests that recall can tell by their one number. Completes "When …". */
   only?: string;
   /** Set where an argument can have only one rule of this sort, however it is worded. */
