@@ -339,7 +339,7 @@ it('keeps planted personal strings out of every lesson, cue, type name and expor
       for (const part of customers.flatMap(({ secret }) => secret.parts))
         expect(shared.toLowerCase()).not.toContain(part);
     }),
-    { numRuns: Number(process.env.RUNS ?? 25) },
+    { numRuns: 30 },
   );
   expect(lessons).toBeGreaterThan(10);
 });
