@@ -10,7 +10,9 @@ export function programWordsOf(calls: readonly Call[], constraints: readonly str
   const names = unique(calls.flatMap((call) => [call.name, ...Object.keys(argumentsOf(call))]));
   const fields = unique(calls.flatMap((call) => Object.values(argumentsOf(call)).flatMap(fieldsIn)));
   // A field further down may be named after a customer or an order, so all of it has to be plain English.
-  const plain = [...fields, ...constraints].map(tokensOfName).filter((tokens) => tokens.every(isEnglish));
+  const plain = [...fields.map(tokensOfName), ...constraints.map(split)].filter((tokens) =>
+    tokens.every(isEnglish),
+  );
   const given = names.map(tokensOfName).filter((tokens) => !tokens.some(isPersonal));
   return keysOf([...given, ...plain].flat());
 }

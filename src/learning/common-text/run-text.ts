@@ -42,6 +42,7 @@ export function runTextOf(trace: StoredTrace, setUp: SetUp): RunText {
   const actions = actionsOf(trajectory.steps);
   const calls = [...(reference?.calls ?? []), ...actions];
   const constraints = Object.keys(verdict?.constraints ?? {});
+  const isByCode = verdict?.judge === 'oracle' || verdict?.judge === 'tool';
   const typed = passageOf([requestOf(trajectory)]);
   const given = passageOf(unique(calls.map((call) => jsonText(call.arguments))));
   const errors = passageOf(unique([...constraints, ...actions.flatMap(({ error }) => error ?? [])]));
@@ -71,7 +72,7 @@ export function runTextOf(trace: StoredTrace, setUp: SetUp): RunText {
   return {
     id: trace.id,
     setUp,
-    toolWords: programWordsOf(calls, constraints),
+    toolWords: programWordsOf(calls, isByCode ? constraints : []),
     userMarks: userMarksOf(trace, said),
     identity: identityOf(trace, said),
     hasWord(key) {

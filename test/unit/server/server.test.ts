@@ -270,10 +270,14 @@ describe('the API', () => {
 
   it('goes from a trace, by scheduled learning, to advice', async () => {
     const { api, messages } = await serving(undefined, { learnEveryMs: 300 });
-    expect(await api('POST', '/traces', [failure])).toMatchObject({ added: 1 });
+    const ofThreeUsers = ['7227', '8110', '9342'].map((invoice) => ({
+      ...JSON.parse(JSON.stringify(failure).replaceAll('7227', invoice)),
+      id: invoice,
+    }));
+    expect(await api('POST', '/traces', ofThreeUsers)).toMatchObject({ added: 3 });
     await expect.poll(() => messages).toEqual([expect.stringMatching(/^New lesson/)]);
     const [{ id }] = (await api('GET', '/lessons?status=candidate')).lessons;
-    expect((await api('GET', '/types')).types[0]).toMatchObject({ count: 1 });
+    expect((await api('GET', '/types')).types[0]).toMatchObject({ count: 3 });
     expect(await api('POST', '/recall', { input: 'Send invoice 5.' })).toMatchObject({ advice: '' });
     await api('PATCH', `/lessons/${id}`, { status: 'active' });
     expect(await api('POST', '/recall', { input: 'Send invoice 5.' })).toMatchObject({ lessons: [id] });
