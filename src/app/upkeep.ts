@@ -1,13 +1,21 @@
 import { existsSync } from 'node:fs';
 import { UsageError } from '../core/errors.js';
+import { approved } from '../core/lesson.js';
 import type { Scope } from '../core/scope.js';
 import type { Store, TraceHead } from '../core/store.js';
 import type { Doomed, Pruned, PruneOptions } from '../core/upkeep.js';
+import { commonTextIn } from '../learning/common-text/index.js';
+import { tracesOf } from '../learning/traces-of.js';
+import { unique } from '../learning/words.js';
 import { marksOfTrace } from '../proof/sources.js';
 import type { Backend } from '../store/backend.js';
 import { defaultLocation, isPostgres, openBackend } from '../store/open-backend.js';
 import { copyRows } from '../store/upkeep/copy.js';
 import { noSuchId, runsWithId } from './find-exactly.js';
+
+const mostCitedRuns = 400;
+/** What a made-up date, amount or address in an example shares with real ones by chance. */
+const standInPart = /^(?:(?:\d\d?|20[2-9]\d|\d\d0+|example|com)(?:[-./]|$))+$/;
 
 export interface Copied {
   from: string;
@@ -34,12 +42,22 @@ export async function copyStore(
   }
 }
 
-export function prune(
+export async function prune(
   store: Store,
   doomed: Doomed,
-  options: Omit<PruneOptions, 'marksOf'> = {},
+  options: Omit<PruneOptions, 'marksOf' | 'isCommon'> = {},
 ): Promise<Pruned> {
-  return store.upkeep.prune(doomed, { ...options, marksOf: marksOfTrace });
+  const isByAge = doomed !== 'everything' && 'before' in doomed;
+  const isCommon = isByAge ? await commonWordsTest(store) : undefined;
+  return store.upkeep.prune(doomed, { ...options, isCommon, marksOf: marksOfTrace });
+}
+
+/** Runs that age out are many users', and a lesson must not lose the words that they had in common. */
+async function commonWordsTest(store: Store): Promise<(words: string) => boolean> {
+  const lessons = await store.lessons.list(approved);
+  const cited = unique(lessons.flatMap(({ evidence }) => evidence.map(({ trajectory }) => trajectory)));
+  const common = await commonTextIn(store)(await tracesOf(store, cited.slice(0, mostCitedRuns)));
+  return (words) => standInPart.test(words) || common.privateInTable(words).length === 0;
 }
 
 export interface Singled {

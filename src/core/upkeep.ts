@@ -17,6 +17,8 @@ export interface PruneOptions {
   scrub?: boolean;
   /** Fingerprints by which a lesson can still tell the task of a trace that it came from. */
   marksOf(trace: Trace): string[];
+  /** Words for which this holds are nobody's own, and stay in lessons and types. */
+  isCommon?(words: string): boolean;
   signal?: AbortSignal;
 }
 

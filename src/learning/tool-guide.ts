@@ -29,8 +29,6 @@ const writingVerbs = new Set(
   'add book cancel create delete edit insert modify pay post remove save send set update write'.split(' '),
 );
 
-const joiners = new Set(['and', 'or', 'then']);
-
 /** Handing the conversation over changes no record, yet it can be the right answer. */
 export const isHandOver = (name: string): boolean =>
   /^(?:transfer to .*(?:human|agent)|hand ?(?:off|over))/.test(wordsOf(name).join(' '));
@@ -41,10 +39,6 @@ export function soundsLikeRead(name: string): boolean {
   if (/\bcheck (?:in|out)\b/.test(words.join(' '))) return false;
   return readingVerbs.has(words.find((word) => readingVerbs.has(word) || writingVerbs.has(word)) ?? '');
 }
-
-/** Stricter, for where a wrong guess would do harm. */
-export const surelyReads = (name: string): boolean =>
-  soundsLikeRead(name) && !wordsOf(name).some((word) => writingVerbs.has(word) || joiners.has(word));
 
 export const soundsLikeWrite = (name: string): boolean => !soundsLikeRead(name) && !isHandOver(name);
 

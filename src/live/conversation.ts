@@ -3,12 +3,16 @@ import type { ConversationState, Note } from '../core/conversation.js';
 import { canonical } from '../core/json.js';
 import { numbered, type Step, type Trajectory } from '../core/trial.js';
 import type { RecordedUpdate } from '../core/upkeep.js';
+import { hashedUser } from '../traces/end-user.js';
 import { linked } from '../traces/messages/calls.js';
 import { History } from '../traces/messages/history.js';
 import { totalUsage } from '../traces/messages/usage.js';
 import { trajectoryOf } from '../traces/trajectory.js';
 
-export type Details = Pick<Trajectory, 'tools' | 'model' | 'usage' | 'ending'>;
+export interface Details extends Pick<Trajectory, 'tools' | 'model' | 'usage' | 'ending'> {
+  /** The end user's id, as the request gives it. */
+  user?: string;
+}
 
 const leastSize = 1000;
 
@@ -27,6 +31,7 @@ export class Conversation {
   /** Advice is given to one request at a time, so that two at once get the same. */
   advising: Promise<unknown> = Promise.resolve();
   #isFromStart = false;
+  #user?: string;
   #history = new History();
   #details: Details = {};
 
@@ -44,6 +49,7 @@ export class Conversation {
   add(prompt: readonly Step[], reply: readonly Step[], details: Details): void {
     if (this.turns === 0) this.#isFromStart = repliesIn(prompt) === 0;
     this.turns = Math.max(this.turns, repliesIn(prompt)) + repliesIn(reply);
+    if (details.user !== undefined) this.#user = hashedUser(details.user);
     this.#extend(prompt, reply, details);
   }
 
@@ -62,7 +68,7 @@ export class Conversation {
     const details = { ...this.#details, interventions: interventions?.map(({ anchor: _, ...one }) => one) };
     const trace =
       steps.length > 0
-        ? { source: { format: 'live', id }, trajectory: trajectoryOf(steps, details) }
+        ? { source: { format: 'live', id, user: this.#user }, trajectory: trajectoryOf(steps, details) }
         : undefined;
     return {
       id,

@@ -137,7 +137,7 @@ class OpenTurn {
   #record(reply: readonly Step[], details: Details): void {
     const { asked, conversation, conversations, keep } = this.#parts;
     const usage = totalUsage([...this.#heldBack, details.usage]);
-    conversation.add(asked.prompt, reply, { ...details, tools: asked.tools, usage });
+    conversation.add(asked.prompt, reply, { ...details, tools: asked.tools, user: asked.user, usage });
     keep(conversations.hold(conversation));
     this.#isRecorded = true;
   }

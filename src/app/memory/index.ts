@@ -118,10 +118,10 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
       safely(async () => {
         const id = nameIn(given);
         if (id === undefined) throw new UsageError("`record` takes the conversation's id first.");
-        const { prompt, tools, model } = exchangeOf(messages as JsonObject, undefined);
+        const { prompt, tools, model, user } = exchangeOf(messages as JsonObject, undefined);
         const steps = stepsOf(prompt);
         const conversation = await conversations.named(id, steps);
-        conversation.add(steps, [], { tools, model });
+        conversation.add(steps, [], { tools, model, user });
         keep(conversations.hold(conversation));
       }),
 
@@ -141,25 +141,13 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
     ready: async () => (isOff ? undefined : adviser.prepare()),
     flush: () => recorder.flush(),
     store,
-    import: async (traces) => importTraces(asConversations(await store()), traces),
+    import: async (traces) => importTraces(await store(), traces),
     async close() {
       closing.abort();
       await recorder.close();
       await open.close();
     },
   };
-}
-
-/** What is added through this can be given an outcome by its source's id. */
-function asConversations({ traces, conversations }: Store): Pick<Store, 'traces'> {
-  const add: typeof traces.add = async (given) => {
-    const added = await traces.add(given);
-    await conversations.save(
-      given.flatMap(({ source: { id } }, at) => (id === undefined ? [] : { id, trajectory: added[at]?.id })),
-    );
-    return added;
-  };
-  return { traces: { ...traces, add } };
 }
 
 function inTime(ms: number, done: Promise<boolean>): Promise<boolean> {

@@ -40,6 +40,11 @@ export class OwnWords {
   readonly #quoted = new Set<string>();
   readonly #cutLengths = new Set<number>();
   readonly #own = new Map<string, Spread>();
+  readonly #isCommon: (words: string) => boolean;
+
+  constructor(isCommon: (words: string) => boolean = () => false) {
+    this.#isCommon = isCommon;
+  }
 
   get isEmpty(): boolean {
     return this.#own.size === 0;
@@ -91,7 +96,7 @@ export class OwnWords {
     const found = termsIn(text).filter((term) => {
       const spread = this.#own.get(term.text);
       const written = text.slice(term.tokens[0]?.start, term.tokens.at(-1)?.end);
-      return spread && spread.users.size < several && !isSpared(spread, written);
+      return spread && spread.users.size < several && !isSpared(spread, written) && !this.#isCommon(written);
     });
     // Where one of two neighbours is an own word by itself, the pair says nothing of the other.
     const alone = new Set(found.flatMap(({ tokens }) => (tokens.length === 1 ? tokens : [])));

@@ -29,7 +29,7 @@ export async function prune(
   const database = databaseFor(agent);
   const leaving = await doomedTraces(database, doomed);
   const ids = new Set(leaving.map(({ id }) => id));
-  const words = new OwnWords();
+  const words = new OwnWords(options.isCommon);
   const siblings = await siblingsOf(database, doomed === 'everything' ? [] : leaving);
   if (doomed !== 'everything' && ids.size > 0) await addQuotations(database, words, siblings);
   const found = await survey(database, ids, words, options);

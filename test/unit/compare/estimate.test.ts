@@ -69,6 +69,8 @@ it('is all that --dry-run does, and comes first in a job with a price', async ()
     /^Estimate for single on 1 test task\n.*\n +any .*\$0/,
   );
   expect([server.requests, readdirSync(folder)]).toEqual([[], []]);
-  expect((await unrepeat(folder, args)).stderr).toMatch(/^Text from your runs goes to .*\nEstimate for single/);
+  expect((await unrepeat(folder, args)).stderr).toMatch(
+    /^Text from your runs goes to .*\nEstimate for single/,
+  );
   expect(server.requests).toHaveLength(1);
 });

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { scriptedModel } from '../../../src/models/scripted.js';
+import { hashedUser } from '../../../src/traces/end-user.js';
 import { collect, scratch } from '../../support/scratch.js';
 import { scratchMemory } from '../../support/serving.js';
 
@@ -22,6 +23,8 @@ describe('two users who open alike, with no name', () => {
     const first = [await ask([user('Hello')], 'ann'), await ask([user('Hello')], 'bob')];
     const next = [...opening, user('More')];
     expect([await ask(next, 'ann'), await ask(next, 'bob')]).toEqual(first);
+    const stored = await collect((await memory.store()).traces.read());
+    expect(stored.map(({ source }) => source.user).sort()).toEqual(['ann', 'bob'].map(hashedUser).sort());
   });
 
   it('never share what one of them said in a turn that was refused', async () => {
