@@ -1,6 +1,7 @@
 import { type Lesson, lessonText } from '../core/lesson.js';
 import type { Store } from '../core/store.js';
 import type { FailureType } from '../core/taxonomy.js';
+import { groupedBy } from '../learning/lookups.js';
 import { type Census, census, noRuns, type TypeCount } from '../learning/taxonomy/census.js';
 import type { Slicing } from '../learning/taxonomy/slices.js';
 import type { Taxonomy } from '../learning/taxonomy/taxonomy.js';
@@ -16,8 +17,10 @@ export async function withCensus(store: Store, report: CodeReport, slicing?: Sli
   const { taxonomy, outcomes, labels, verdictsBy, trends } = found;
   const lessons = lessonsNow(await store.lessons.list(), report, taxonomy);
   const byCode = [...report.types, ...report.otherFindings];
-  const types = countedTypes(found).map((type) => detailed(type, byCode, lessons, taxonomy));
-  const isShown = ({ id }: ReportedType): boolean => types.some((type) => type.id === taxonomy.type(id)?.id);
+  const partsByType = groupedBy(byCode, ({ id }) => taxonomy.type(id)?.id);
+  const types = countedTypes(found).map((type) => detailed(type, partsByType, lessons, taxonomy));
+  const shown = new Set<string | undefined>(types.map(({ id }) => id));
+  const divided = new Set(types.map(({ split }) => split?.from));
   const diagnosed = labels.code + labels.model + labels.person;
   const count = outcomes.failed - diagnosed;
   return {
@@ -27,9 +30,7 @@ export async function withCensus(store: Store, report: CodeReport, slicing?: Sli
     ...{ labels, verdictsBy, types, trends, lessons },
     unmatchedOutcomes: (await store.outcomes.match()).unmatched,
     // A type whose runs all went to its parts was blamed, so it is no mere finding.
-    otherFindings: byCode.filter(
-      (type) => !isShown(type) && !types.some(({ split }) => split?.from === type.id),
-    ),
+    otherFindings: byCode.filter(({ id }) => !shown.has(taxonomy.type(id)?.id) && !divided.has(id)),
   };
 }
 
@@ -63,12 +64,11 @@ function lessonsNow(
 
 function detailed(
   type: FailureType & TypeCount,
-  byCode: readonly ReportedType[],
+  partsByType: ReadonlyMap<string | undefined, ReportedType[]>,
   lessons: readonly Lesson[],
   taxonomy: Taxonomy,
 ): CountedType {
-  const partsOf = (id?: string): ReportedType[] =>
-    byCode.filter((one) => id && taxonomy.type(one.id)?.id === id);
+  const partsOf = (id?: string): ReportedType[] => (id ? partsByType.get(id) : undefined) ?? [];
   const lessonsOf = (id?: string): string[] =>
     unique([
       ...lessons.filter((lesson) => id && lesson.type === id).map((lesson) => lesson.id),

@@ -2,6 +2,7 @@ import type { Diagnosis } from '../core/taxonomy.js';
 import type { Finding, FindingType } from './detector.js';
 import type { Doubt } from './doubt.js';
 import type { Examined } from './examine.js';
+import { groupedBy, oncePer } from './lookups.js';
 import { speakerAt } from './run.js';
 import { suspectIn } from './suspect.js';
 import { faultsAmong, type Weights } from './weighing.js';
@@ -93,15 +94,18 @@ function diagnosisOf({ trace, run, outcome, faults }: Examined & { faults: Findi
   };
 }
 
+const byType = oncePer((findings: readonly Finding[]) => groupedBy(findings, ({ type }) => type.id));
+
 function tallyType(type: FindingType, runs: readonly (Examined & { faults: Finding[] })[]): TypeTally {
   const isOfType = (finding?: Finding): boolean => finding?.type.id === type.id;
-  const blamed = runs.filter(({ outcome, faults }) => outcome !== 'passed' && faults.some(isOfType));
+  const firstIn = (findings: readonly Finding[]): Finding | undefined => byType(findings).get(type.id)?.[0];
+  const blamed = runs.filter(({ outcome, faults }) => outcome !== 'passed' && firstIn(faults));
   const failed = blamed.filter(({ outcome }) => outcome === 'failed');
   const decisive = failed.filter(({ faults }) => isOfType(faults[0]));
-  const ranked = [decisive, blamed, runs.filter(({ findings }) => findings.some(isOfType))];
+  const ranked = [decisive, blamed, runs.filter(({ findings }) => firstIn(findings))];
   const rank = ranked.findIndex((some) => some.length > 0);
   const sightings = (ranked[rank] ?? []).slice(0, 1).flatMap(({ trace, run, faults, findings }) => {
-    const { step, reason } = faults.find(isOfType) ?? findings.find(isOfType) ?? { step: 0, reason: '' };
+    const { step, reason } = firstIn(faults) ?? firstIn(findings) ?? { step: 0, reason: '' };
     const pass =
       runs.find((other) => other.trace.id === run.answer?.trial) ??
       runs.find((other) => other.outcome === 'passed' && other.trace !== trace);

@@ -53,6 +53,12 @@ export function learningUnits(store: Store, detectors: readonly Detector[]) {
   }
   const backgroundOf = lastBackground(store);
   const commonText = commonTextIn(store);
+  const commonTextOf = lastResult(async (ids: string[]) => commonText(await tracesOf(store, ids)));
+  const evidenceOf = lastResult(async (filter: { ids: string[]; guide: ToolGuide }) => {
+    const found: Examined[] = [];
+    for await (const page of pages(filter)) found.push(...page.flat());
+    return { found, common: await commonText(found.map(({ trace }) => trace)) };
+  });
 
   return {
     survey: ({ effects }: { effects?: Effects }) => survey(store.traces.read(), effects),
@@ -78,7 +84,7 @@ export function learningUnits(store: Store, detectors: readonly Detector[]) {
       const types: FindingType[] = [];
       for (const { type, sightings } of tallies) {
         const ids = sightings.slice(0, runsForName).map(({ trajectory }) => trajectory);
-        types.push(withCommonName(type, await commonText(await tracesOf(store, ids))));
+        types.push(withCommonName(type, await commonTextOf(ids)));
       }
       await store.taxonomy.saveTypes(types.filter((_, at) => tallies[at]?.tasks).map(stored));
       return types;
@@ -89,13 +95,11 @@ export function learningUnits(store: Store, detectors: readonly Detector[]) {
       const ids = sightings.flatMap(({ trajectory, beside }) =>
         beside ? [trajectory, beside.trajectory] : trajectory,
       );
-      const found: Examined[] = [];
-      for await (const page of pages({ ids, guide })) found.push(...page.flat());
+      const { found, common } = await evidenceOf({ ids, guide });
       const cases = uniqueBy(
         sightings.flatMap((sighting) => caseOf(sighting, type, found)),
         ({ task }) => task,
       );
-      const common = await commonText(found.map(({ trace }) => trace));
       return writeLesson({ type, cases, background: await backgroundOf(background), common }) ?? null;
     },
 
@@ -128,6 +132,20 @@ function caseOf(
 function wayPast({ call, right }: Finding, { actions }: Run): Call[] {
   const [from = 0, to = 0] = [call, right].map((one) => actions.indexOf(one as Action) + 1);
   return actions.slice(from, to).filter(accepted);
+}
+
+/** One long run can show thousands of types, which then follow each other and need the same work. */
+function lastResult<Input, Result>(
+  work: (input: Input) => Promise<Result>,
+): (input: Input) => Promise<Result> {
+  let last: { key: string; result: Result } | undefined;
+  return async (input) => {
+    const key = JSON.stringify(input);
+    if (last?.key === key) return last.result;
+    const result = await work(input);
+    last = { key, result };
+    return result;
+  };
 }
 
 /** Every type is taught against the same sample, so it is read once. */

@@ -1,8 +1,9 @@
 import { isObject, type Json } from '../../core/json.js';
 import type { ToolSchema } from '../../core/message.js';
-import { type Action, accepted } from '../actions.js';
+import { type Action, acceptedAfter } from '../actions.js';
 import { type Detector, findingType } from '../detector.js';
 import { own } from '../differences.js';
+import { named } from '../lookups.js';
 
 const unknownTool = findingType({
   kind: 'unknown-tool',
@@ -15,7 +16,7 @@ const unknownTool = findingType({
 export const invalidCall: Detector = function* ({ actions, tools = [] }) {
   for (const [at, action] of actions.entries()) {
     const { name: tool, step } = action;
-    const schema = tools.find(({ name }) => name === tool);
+    const [schema] = named(tools, tool);
     if (tools.length > 0 && !schema) yield { type: unknownTool, step, reason: `There is no tool ${tool}.` };
     const rule = schema && breach(action, schema);
     if (!rule) continue;
@@ -36,7 +37,7 @@ export const invalidCall: Detector = function* ({ actions, tools = [] }) {
       ),
       step,
       reason: `The schema says that ${rule}.`,
-      recovered: actions.slice(at + 1).some((later) => later.name === tool && accepted(later)),
+      recovered: acceptedAfter(actions, at) !== undefined,
       call: action,
     };
   }

@@ -1,8 +1,10 @@
-import { type Action, accepted, argumentOf, type Call, isSame } from '../actions.js';
+import { type Action, accepted, acceptedAfter, argumentOf, type Call, callKey } from '../actions.js';
 import { wrongArguments } from '../comparison.js';
 import { type Detector, findingType } from '../detector.js';
 import { errorTemplate } from '../error-template.js';
-import type { Run } from '../run.js';
+import { countWhile, groupedBy, oncePer } from '../lookups.js';
+import { candidatesFor } from '../pairing.js';
+import type { Answer, Run } from '../run.js';
 import { best, clipped, leavesOf, mentions, shown, wordsOf } from '../words.js';
 import { lacksPermission } from './no-permission.js';
 import { isOutage } from './outage.js';
@@ -11,16 +13,19 @@ import { displacedBy, replacementFor } from './unwanted-write.js';
 
 /** A call that the tool rejected, beside the answer's call or the one that went through later. */
 export const toolError: Detector = function* (run) {
+  const blockedTools = new Set(run.answer?.blocked.map((pair) => pair.action.name));
+  const lastAccepted = run.actions.findLastIndex(accepted);
+  const done = new Set<string>();
   for (const [at, action] of run.actions.entries()) {
     const { error, name: tool } = action;
+    if (error === undefined) done.add(callKey(action));
     if (error === undefined || isOutage(error) || lacksPermission(error)) continue;
     if (displacedBy(action, run) || isOverrun(action, run)) continue;
-    const later = run.actions.slice(at + 1).filter(accepted);
-    const retry = later.find(({ name }) => name === tool);
+    const retry = acceptedAfter(run.actions, at);
     const right = closest(action, run) ?? retry ?? replacementFor(action, run);
-    const blocked = run.answer?.blocked.some((pair) => pair.action.name === tool) || isUnmended(action, run);
-    const wasDone = run.actions.slice(0, at).some((earlier) => accepted(earlier) && isSame(earlier, action));
-    const stalled = !wasDone && later.length === 0 && Boolean(run.answer?.missing.length);
+    const blocked = blockedTools.has(tool) || isUnmended(action, run);
+    const wasDone = done.has(callKey(action));
+    const stalled = !wasDone && at > lastAccepted && Boolean(run.answer?.missing.length);
     const template = errorTemplate(error, action);
     const name = `${tool} rejected a call`;
     const definition = `${tool} answered with an error.`;
@@ -45,20 +50,31 @@ export function namedIn(error: string, call: Call, argument: string): boolean {
   );
 }
 
+const wrongPairs = oncePer(({ paired }: Answer) =>
+  groupedBy(
+    paired.filter(({ wrong }) => wrong.length > 0).sort((a, b) => a.action.step - b.action.step),
+    ({ action }) => action.name,
+  ),
+);
+
+/** Only this many of the tool's next wrong calls can be tries at mending an error. */
+const mendsTried = 40;
+
 /** A later call went through, but with the argument that the error names still wrong. */
 function isUnmended(action: Action, { answer, guide }: Run): boolean {
-  return (answer?.paired ?? []).some(
-    ({ action: later, right, wrong }) =>
-      later.name === action.name &&
-      later.step > action.step &&
+  const pairs = (answer && wrongPairs(answer).get(action.name)) ?? [];
+  const next = countWhile(pairs, (pair) => pair.action.step <= action.step);
+  return pairs
+    .slice(next, next + mendsTried)
+    .some(({ right, wrong }) =>
       wrongArguments(action, right, guide).some(
         (argument) => wrong.includes(argument) && namedIn(action.error ?? '', action, argument),
       ),
-  );
+    );
 }
 
 function closest(action: Action, { answer, guide }: Run): Call | undefined {
-  const calls = answer?.calls.filter(({ name }) => name === action.name) ?? [];
+  const calls = answer ? candidatesFor(action, answer.calls) : [];
   return best(calls, (call) => -wrongArguments(action, call, guide).length);
 }
 

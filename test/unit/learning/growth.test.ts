@@ -29,9 +29,7 @@ function readsOf(shape, steps: number) {
   return reads;
 }
 
-const counted = Object.entries(shapes).filter(([name]) => !name.includes('error'));
-
-test.each(counted)('four times the steps take four times the work: %s', (_name, shape) => {
+test.each(Object.entries(shapes))('four times the steps take four times the work: %s', (_name, shape) => {
   expect(readsOf(shape, 1600) / readsOf(shape, 400)).toBeLessThan(5);
 });
 
