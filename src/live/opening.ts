@@ -19,6 +19,7 @@ export interface Surroundings {
   watcher?: Watcher;
   origins: BlockOrigins;
   keep(conversation: Conversation): void;
+  warn?(message: string): void;
 }
 
 /** A request, read. */

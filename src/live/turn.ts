@@ -117,7 +117,9 @@ class OpenTurn {
       usage,
       ending,
       isWhole,
+      hasLostEvent,
     } = sent === undefined ? {} : read(sent);
+    if (hasLostEvent) this.#parts.warn?.(lostEvent);
     // A reply that stops short, or an error after the status line, is an outage, and says nothing about the agent.
     const isAnswered = isWhole === true && ending !== 'crashed' && (reply.length > 0 || ending !== undefined);
     origins.record(conversation, signedIdsIn(sent), this.#marks);
@@ -143,10 +145,13 @@ class OpenTurn {
   }
 }
 
+const lostEvent =
+  'An event of a streamed reply was missing or unreadable, so the reply was not recorded. Check the provider, and whatever stands between it and this process.';
+
 function read(sent: unknown) {
   const folded = foldStream(unwrapped(sent as Field));
   const response = objectOf(folded);
   const isWhole = isObject(folded) && !['queued', 'in_progress', 'cancelled'].includes(`${folded.status}`);
-  const { reply, model, usage, ending } = exchangeOf(undefined, response);
-  return { reply: stepsOf(reply), id: nameOf(response.id), model, usage, ending, isWhole };
+  const { reply, model, usage, ending, hasLostEvent } = exchangeOf(undefined, response);
+  return { reply: stepsOf(reply), id: nameOf(response.id), model, usage, ending, isWhole, hasLostEvent };
 }

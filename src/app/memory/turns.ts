@@ -35,7 +35,7 @@ export function turnsOf(
     origins: new BlockOrigins(),
     keep() {},
   };
-  const full = isOff ? bare : { ...given, origins: new BlockOrigins() };
+  const full = isOff ? bare : { ...given, origins: new BlockOrigins(), warn: troubles.warn };
 
   async function turnIn(surroundings: Surroundings, request: object, id?: string): Promise<Turn | undefined> {
     if (surroundings === bare && !failsClosed) return undefined;
