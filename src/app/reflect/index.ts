@@ -10,6 +10,7 @@ import { expectStore } from '../expect-store.js';
 import { jobModels, type ModelSettings, modelIdentity } from '../job-models.js';
 import { learn } from '../learn.js';
 import { inJob, type Spending } from '../run/in-job.js';
+import { withCommonLines } from './common-lines.js';
 import { applyEdit } from './review.js';
 import { type Round, round } from './round.js';
 import { recentFailures, troublesIn } from './troubles.js';
@@ -111,7 +112,9 @@ async function reflecting<Report extends object>(
   );
   return inJob(job, toScope(options), async (scope) => {
     const hasModel = (options.reflectorModel ?? options.model ?? 'none') !== 'none';
-    const propose = hasModel ? byModel(jobModels(job, options)('reflector')) : fromLesson;
+    const propose = hasModel
+      ? withCommonLines(byModel(jobModels(job, options)('reflector')), store)
+      : fromLesson;
     // An unusable reply still finishes the job, or the next round would get it again from the journal.
     return { ...(await work(await recentFailures(store, recent), propose, scope)), errors: 0 };
   });
