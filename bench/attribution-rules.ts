@@ -1,7 +1,7 @@
+import { best } from '../src/core/lists.js';
 import type { Trace } from '../src/core/trial.js';
 import { actionsOf } from '../src/learning/actions.js';
 import { soundsLikeWrite } from '../src/learning/tool-guide.js';
-import { best } from '../src/learning/words.js';
 
 export interface Blamed {
   step?: number;

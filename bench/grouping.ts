@@ -3,10 +3,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { uniqueBy } from '../src/core/lists.js';
 import { pick, seededRandom } from '../src/core/random.js';
 import { toScope } from '../src/core/scope.js';
 import { diverse, groups, nearest, vectorsOf } from '../src/learning/grouping/index.js';
-import { uniqueBy } from '../src/learning/words.js';
 import { namedEmbedder } from '../src/models/embedding/index.js';
 import { mean, pairedInterval } from '../src/statistics/paired-interval.js';
 

@@ -5,6 +5,7 @@ import { basename } from 'node:path';
 import { learn } from '../src/app/learn.js';
 import { rate, table } from '../src/cli/views/text.js';
 import type { Intervention } from '../src/core/intervention.js';
+import { inUse } from '../src/core/lesson.js';
 import { toScope } from '../src/core/scope.js';
 import type { Trace, Trajectory } from '../src/core/trial.js';
 import { type Action, accepted, actionsOf } from '../src/learning/actions.js';
@@ -13,7 +14,6 @@ import { type ToolGuide, ToolSurvey } from '../src/learning/tool-guide.js';
 import { type Guarding, guardsOn } from '../src/live/watch/guards.js';
 import { cheapTriggers, type Trigger } from '../src/live/watch/triggers.js';
 import { lessonsOnTool } from '../src/memory/on-tool.js';
-import { inUse } from '../src/memory/recall.js';
 import { storeOf, tracesIn } from './stores.js';
 
 const [scope, folds] = [toScope(), 5];

@@ -1,9 +1,9 @@
+import { unique } from '../core/lists.js';
 import type { Store } from '../core/store.js';
 import type { Diagnosis } from '../core/taxonomy.js';
 import type { Judge } from '../core/trial.js';
 import { type Account, accounts } from '../learning/taxonomy/accounts.js';
 import { readTaxonomy, type Taxonomy } from '../learning/taxonomy/taxonomy.js';
-import { unique } from '../learning/words.js';
 
 /** A run that did not pass, with its decisive fault. Whatever is unknown is null. */
 export interface DecisiveFault {

@@ -1,9 +1,9 @@
 import { UsageError } from '../core/errors.js';
 import type { Lesson } from '../core/lesson.js';
 import type { Store, StoredTrace, TraceFilter, TraceHead } from '../core/store.js';
+import { clipped } from '../core/text.js';
 import { outcomeOf } from '../learning/examine.js';
 import { ambiguous, typesMeant } from '../learning/taxonomy/find.js';
-import { clipped } from '../learning/words.js';
 
 export type Kind = 'trajectory' | 'type' | 'lesson';
 

@@ -1,7 +1,6 @@
-import type { Models } from '../benchmarks/benchmark.js';
 import { UsageError } from '../core/errors.js';
 import type { Caps, Job } from '../core/job.js';
-import type { Model } from '../core/model.js';
+import type { Model, Models } from '../core/model.js';
 import { capped, expectPrice } from '../models/capped.js';
 import { journalled } from '../models/journalled.js';
 import { type ModelOptions, namedModel } from '../models/named.js';

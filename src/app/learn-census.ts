@@ -1,11 +1,11 @@
 import { type Lesson, lessonText } from '../core/lesson.js';
+import { unique } from '../core/lists.js';
 import type { Store } from '../core/store.js';
 import type { FailureType } from '../core/taxonomy.js';
 import { groupedBy } from '../learning/lookups.js';
 import { type Census, census, noRuns, type TypeCount } from '../learning/taxonomy/census.js';
 import type { Slicing } from '../learning/taxonomy/slices.js';
 import type { Taxonomy } from '../learning/taxonomy/taxonomy.js';
-import { unique } from '../learning/words.js';
 import type { CodeReport, CountedType, LearnReport, ReportedType } from './learn-report.js';
 
 /**

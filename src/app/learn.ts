@@ -1,6 +1,6 @@
-import type { Models } from '../benchmarks/benchmark.js';
 import { UnrepeatError } from '../core/errors.js';
 import { lessonText } from '../core/lesson.js';
+import type { Models } from '../core/model.js';
 import type { Scope } from '../core/scope.js';
 import type { Store } from '../core/store.js';
 import { detectors } from '../learning/detectors/index.js';
@@ -10,7 +10,6 @@ import { expectStore } from './expect-store.js';
 import { byDetectors } from './learn-by-detectors.js';
 import { withCensus } from './learn-census.js';
 import type { LearnReport } from './learn-report.js';
-import type { Memory } from './memory/index.js';
 import type { Placement } from './operation.js';
 import { asAllowed } from './store-views.js';
 import { study } from './study/index.js';
@@ -26,9 +25,8 @@ export interface LearnOptions extends Omit<ByModelOptions, 'only'>, Placement {
  * Diagnoses every trace in the store, groups the failures into types, and keeps candidate lessons for them.
  * The detectors go first. A model, if one is named, adds to their work and replaces none of it.
  */
-export async function learn(from: Store | Memory, options: LearnOptions = {}): Promise<LearnReport> {
+export async function learn(store: Store, options: LearnOptions = {}): Promise<LearnReport> {
   checkModelWork(options);
-  const store = isMemory(from) ? await from.store() : from;
   expectStore(store, 'learn');
   await store.outcomes.match();
   const byCode = await byDetectors(store, options);
@@ -36,8 +34,6 @@ export async function learn(from: Store | Memory, options: LearnOptions = {}): P
   const lessons = kept.map(({ lesson, change }) => ({ ...lesson, text: lessonText(lesson), change }));
   return withCensus(store, { ...byCode, ...work, lessons: [...byCode.lessons, ...lessons] }, options.trends);
 }
-
-const isMemory = (from: Store | Memory): from is Memory => typeof Object(from).store === 'function';
 
 /** The same inside another job, with that job's models. Throws if work is left, so that a resume does it. */
 export async function learnWith(

@@ -1,5 +1,6 @@
 import { UnrepeatError, UsageError } from '../core/errors.js';
-import { type Exposure, type Lesson, lessonText } from '../core/lesson.js';
+import { type Exposure, inUse, type Lesson, lessonText } from '../core/lesson.js';
+import { best } from '../core/lists.js';
 import { callText } from '../core/message.js';
 import type { Store, StoredTrace, TraceHead } from '../core/store.js';
 import type { Diagnosis } from '../core/taxonomy.js';
@@ -7,8 +8,6 @@ import type { Verdict } from '../core/trial.js';
 import { outcomeOf } from '../learning/examine.js';
 import { type Account, accounts, type CreditedFault } from '../learning/taxonomy/accounts.js';
 import { readTaxonomy, type Taxonomy } from '../learning/taxonomy/taxonomy.js';
-import { best } from '../learning/words.js';
-import { inUse } from '../memory/recall.js';
 import { findTrace } from './find.js';
 
 /** A trajectory with all that has been said of it. It leaves out the labels that only measurements read. */

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { UsageError } from '../core/errors.js';
 import { approved } from '../core/lesson.js';
+import { unique } from '../core/lists.js';
 import type { Scope } from '../core/scope.js';
 import type { Store, TraceHead } from '../core/store.js';
 import type { Doomed, Pruned, PruneOptions } from '../core/upkeep.js';
 import { commonTextIn } from '../learning/common-text/index.js';
 import { tracesOf } from '../learning/traces-of.js';
-import { unique } from '../learning/words.js';
 import { marksOfTrace } from '../proof/sources.js';
 import type { Backend } from '../store/backend.js';
 import { defaultLocation, isPostgres, openBackend } from '../store/open-backend.js';

@@ -1,12 +1,9 @@
 import type { Json, JsonObject } from '../core/json.js';
-import type { Model } from '../core/model.js';
+import type { Models } from '../core/model.js';
 import type { Actor, Evaluator } from '../core/roles.js';
 import type { Environment } from '../core/scene.js';
 import type { Scope } from '../core/scope.js';
 import type { Reference, Task, Trajectory } from '../core/trial.js';
-
-/** The model that plays a role, or the one `named` in that role. Throws where none was named, so ask only for those that are needed. */
-export type Models = (role: 'actor' | 'evaluator' | 'reflector' | 'user', named?: string) => Model;
 
 /** A task, and around it everything that the actor must not see. */
 export interface Problem {

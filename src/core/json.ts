@@ -18,3 +18,9 @@ export function canonical(value: unknown): string {
 export function fingerprint(value: unknown, length = 32): string {
   return createHash('sha256').update(canonical(value)).digest('hex').slice(0, length);
 }
+
+/** Every string and number in a value, as text. */
+export function leavesOf(value: Json | undefined): string[] {
+  if (typeof value === 'string' || typeof value === 'number') return [String(value)];
+  return (Array.isArray(value) ? value : isObject(value) ? Object.values(value) : []).flatMap(leavesOf);
+}

@@ -4,6 +4,9 @@ export type LessonStatus = (typeof lessonStatuses)[number];
 /** What an attached agent gets, and what is exported. */
 export const approved: readonly LessonStatus[] = ['active', 'proven'];
 
+/** What a job tries. An attached agent gets no candidates unless its owner asks. */
+export const inUse: readonly LessonStatus[] = ['candidate', 'active', 'proven'];
+
 /** A step of a stored trajectory, by its `index`. */
 export interface Evidence {
   trajectory: string;

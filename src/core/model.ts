@@ -54,3 +54,6 @@ export interface Embedder {
   /** One vector of length 1 for each text, in order. */
   embed(texts: readonly string[], scope: Scope): Promise<Float32Array[]>;
 }
+
+/** The model that plays a role, or the one `named` in that role. Throws where none was named, so ask only for those that are needed. */
+export type Models = (role: 'actor' | 'evaluator' | 'reflector' | 'user', named?: string) => Model;

@@ -1,6 +1,6 @@
+import { unique } from '../core/lists.js';
 import type { Trace } from '../core/trial.js';
 import { findingsIn } from '../learning/findings-in.js';
-import { unique } from '../learning/words.js';
 import { type Interval, wilson } from '../statistics/wilson.js';
 
 /** SaMuLe's error reduction rate, over the first retry of each task. Its interval takes errors to be independent. */

@@ -1,7 +1,9 @@
+import { unique } from '../core/lists.js';
+import { mentions } from '../core/text.js';
 import type { Step, Trajectory } from '../core/trial.js';
 import { executionsIn } from './executions.js';
 import { mark } from './marks.js';
-import { isCommon, mentions, unique } from './words.js';
+import { isCommon } from './words.js';
 
 const finalAnswer = new RegExp(`final answer${mark}{1,6}(.+)`, 'iu');
 

@@ -1,8 +1,9 @@
+import { leavesOf } from '../core/json.js';
+import { uniqueBy } from '../core/lists.js';
 import { argumentOf } from './actions.js';
 import { type Finding, findingType } from './detector.js';
 import { firstDifference } from './differences.js';
 import type { Run } from './run.js';
-import { leavesOf, uniqueBy } from './words.js';
 
 /** A value that the reference demands and that no trial of its task ever saw. */
 export interface Doubt {

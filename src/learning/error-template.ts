@@ -1,6 +1,8 @@
+import { leavesOf } from '../core/json.js';
+import { clipped, placeOf } from '../core/text.js';
 import type { Call } from './actions.js';
 import { lexicon } from './common-text/lexicon.js';
-import { clipped, leavesOf, placeOf, wordsOf } from './words.js';
+import { wordsOf } from './words.js';
 
 const mask = '…';
 const capitalisedWords = /(?<=[\p{L},:] |["'(])\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+)+/gu;

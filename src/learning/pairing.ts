@@ -1,9 +1,9 @@
-import { canonical, isObject, type Json } from '../core/json.js';
+import { canonical, isObject, type Json, leavesOf } from '../core/json.js';
+import { unique } from '../core/lists.js';
 import { type Action, argumentOf, argumentsOf, type Call } from './actions.js';
 import { alike } from './differences.js';
 import { groupedBy, named, oncePer } from './lookups.js';
 import type { ToolGuide } from './tool-guide.js';
-import { leavesOf, unique } from './words.js';
 
 /** A call beside the one that it should have been. */
 export interface Pair {

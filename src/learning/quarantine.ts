@@ -1,6 +1,7 @@
 import { type LessonDraft, lessonText } from '../core/lesson.js';
+import { clipped } from '../core/text.js';
 import type { Step, Trace } from '../core/trial.js';
-import { clipped, wordsOf } from './words.js';
+import { wordsOf } from './words.js';
 
 const words = (list: string): string =>
   `(?:${list

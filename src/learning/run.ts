@@ -1,4 +1,5 @@
 import { withoutAdvice } from '../core/advice.js';
+import { best } from '../core/lists.js';
 import { isTooLong } from '../core/run-length.js';
 import type { StoredTrace } from '../core/store.js';
 import type { Reference, Step, Trajectory, Verdict } from '../core/trial.js';
@@ -7,7 +8,6 @@ import { type Comparison, compareWrites, distance } from './comparison.js';
 import { declaredPart } from './differences.js';
 import { countWhile, groupedBy, named, oncePer } from './lookups.js';
 import { runsCode, type ToolGuide } from './tool-guide.js';
-import { best } from './words.js';
 
 /** A trajectory as a detector sees it: without our own advice, its outcome or its hidden labels. */
 export interface Run extends Trajectory {

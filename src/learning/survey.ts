@@ -1,4 +1,5 @@
 import { withoutAdvice } from '../core/advice.js';
+import { unique } from '../core/lists.js';
 import type { StoredTrace, Stretch } from '../core/store.js';
 import { byTask, outcomeOf } from './examine.js';
 import type { Solved } from './lessons/material.js';
@@ -6,7 +7,6 @@ import { acceptedCalls, requestOf } from './run.js';
 import { Stretches } from './stretches.js';
 import { type Effects, type ToolGuide, ToolSurvey } from './tool-guide.js';
 import { noOutcomes, type Outcomes } from './weighing.js';
-import { unique } from './words.js';
 
 /** What a first reading of all the traces settles. */
 export interface Survey {

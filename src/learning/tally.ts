@@ -1,3 +1,4 @@
+import { uniqueBy } from '../core/lists.js';
 import type { Diagnosis } from '../core/taxonomy.js';
 import type { Finding, FindingType } from './detector.js';
 import type { Doubt } from './doubt.js';
@@ -6,7 +7,6 @@ import { groupedBy, oncePer } from './lookups.js';
 import { speakerAt } from './run.js';
 import { suspectIn } from './suspect.js';
 import { faultsAmong, type Weights } from './weighing.js';
-import { uniqueBy } from './words.js';
 
 /** One run that shows a type. */
 export interface Sighting {

@@ -1,8 +1,9 @@
+import { unique } from '../core/lists.js';
 import type { Trace } from '../core/trial.js';
 import { accepted, actionsOf, argumentOf, argumentsOf, type Call } from './actions.js';
 import { alike } from './differences.js';
 import { named } from './lookups.js';
-import { unique, wordsOf } from './words.js';
+import { wordsOf } from './words.js';
 
 /** What a comparison has to know about one tool. */
 export interface ToolFacts {

@@ -1,4 +1,5 @@
 import type { LessonDraft } from '../core/lesson.js';
+import { uniqueBy } from '../core/lists.js';
 import type { Store, Stretch, TraceFilter } from '../core/store.js';
 import { type Action, accepted, type Call } from './actions.js';
 import { commonTextIn } from './common-text/index.js';
@@ -15,7 +16,6 @@ import { upheld } from './taxonomy/accounts.js';
 import type { Effects, ToolGuide } from './tool-guide.js';
 import { tracesOf } from './traces-of.js';
 import { mergeSignals, type Signal, signalsOf, type Weights } from './weighing.js';
-import { uniqueBy } from './words.js';
 
 interface Batch {
   stretch: Stretch;

@@ -1,7 +1,7 @@
+import { unique, uniqueBy } from '../core/lists.js';
 import type { Finding, FindingType } from './detector.js';
 import type { Outcome } from './examine.js';
 import { groupedBy, oncePer } from './lookups.js';
-import { unique, uniqueBy } from './words.js';
 
 export type Outcomes = Record<Outcome, number>;
 

@@ -1,11 +1,12 @@
 import type { Lesson } from '../core/lesson.js';
+import { inUse } from '../core/lesson.js';
+import { uniqueBy } from '../core/lists.js';
 import type { Store } from '../core/store.js';
 import type { FailureType } from '../core/taxonomy.js';
 import type { Trial } from '../core/trial.js';
 import { findingsIn } from '../learning/findings-in.js';
 import { readTaxonomy } from '../learning/taxonomy/index.js';
-import { uniqueBy } from '../learning/words.js';
-import { fitted, inUse, type Recallable, recallLessons } from './recall.js';
+import { fitted, type Recallable, recallLessons } from './recall.js';
 
 /** What earlier tasks have taught. */
 export type Knowledge = Recallable & Pick<Store, 'taxonomy'>;

@@ -1,5 +1,6 @@
 import type { Lesson } from '../core/lesson.js';
-import { stemsOf, unique } from '../learning/words.js';
+import { unique } from '../core/lists.js';
+import { stemsOf } from '../learning/words.js';
 
 const heardIn = (request: string): ((cue: string) => boolean) => {
   const stems = new Set(stemsOf(request));

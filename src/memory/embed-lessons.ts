@@ -1,8 +1,7 @@
-import { type Lesson, lessonText } from '../core/lesson.js';
+import { inUse, type Lesson, lessonText } from '../core/lesson.js';
 import type { Embedder } from '../core/model.js';
 import type { Scope } from '../core/scope.js';
 import type { Store } from '../core/store.js';
-import { inUse } from './recall.js';
 
 const meaningOf = (lesson: Lesson): string => [lessonText(lesson), ...(lesson.cues ?? [])].join('\n');
 

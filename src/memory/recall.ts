@@ -36,8 +36,6 @@ export interface Recalled {
   advice: string;
 }
 
-/** What a job tries. An attached agent gets no candidates unless its owner asks. */
-export const inUse: readonly LessonStatus[] = ['candidate', 'active', 'proven'];
 export const defaultTokens = 400;
 
 const headings = {

@@ -1,6 +1,7 @@
+import { inUse } from '../core/lesson.js';
 import { expel as learnRules } from '../learning/expel/index.js';
 import { likeSuccesses } from '../memory/like-successes.js';
-import { fitted, inUse } from '../memory/recall.js';
+import { fitted } from '../memory/recall.js';
 import { reflexion } from '../strategies/reflexion.js';
 import { single } from './baselines.js';
 import type { Method } from './method.js';

@@ -1,5 +1,6 @@
 import { learn } from '../app/learn.js';
-import { inUse, recallLessons } from '../memory/recall.js';
+import { inUse } from '../core/lesson.js';
+import { recallLessons } from '../memory/recall.js';
 import { single } from './baselines.js';
 import type { LearningPhase, Method } from './method.js';
 

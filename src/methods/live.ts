@@ -1,7 +1,8 @@
+import { inUse } from '../core/lesson.js';
 import { cheapTriggers } from '../live/watch/triggers.js';
 import { type WatchedOptions, watched } from '../live/watch/watched.js';
 import { lessonsOnTool } from '../memory/on-tool.js';
-import { fitted, inUse } from '../memory/recall.js';
+import { fitted } from '../memory/recall.js';
 import { trainedReflector } from '../strategies/trained-reflector.js';
 import { single } from './baselines.js';
 import { fromOneAttempt } from './lessons.js';

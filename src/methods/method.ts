@@ -1,6 +1,5 @@
 import type { StudySettings } from '../app/study/workshop.js';
-import type { Models } from '../benchmarks/benchmark.js';
-import type { Model } from '../core/model.js';
+import type { Model, Models } from '../core/model.js';
 import type { Actor, Evaluator } from '../core/roles.js';
 import type { Environment } from '../core/scene.js';
 import type { Scope } from '../core/scope.js';

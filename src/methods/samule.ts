@@ -1,9 +1,9 @@
 import { learnWith } from '../app/learn.js';
-import { lessonText } from '../core/lesson.js';
+import { inUse, lessonText } from '../core/lesson.js';
 import type { Reflector } from '../core/roles.js';
 import type { Trial } from '../core/trial.js';
 import { bearingOn, type Knowledge } from '../memory/bearing-on.js';
-import { fitted, inUse } from '../memory/recall.js';
+import { fitted } from '../memory/recall.js';
 import { carryAll, carryNothing, carryReflections } from '../strategies/carry.js';
 import { microReflector } from '../strategies/micro-reflector.js';
 import { promptedReflector } from '../strategies/prompted-reflector.js';

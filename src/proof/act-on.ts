@@ -1,7 +1,6 @@
-import { type Lesson, lessonText } from '../core/lesson.js';
+import { inUse, type Lesson, lessonText } from '../core/lesson.js';
 import type { Lift, Proof } from '../core/proof.js';
 import type { Store } from '../core/store.js';
-import { inUse } from '../memory/recall.js';
 import { pointsText } from '../statistics/points.js';
 
 /** In percentage points, such as `+10 (-4 to +23)`. */

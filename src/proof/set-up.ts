@@ -1,9 +1,9 @@
 import { withoutAdvice } from '../core/advice.js';
 import { fingerprint } from '../core/json.js';
+import { unique } from '../core/lists.js';
 import type { Outline, SetUp } from '../core/proof.js';
 import type { Store, TraceHead } from '../core/store.js';
 import type { Trajectory } from '../core/trial.js';
-import { unique } from '../learning/words.js';
 import { redacted } from '../system/redact.js';
 
 type Made = Pick<Trajectory, 'steps' | 'tools' | 'model'>;

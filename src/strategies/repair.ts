@@ -1,4 +1,5 @@
 import { toActor } from '../actors/agent.js';
+import { toContext } from '../core/context.js';
 import {
   type Actor,
   type Context,
@@ -13,7 +14,7 @@ import type { Carry } from '../core/trial-loop.js';
 import { toEvaluator } from '../evaluators/check.js';
 import { carryReflections } from './carry.js';
 import { blamesTheTests, codeOf } from './code-reflector.js';
-import { type Solver, type TrialLimits, toContext, trialsOf } from './repeating.js';
+import { type Solver, type TrialLimits, trialsOf } from './repeating.js';
 
 /** A task whose output is code, and whose check runs tests. */
 export interface ProgrammingTask extends Task {

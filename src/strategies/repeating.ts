@@ -1,9 +1,8 @@
 import { type Agent, toActor } from '../actors/agent.js';
+import { toContext } from '../core/context.js';
 import { UsageError } from '../core/errors.js';
-import type { Emit } from '../core/events.js';
 import type { Actor, Context, Evaluator } from '../core/roles.js';
 import type { Environment } from '../core/scene.js';
-import { toScope } from '../core/scope.js';
 import type { Task } from '../core/trial.js';
 import { type LoopOptions, type Outcome, trialLoop } from '../core/trial-loop.js';
 import { type Check, toEvaluator } from '../evaluators/check.js';
@@ -55,27 +54,6 @@ export function repeating(options: RetryOptions, loop: Pick<LoopOptions, 'carry'
 export function restaged({ actor, environment, repeatEffects }: Omit<RetryOptions, 'evaluator'>): Actor {
   return staged(environment)(effectsOnce(environment !== undefined, repeatEffects)(toActor(actor)));
 }
-
-export function toContext(given: Partial<Context> = {}): Context {
-  const {
-    advice = '',
-    reflections = [],
-    scene = { tools: [] },
-    emit = warnOnly,
-    temperature,
-    lasting,
-  } = given;
-  if (given.oversee)
-    throw new UsageError('`watched` goes inside the loop, as in retry({ actor: watched(actor, options) }).');
-  return { ...toScope({ ...given, emit }), advice, reflections, scene, temperature, lasting };
-}
-
-/** With nobody listening, trouble must still be seen. */
-const warnOnly: Emit = (event) => {
-  if (event.type === 'warning') process.emitWarning(event.message, 'unrepeat');
-  if (event.type === 'item_dropped')
-    process.emitWarning(`Dropped ${event.item}: ${event.reason}`, 'unrepeat');
-};
 
 function wary(evaluator: Evaluator): Evaluator {
   let warned = false;

@@ -1,7 +1,8 @@
+import { toContext } from '../core/context.js';
 import type { Reflector } from '../core/roles.js';
 import { within } from '../core/scope.js';
 import { carryReflections } from './carry.js';
-import { type RetryOptions, repeating, type Solver, toContext, trialsOf } from './repeating.js';
+import { type RetryOptions, repeating, type Solver, trialsOf } from './repeating.js';
 
 /**
  * Retroformer's data gathering (Yao et al., 2023): each later trial retries the first with one reflection of

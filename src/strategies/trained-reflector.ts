@@ -1,8 +1,8 @@
 import type { Message } from '../core/message.js';
 import type { Reflector } from '../core/roles.js';
+import { clipped } from '../core/text.js';
 import type { Reflection, Trial } from '../core/trial.js';
 import { attemptOf, instructionsOf } from '../learning/levels/dossier.js';
-import { clipped } from '../learning/words.js';
 import { askText, orDropped } from '../models/ask.js';
 import { clip, estimateTokens } from '../models/fit.js';
 import { type ModelLike, toModel } from '../models/to-model.js';

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { UnrepeatError } from '../core/errors.js';
 import { fingerprint } from '../core/json.js';
+import { inUse } from '../core/lesson.js';
 import type { Store, StoredTrace } from '../core/store.js';
 import type { Verdict } from '../core/trial.js';
 import { readTaxonomy } from '../learning/taxonomy/index.js';
-import { inUse } from '../memory/recall.js';
 import { exampleOf, type Fitting } from './examples.js';
 import type { Example, Recipe } from './recipe.js';
 import { type Draw, keysOf, type Sides, sidesOf, type TaskExamples } from './sides.js';

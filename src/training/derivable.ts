@@ -1,5 +1,8 @@
+import { leavesOf } from '../core/json.js';
+import { unique } from '../core/lists.js';
+import { mentions } from '../core/text.js';
 import type { Reference } from '../core/trial.js';
-import { leavesOf, mentions, unique, wordsOf } from '../learning/words.js';
+import { wordsOf } from '../learning/words.js';
 
 export interface Grounds {
   /** All that the model reads. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { unique } from '../core/lists.js';
 import type { Model } from '../core/model.js';
 import { type Scope, within } from '../core/scope.js';
-import { unique } from '../learning/words.js';
 import { askFor, orDropped } from '../models/ask.js';
 import { withNote } from '../models/fit.js';
 import { quoted } from '../models/transcript.js';

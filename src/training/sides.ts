@@ -1,7 +1,7 @@
 import { fingerprint } from '../core/json.js';
+import { unique } from '../core/lists.js';
 import type { StoredTrace } from '../core/store.js';
 import { inputKey } from '../experiments/split.js';
-import { unique } from '../learning/words.js';
 import type { Example } from './recipe.js';
 
 export interface TaskExamples {

@@ -1,10 +1,10 @@
 import type { CatalogueEntry } from '../../core/catalogue.js';
 import { canonical } from '../../core/json.js';
+import { unique } from '../../core/lists.js';
 import type { Store } from '../../core/store.js';
 import type { FailureType } from '../../core/taxonomy.js';
 import { type Account, accounts } from '../../learning/taxonomy/accounts.js';
 import { Taxonomy } from '../../learning/taxonomy/taxonomy.js';
-import { unique } from '../../learning/words.js';
 import { entryOf } from './entry.js';
 import { facetTerm } from './terms.js';
 

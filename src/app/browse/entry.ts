@@ -1,8 +1,9 @@
 import type { CatalogueEntry, Listing } from '../../core/catalogue.js';
+import { unique, uniqueBy } from '../../core/lists.js';
 import type { StoredTrace } from '../../core/store.js';
+import { clipped } from '../../core/text.js';
 import { requestOf } from '../../learning/run.js';
 import type { Account } from '../../learning/taxonomy/accounts.js';
-import { clipped, unique, uniqueBy } from '../../learning/words.js';
 import { facetTerm, wordTerms } from './terms.js';
 
 /** The keys of a tally that are about a type. They mean what they do in a census. */

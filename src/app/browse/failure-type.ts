@@ -1,7 +1,7 @@
 import type { Grain } from '../../core/catalogue.js';
+import { uniqueBy } from '../../core/lists.js';
 import type { Store } from '../../core/store.js';
 import { readTaxonomy } from '../../learning/taxonomy/taxonomy.js';
-import { uniqueBy } from '../../learning/words.js';
 import { lessonsFor } from '../show-run.js';
 import { type ListedLesson, listed } from './lessons.js';
 import { countedType, type TypeRow } from './overview.js';

@@ -1,9 +1,9 @@
 import type { Grain, Listing, Tally } from '../../core/catalogue.js';
 import type { Lesson } from '../../core/lesson.js';
+import { inUse } from '../../core/lesson.js';
 import type { Store } from '../../core/store.js';
 import type { FailureType } from '../../core/taxonomy.js';
 import { readTaxonomy } from '../../learning/taxonomy/taxonomy.js';
-import { inUse } from '../../memory/recall.js';
 import { typeKey } from './entry.js';
 import {
   type Outcomes,

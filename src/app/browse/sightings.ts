@@ -1,10 +1,10 @@
 import type { Evidence } from '../../core/lesson.js';
 import { callText } from '../../core/message.js';
 import type { Store } from '../../core/store.js';
+import { clipped } from '../../core/text.js';
 import { requestOf } from '../../learning/run.js';
 import { accounts, type CreditedFault } from '../../learning/taxonomy/accounts.js';
 import { readTaxonomy } from '../../learning/taxonomy/taxonomy.js';
-import { clipped } from '../../learning/words.js';
 
 /** A step of a run, with enough around it to be read alone. */
 export interface Sighting

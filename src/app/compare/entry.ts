@@ -1,6 +1,6 @@
-import type { Models, Problem } from '../../benchmarks/benchmark.js';
+import type { Problem } from '../../benchmarks/benchmark.js';
 import type { Job } from '../../core/job.js';
-import type { Model } from '../../core/model.js';
+import type { Model, Models } from '../../core/model.js';
 import { type Scope, within } from '../../core/scope.js';
 import type { Store } from '../../core/store.js';
 import { conductOf } from '../../core/trial.js';

@@ -1,5 +1,5 @@
-import type { Models } from '../../benchmarks/benchmark.js';
 import { UsageError } from '../../core/errors.js';
+import type { Models } from '../../core/model.js';
 import { recordedComparison } from '../browse/recording.js';
 import { jobModels } from '../job-models.js';
 import type { Outfit, Site } from '../operation.js';

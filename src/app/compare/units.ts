@@ -1,8 +1,7 @@
 import { UnrepeatError } from '../../core/errors.js';
-import { lessonText } from '../../core/lesson.js';
+import { inUse, lessonText } from '../../core/lesson.js';
 import { once } from '../../core/once.js';
 import { type Scope, within } from '../../core/scope.js';
-import { inUse } from '../../memory/recall.js';
 import type { Method } from '../../methods/method.js';
 import { journalKey } from '../../models/journalled.js';
 import { sumAccounts } from '../account.js';

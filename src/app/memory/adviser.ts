@@ -1,11 +1,11 @@
-import { approved } from '../../core/lesson.js';
+import { approved, inUse } from '../../core/lesson.js';
 import { type Scope, toScope } from '../../core/scope.js';
 import type { Adviser } from '../../live/advise.js';
 import { type Impatient, impatient } from '../../live/impatient.js';
 import type { Watcher } from '../../live/watch/attached.js';
 import { exposureOf } from '../../memory/holdout.js';
 import { lessonsOnTool } from '../../memory/on-tool.js';
-import { defaultTokens, inUse, recallLessons } from '../../memory/recall.js';
+import { defaultTokens, recallLessons } from '../../memory/recall.js';
 import { toEmbedder } from '../../models/embedding/index.js';
 import { clip } from '../../models/fit.js';
 import { watching } from '../prove/watch.js';

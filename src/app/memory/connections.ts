@@ -1,8 +1,8 @@
 import { UsageError } from '../../core/errors.js';
 import { lessonText } from '../../core/lesson.js';
 import type { Store } from '../../core/store.js';
+import { clipped } from '../../core/text.js';
 import { quarantined } from '../../learning/quarantine.js';
-import { clipped } from '../../learning/words.js';
 import { openStore } from '../../store/open-store.js';
 import { loadLessons } from '../own-lessons.js';
 import type { MemoryOptions } from './options.js';

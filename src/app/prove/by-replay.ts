@@ -1,7 +1,7 @@
 import { ContextOverflow, UnrepeatError } from '../../core/errors.js';
 import type { Reply } from '../../core/model.js';
 import { type Scope, within } from '../../core/scope.js';
-import { clipped } from '../../learning/words.js';
+import { clipped } from '../../core/text.js';
 import { askJudge } from '../../proof/replay/ask-judge.js';
 import { isJudgeable, judgeStep, type StepVerdict } from '../../proof/replay/judge-step.js';
 import { type Moment, stillNeeded } from '../../proof/replay/moments.js';

@@ -1,6 +1,6 @@
 import { UnrepeatError } from '../../core/errors.js';
+import { unique, uniqueBy } from '../../core/lists.js';
 import type { Scope } from '../../core/scope.js';
-import { unique, uniqueBy } from '../../learning/words.js';
 import type { Moment } from '../../proof/replay/moments.js';
 import type { Outfit, Site } from '../operation.js';
 import { loadWorkload } from '../run/workload.js';

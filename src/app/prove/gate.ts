@@ -1,8 +1,8 @@
 import { fingerprint } from '../../core/json.js';
 import { approved } from '../../core/lesson.js';
+import { uniqueBy } from '../../core/lists.js';
 import { type Scope, toScope } from '../../core/scope.js';
 import type { Store } from '../../core/store.js';
-import { uniqueBy } from '../../learning/words.js';
 import { adviceFrom, recallLessons } from '../../memory/recall.js';
 import { isJudgeable } from '../../proof/replay/judge-step.js';
 import { momentOfFault } from '../../proof/replay/moments.js';

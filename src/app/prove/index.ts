@@ -1,8 +1,8 @@
 import type { Lesson } from '../../core/lesson.js';
+import { inUse } from '../../core/lesson.js';
+import { uniqueBy } from '../../core/lists.js';
 import { type Scope, toScope } from '../../core/scope.js';
 import type { Store } from '../../core/store.js';
-import { uniqueBy } from '../../learning/words.js';
-import { inUse } from '../../memory/recall.js';
 import { isSameModel } from '../../proof/set-up.js';
 import { diagnose } from '../diagnose.js';
 import { expectStore } from '../expect-store.js';

@@ -1,12 +1,13 @@
-import type { Models } from '../../benchmarks/benchmark.js';
 import { UnrepeatError } from '../../core/errors.js';
 import type { Job } from '../../core/job.js';
+import { unique, uniqueBy } from '../../core/lists.js';
+import type { Models } from '../../core/model.js';
 import type { Store } from '../../core/store.js';
+import { clipped } from '../../core/text.js';
 import type { Reference, Task, Trajectory } from '../../core/trial.js';
 import { isWrite } from '../../learning/comparison.js';
 import { findingsIn } from '../../learning/findings-in.js';
 import { ToolSurvey } from '../../learning/tool-guide.js';
-import { clipped, unique, uniqueBy } from '../../learning/words.js';
 import { fitting } from '../../memory/recall.js';
 import { single } from '../../methods/baselines.js';
 import type { Result } from '../../proof/paired.js';

@@ -1,7 +1,7 @@
 import type { Lesson } from '../../core/lesson.js';
+import { unique } from '../../core/lists.js';
 import type { PairedProof, Sides } from '../../core/proof.js';
 import type { Taxonomy } from '../../learning/taxonomy/index.js';
-import { unique } from '../../learning/words.js';
 import { changesIn, gain, type Pair, PairedExperiment } from '../../proof/paired.js';
 import { setUpOf } from '../../proof/set-up.js';
 import { mean } from '../../statistics/paired-interval.js';

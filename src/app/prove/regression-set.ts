@@ -1,9 +1,9 @@
 import { UnrepeatError } from '../../core/errors.js';
+import { uniqueBy } from '../../core/lists.js';
 import type { Scope } from '../../core/scope.js';
 import type { Store } from '../../core/store.js';
 import type { Fault } from '../../core/taxonomy.js';
 import type { Trace } from '../../core/trial.js';
-import { uniqueBy } from '../../learning/words.js';
 import { ownLine } from '../../traces/formats/own.js';
 import { readTraces } from '../../traces/read-traces.js';
 import { find } from '../find.js';

@@ -1,7 +1,7 @@
 import { type LessonStatus, lessonText } from '../../core/lesson.js';
+import { unique } from '../../core/lists.js';
 import type { PairedProof } from '../../core/proof.js';
 import { readTaxonomy } from '../../learning/taxonomy/index.js';
-import { unique } from '../../learning/words.js';
 import { estimateTokens } from '../../models/fit.js';
 import { decisionsOf, PairedExperiment } from '../../proof/paired.js';
 import { isSameModel, latestRuns } from '../../proof/set-up.js';

@@ -1,7 +1,7 @@
 import { approved } from '../../core/lesson.js';
+import { unique } from '../../core/lists.js';
 import type { Store } from '../../core/store.js';
 import { accounts, readTaxonomy } from '../../learning/taxonomy/index.js';
-import { unique } from '../../learning/words.js';
 import { type DatedRun, periodsOf, type Return, returnOf } from '../../proof/periods.js';
 
 export interface TypeTimeline {

@@ -1,10 +1,10 @@
 import { lessonText } from '../../core/lesson.js';
 import type { Store } from '../../core/store.js';
+import { mentions } from '../../core/text.js';
 import type { Proposer } from '../../identity/propose.js';
 import { copiedFrom } from '../../learning/common-text/copied.js';
 import { commonTextIn } from '../../learning/common-text/index.js';
 import { tracesOf } from '../../learning/traces-of.js';
-import { mentions } from '../../learning/words.js';
 
 const reason = "The model's line holds an identifier, a name or a user's own words from a run.";
 const runsRead = 10;

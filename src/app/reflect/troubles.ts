@@ -1,8 +1,8 @@
+import { inUse } from '../../core/lesson.js';
 import type { Store, TraceHead } from '../../core/store.js';
 import { prevailingFaults } from '../../core/taxonomy.js';
 import type { Trouble } from '../../identity/propose.js';
 import { readTaxonomy } from '../../learning/taxonomy/index.js';
-import { inUse } from '../../memory/recall.js';
 
 /** The ids of the failures among the latest runs, oldest first. */
 export async function recentFailures(store: Store, runs: number): Promise<string[]> {

@@ -1,7 +1,7 @@
-import type { Models, Problem } from '../../benchmarks/benchmark.js';
+import type { Problem } from '../../benchmarks/benchmark.js';
 import { openedTask } from '../../benchmarks/opening.js';
 import type { Journal } from '../../core/job.js';
-import type { Model } from '../../core/model.js';
+import type { Model, Models } from '../../core/model.js';
 import { once } from '../../core/once.js';
 import { type Actor, type Evaluator, trajectoryOf } from '../../core/roles.js';
 import { type Scope, within } from '../../core/scope.js';

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
-import type { Benchmark, Models } from '../../benchmarks/benchmark.js';
+import type { Benchmark } from '../../benchmarks/benchmark.js';
 import { benchmarks } from '../../benchmarks/index.js';
 import { UsageError } from '../../core/errors.js';
 import { fingerprint } from '../../core/json.js';
+import type { Models } from '../../core/model.js';
 import { toEvaluator } from '../../evaluators/check.js';
 import { readTable } from '../../system/table.js';
 import { actorNamed, evaluatorNamed } from './named-roles.js';

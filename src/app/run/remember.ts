@@ -1,7 +1,8 @@
 import type { Lesson } from '../../core/lesson.js';
+import { inUse } from '../../core/lesson.js';
 import type { Scope } from '../../core/scope.js';
 import type { Reflection, Task } from '../../core/trial.js';
-import { inUse, type Recalled, recallLessons } from '../../memory/recall.js';
+import { type Recalled, recallLessons } from '../../memory/recall.js';
 import type { LearningPhase, Method, Notebook } from '../../methods/method.js';
 import type { RunSettings } from './settings.js';
 

@@ -1,8 +1,9 @@
 import { toActor } from '../../actors/agent.js';
-import type { Benchmark, Models, Problem, Usual } from '../../benchmarks/benchmark.js';
+import type { Benchmark, Problem, Usual } from '../../benchmarks/benchmark.js';
 import { benchmarks } from '../../benchmarks/index.js';
 import { UnrepeatError, UsageError } from '../../core/errors.js';
 import type { Journal } from '../../core/job.js';
+import type { Models } from '../../core/model.js';
 import type { Actor } from '../../core/roles.js';
 import type { Scope } from '../../core/scope.js';
 import { journalledTools } from '../journalled-tools.js';

@@ -1,9 +1,9 @@
+import { unique } from '../../core/lists.js';
 import type { Diagnosis, Fault } from '../../core/taxonomy.js';
 import type { Trajectory } from '../../core/trial.js';
 import type { Sample } from '../../learning/levels/sample.js';
 import { lastStep } from '../../learning/run.js';
 import { tracesOf } from '../../learning/traces-of.js';
-import { unique } from '../../learning/words.js';
 import { basisOf, by, diagnosesOf, type Workshop } from './workshop.js';
 
 /** Gives runs the decisive type of a like run that the model read. Where code is sure of a fault, it adds none. */

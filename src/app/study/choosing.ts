@@ -1,10 +1,11 @@
+import { unique } from '../../core/lists.js';
 import type { StoredTrace } from '../../core/store.js';
 import type { Diagnosis } from '../../core/taxonomy.js';
+import { clipped } from '../../core/text.js';
 import { diverse, vectorsOf } from '../../learning/grouping/index.js';
 import { type Failure, type Sample, sampleOf } from '../../learning/levels/sample.js';
 import { requestOf } from '../../learning/run.js';
 import { readTaxonomy } from '../../learning/taxonomy/index.js';
-import { clipped, unique } from '../../learning/words.js';
 import { basisOf, by, diagnosesOf, type Workshop } from './workshop.js';
 
 export interface Chosen extends Pick<Sample, 'carry'> {

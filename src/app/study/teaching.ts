@@ -1,4 +1,6 @@
 import type { LessonDraft } from '../../core/lesson.js';
+import { inUse } from '../../core/lesson.js';
+import { unique, uniqueBy } from '../../core/lists.js';
 import { within } from '../../core/scope.js';
 import { type Diagnosis, prevailingFaults } from '../../core/taxonomy.js';
 import { copiedFrom } from '../../learning/common-text/copied.js';
@@ -8,8 +10,6 @@ import { finalReflection, isWorkedOut, levelsOf, merge } from '../../learning/le
 import { screened } from '../../learning/levels/screen.js';
 import { readTaxonomy } from '../../learning/taxonomy/index.js';
 import { tracesOf } from '../../learning/traces-of.js';
-import { unique, uniqueBy } from '../../learning/words.js';
-import { inUse } from '../../memory/recall.js';
 import { orDropped } from '../../models/ask.js';
 import { by, diagnosesOf, type Workshop } from './workshop.js';
 

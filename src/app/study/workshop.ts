@@ -1,6 +1,5 @@
-import type { Models } from '../../benchmarks/benchmark.js';
 import { fingerprint } from '../../core/json.js';
-import type { Embedder } from '../../core/model.js';
+import type { Embedder, Models } from '../../core/model.js';
 import type { Scope } from '../../core/scope.js';
 import type { Store, StoredTrace } from '../../core/store.js';
 import type { Diagnosis } from '../../core/taxonomy.js';

@@ -1,6 +1,6 @@
 import type { Job } from '../../core/job.js';
+import { unique } from '../../core/lists.js';
 import { type Scope, within } from '../../core/scope.js';
-import { unique } from '../../learning/words.js';
 import { estimateTokens } from '../../models/fit.js';
 import { localModel } from '../../models/local/index.js';
 import type { DataSet } from '../../training/data-set.js';

@@ -1,10 +1,11 @@
+import type { Models } from '../../core/model.js';
 import type { Evaluator } from '../../core/roles.js';
 import type { Scope } from '../../core/scope.js';
 import type { Verdict } from '../../core/trial.js';
 import { clip } from '../../models/fit.js';
 import type { Execution } from '../../sandbox/sandbox.js';
 import type { ProgrammingTask } from '../../strategies/repair.js';
-import type { Models, Problem } from '../benchmark.js';
+import type { Problem } from '../benchmark.js';
 import { codeIn } from './extract.js';
 import type { Language } from './language.js';
 import { type Assignment, frozenSuite } from './self-tests.js';

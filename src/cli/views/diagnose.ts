@@ -1,6 +1,6 @@
 import type { DecisiveFault } from '../../app/decisive-faults.js';
 import type { ModelWork } from '../../app/learn-report.js';
-import { clipped } from '../../learning/words.js';
+import { clipped } from '../../core/text.js';
 import type { Skipped } from '../../traces/format.js';
 import { unread } from './learn.js';
 import { modelWork } from './model-work.js';

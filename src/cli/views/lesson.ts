@@ -1,7 +1,7 @@
 import type { ShownProof } from '../../app/prove/proofs.js';
 import type { ShownLesson } from '../../app/show.js';
 import { type Lesson, lessonText } from '../../core/lesson.js';
-import { clipped } from '../../learning/words.js';
+import { clipped } from '../../core/text.js';
 import { liftText } from '../../proof/act-on.js';
 import { commandLines, type Page, paragraphs } from './page.js';
 import { proofLine } from './proof.js';

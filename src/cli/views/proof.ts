@@ -1,7 +1,7 @@
 import type { LiveEffects } from '../../app/prove/effects.js';
 import type { ShownProof } from '../../app/prove/proofs.js';
 import type { Proof } from '../../core/proof.js';
-import { clipped } from '../../learning/words.js';
+import { clipped } from '../../core/text.js';
 import { liftText } from '../../proof/act-on.js';
 import type { Effect } from '../../proof/live/review.js';
 import { wholePoints } from '../../statistics/points.js';

@@ -1,7 +1,7 @@
 import type { GateReport } from '../../app/prove/gate.js';
 import type { ProveReport, Relapse, Tested } from '../../app/prove/report.js';
 import type { Changes } from '../../core/proof.js';
-import { clipped } from '../../learning/words.js';
+import { clipped } from '../../core/text.js';
 import { liftText } from '../../proof/act-on.js';
 import { wholePoints } from '../../statistics/points.js';
 import { accountView } from './account.js';

@@ -1,7 +1,7 @@
 import type { ShownRun } from '../../app/show-run.js';
 import { callText } from '../../core/message.js';
+import { clipped } from '../../core/text.js';
 import type { Step } from '../../core/trial.js';
-import { clipped } from '../../learning/words.js';
 import { rowsOf } from './page.js';
 import { creditOf } from './runs.js';
 import { counted } from './text.js';

@@ -1,7 +1,7 @@
 import type { ShownType } from '../../app/show.js';
 import type { Change, TaxonomyList } from '../../app/taxonomy.js';
 import type { FailureType } from '../../core/taxonomy.js';
-import { clipped } from '../../learning/words.js';
+import { clipped } from '../../core/text.js';
 import { lessonEntry } from './lesson.js';
 import { commandLines, type Page, paragraphs } from './page.js';
 import { creditOf, runName, shortId, showCommand } from './runs.js';

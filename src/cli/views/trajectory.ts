@@ -1,6 +1,6 @@
 import type { ShownRun } from '../../app/show-run.js';
 import { callText } from '../../core/message.js';
-import { clipped } from '../../learning/words.js';
+import { clipped } from '../../core/text.js';
 import { besideRows } from './beside.js';
 import { lessonEntry } from './lesson.js';
 import { paragraphs } from './page.js';

@@ -1,6 +1,7 @@
+import { leavesOf } from '../../core/json.js';
 import { callText } from '../../core/message.js';
 import type { Trace } from '../../core/trial.js';
-import { leavesOf, stemOf } from '../words.js';
+import { stemOf } from '../words.js';
 import type { CommonText } from './index.js';
 import { lexicon } from './lexicon.js';
 import { tokensIn } from './names.js';

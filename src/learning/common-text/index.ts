@@ -1,5 +1,5 @@
+import { uniqueBy } from '../../core/lists.js';
 import type { Store, StoredTrace } from '../../core/store.js';
-import { uniqueBy } from '../words.js';
 import { adjoining, tokensIn } from './names.js';
 import { ownWordsOf } from './own-words.js';
 import { type RunText, runTextOf } from './run-text.js';

@@ -1,4 +1,4 @@
-import { unique } from '../words.js';
+import { unique } from '../../core/lists.js';
 import { formsOf } from './lexicon.js';
 import { remembered } from './remembered.js';
 import type { RunText } from './run-text.js';

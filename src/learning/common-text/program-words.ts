@@ -1,6 +1,6 @@
 import { isObject, type Json } from '../../core/json.js';
+import { unique } from '../../core/lists.js';
 import { argumentsOf, type Call } from '../actions.js';
-import { unique } from '../words.js';
 import { lexicon } from './lexicon.js';
 import { split } from './split.js';
 import { keysOf, type Token } from './token.js';

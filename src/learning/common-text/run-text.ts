@@ -1,8 +1,8 @@
+import { unique } from '../../core/lists.js';
 import type { StoredTrace } from '../../core/store.js';
 import type { Trajectory } from '../../core/trial.js';
 import { actionsOf } from '../actions.js';
 import { requestOf } from '../run.js';
-import { unique } from '../words.js';
 import { isForeignText, type Neighbours, neighboursIn } from './foreign.js';
 import { lexicon } from './lexicon.js';
 import { tokensIn } from './names.js';

@@ -1,6 +1,6 @@
+import { unique } from '../../core/lists.js';
 import { between, seededRandom } from '../../core/random.js';
 import { seedAt } from '../../core/scope.js';
-import { unique } from '../words.js';
 import { replaced, type Token } from './token.js';
 
 const names = 'robin ashby dana corwin jules tolland noor whitlock sasha everly'.split(' ');

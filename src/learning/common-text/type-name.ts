@@ -1,5 +1,5 @@
+import { clipped } from '../../core/text.js';
 import type { FindingType } from '../detector.js';
-import { clipped } from '../words.js';
 import type { CommonText } from './index.js';
 import { split } from './split.js';
 import { leftOut, type Token } from './token.js';

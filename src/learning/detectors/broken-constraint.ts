@@ -1,6 +1,6 @@
+import { clipped } from '../../core/text.js';
 import { type Detector, findingType } from '../detector.js';
 import { lastStep } from '../run.js';
-import { clipped } from '../words.js';
 
 /**
  * A type for each named constraint that the check found broken. Where the run's calls can be compared with

@@ -1,6 +1,6 @@
+import { clipped } from '../../core/text.js';
 import { type Detector, type FindingType, findingType } from '../detector.js';
 import { executionsIn } from '../executions.js';
-import { clipped } from '../words.js';
 import { isOutage } from './outage.js';
 
 const undefinedName = findingType(

@@ -1,7 +1,7 @@
+import { leavesOf } from '../../core/json.js';
 import { type Detector, findingType } from '../detector.js';
 import { lastStep } from '../run.js';
 import { runsCode } from '../tool-guide.js';
-import { leavesOf } from '../words.js';
 
 const type = findingType({
   kind: 'failing-tests',

@@ -1,7 +1,9 @@
+import { leavesOf } from '../../core/json.js';
+import { unique } from '../../core/lists.js';
 import { type Action, argumentsOf } from '../actions.js';
 import { type Detector, findingType } from '../detector.js';
 import type { Run } from '../run.js';
-import { leavesOf, unique, wordsOf } from '../words.js';
+import { wordsOf } from '../words.js';
 
 const identifying = new Set(['id', 'ids', 'uuid', 'key', 'reference', 'number']);
 

@@ -1,6 +1,6 @@
+import { clipped } from '../../core/text.js';
 import { acceptedAfter } from '../actions.js';
 import { type Detector, findingType } from '../detector.js';
-import { clipped } from '../words.js';
 
 const signs = [
   /\b(?:timed out|gateway time-?out|deadline exceeded|rate.?limit|too many requests|overloaded)/i,

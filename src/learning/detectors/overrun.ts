@@ -1,10 +1,11 @@
+import { leavesOf } from '../../core/json.js';
+import { mentions } from '../../core/text.js';
 import type { Action } from '../actions.js';
 import { isWrite } from '../comparison.js';
 import { type Detector, findingType } from '../detector.js';
 import { countWhile, named, oncePer } from '../lookups.js';
 import { type Run, saidBefore } from '../run.js';
 import { firstSpokenOf } from '../spoken-of.js';
-import { leavesOf, mentions } from '../words.js';
 
 const type = findingType({
   kind: 'overrun',

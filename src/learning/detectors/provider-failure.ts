@@ -1,5 +1,5 @@
+import { clipped } from '../../core/text.js';
 import { type Detector, findingType } from '../detector.js';
-import { clipped } from '../words.js';
 import { isOutage } from './outage.js';
 
 const type = findingType({

@@ -1,9 +1,10 @@
+import { leavesOf } from '../../core/json.js';
+import { uniqueBy } from '../../core/lists.js';
 import { acceptedPlaces, type Call } from '../actions.js';
 import { isWrite } from '../comparison.js';
 import { type Detector, findingType } from '../detector.js';
 import { named } from '../lookups.js';
 import { sourceOf } from '../run.js';
-import { leavesOf, uniqueBy } from '../words.js';
 
 export function shareValue(a: Call, b: Call): boolean {
   const values = new Set(leavesOf(b.arguments));

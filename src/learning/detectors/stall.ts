@@ -1,6 +1,6 @@
+import { clipped } from '../../core/text.js';
 import { contributions } from '../conclusion.js';
 import { type Detector, findingType } from '../detector.js';
-import { clipped } from '../words.js';
 
 const type = findingType({
   kind: 'stall',

@@ -1,3 +1,6 @@
+import { leavesOf } from '../../core/json.js';
+import { best } from '../../core/lists.js';
+import { clipped, mentions, shown } from '../../core/text.js';
 import { type Action, accepted, acceptedAfter, argumentOf, type Call, callKey } from '../actions.js';
 import { wrongArguments } from '../comparison.js';
 import { type Detector, findingType } from '../detector.js';
@@ -5,7 +8,7 @@ import { errorTemplate } from '../error-template.js';
 import { countWhile, groupedBy, oncePer } from '../lookups.js';
 import { candidatesFor } from '../pairing.js';
 import type { Answer, Run } from '../run.js';
-import { best, clipped, leavesOf, mentions, shown, wordsOf } from '../words.js';
+import { wordsOf } from '../words.js';
 import { lacksPermission } from './no-permission.js';
 import { isOutage } from './outage.js';
 import { isOverrun } from './overrun.js';

@@ -1,7 +1,7 @@
+import { clipped } from '../../core/text.js';
 import { contributions } from '../conclusion.js';
 import { type Detector, findingType } from '../detector.js';
 import { executionsIn } from '../executions.js';
-import { clipped } from '../words.js';
 
 const type = findingType({
   kind: 'unbacked-source',

@@ -1,10 +1,10 @@
+import { unique } from '../../core/lists.js';
 import { type Action, type Call, callKey } from '../actions.js';
 import { isWrite } from '../comparison.js';
 import { type Detector, type FindingType, findingType } from '../detector.js';
 import { named, oncePer } from '../lookups.js';
 import { type Run, sourceOf } from '../run.js';
 import { soundsLikeRead } from '../tool-guide.js';
-import { unique } from '../words.js';
 import { isOverrun } from './overrun.js';
 
 /** A write that the task did not need: one that the tool accepted, or one tried in place of another. */

@@ -1,7 +1,7 @@
+import { unique } from '../../core/lists.js';
 import type { Step } from '../../core/trial.js';
 import { type Detector, findingType } from '../detector.js';
 import type { Run } from '../run.js';
-import { unique } from '../words.js';
 
 const type = findingType({
   kind: 'user-left',

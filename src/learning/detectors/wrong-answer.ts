@@ -1,7 +1,7 @@
+import { shown } from '../../core/text.js';
 import { conclusionOf, originOfConclusion } from '../conclusion.js';
 import { type Detector, findingType } from '../detector.js';
 import { lastStep } from '../run.js';
-import { shown } from '../words.js';
 
 const unsaid = findingType({
   kind: 'unsaid-fact',

@@ -1,8 +1,8 @@
+import { shown } from '../../core/text.js';
 import { argumentOf } from '../actions.js';
 import { type Detector, findingType } from '../detector.js';
 import { firstDifference, pathText } from '../differences.js';
 import { sourceOf } from '../run.js';
-import { shown } from '../words.js';
 import { namedIn } from './tool-error.js';
 
 /** A needed write with a wrong argument. In a rejected one, the argument that the error names is left to it. */

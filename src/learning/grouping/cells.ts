@@ -1,5 +1,5 @@
+import { best } from '../../core/lists.js';
 import { seededRandom } from '../../core/random.js';
-import { best } from '../words.js';
 import { meanOf, similarity } from './similarity.js';
 
 /** A distinct vector, and every index at which the list holds it. */

@@ -1,4 +1,4 @@
-import { best } from '../words.js';
+import { best } from '../../core/lists.js';
 import { type Cell, cellsOf, type Point } from './cells.js';
 import { nearest, similarity } from './similarity.js';
 

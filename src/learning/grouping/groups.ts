@@ -1,4 +1,4 @@
-import { best } from '../words.js';
+import { best } from '../../core/lists.js';
 import { type Cell, cellsOf } from './cells.js';
 import { merged } from './merge.js';
 import { similarity } from './similarity.js';

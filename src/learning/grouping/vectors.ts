@@ -1,6 +1,6 @@
+import { unique } from '../../core/lists.js';
 import type { Embedder } from '../../core/model.js';
 import type { Scope } from '../../core/scope.js';
-import { unique } from '../words.js';
 import { wordVector } from './word-vector.js';
 
 /**

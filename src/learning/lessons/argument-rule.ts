@@ -1,7 +1,8 @@
-import { isObject, type Json } from '../../core/json.js';
+import { isObject, type Json, leavesOf } from '../../core/json.js';
+import { best, uniqueBy } from '../../core/lists.js';
+import { mentions } from '../../core/text.js';
 import { argumentOf, type Call } from '../actions.js';
 import { firstDifference, own, pathText } from '../differences.js';
-import { best, leavesOf, mentions, uniqueBy } from '../words.js';
 import { toolCues } from './cues.js';
 import { type Case, callsTo, type Insight, isBrief, type Material, type Solved, usual } from './material.js';
 import { valueRule } from './values/index.js';

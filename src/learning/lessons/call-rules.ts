@@ -1,5 +1,8 @@
+import { leavesOf } from '../../core/json.js';
+import { unique, uniqueBy } from '../../core/lists.js';
+import { mentions } from '../../core/text.js';
 import { speaksOf } from '../spoken-of.js';
-import { leavesOf, mentions, stemOf, unique, uniqueBy, wordsOf } from '../words.js';
+import { stemOf, wordsOf } from '../words.js';
 import { conditionFor } from './condition.js';
 import {
   callsTo,

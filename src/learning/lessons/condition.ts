@@ -1,4 +1,6 @@
-import { best, isCommon, mentions, unique, wordsOf } from '../words.js';
+import { best, unique } from '../../core/lists.js';
+import { mentions } from '../../core/text.js';
+import { isCommon, wordsOf } from '../words.js';
 import { listed, share } from './material.js';
 import { quantitiesIn, quantityText } from './quantities.js';
 

@@ -1,7 +1,9 @@
+import { unique, uniqueBy } from '../../core/lists.js';
+import { mentions } from '../../core/text.js';
 import type { CommonText } from '../common-text/index.js';
 import { tokensIn } from '../common-text/names.js';
 import { isIdentifying } from '../common-text/token.js';
-import { mentions, stemOf, unique, uniqueBy } from '../words.js';
+import { stemOf } from '../words.js';
 import { phrasesOf } from './condition.js';
 import { callsTo, type Insight, type Material, type Solved, share } from './material.js';
 

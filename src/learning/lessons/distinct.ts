@@ -1,7 +1,7 @@
 import type { LessonDraft } from '../../core/lesson.js';
+import { unique } from '../../core/lists.js';
 import type { FindingType } from '../detector.js';
 import type { TypeTally } from '../tally.js';
-import { unique } from '../words.js';
 import type { Written } from './write-lesson.js';
 
 export interface Distinct {

@@ -1,7 +1,7 @@
+import { clipped, mentions } from '../../core/text.js';
 import { commonWording } from '../common-text/wording.js';
 import { errorTemplate } from '../error-template.js';
 import { isHostile } from '../quarantine.js';
-import { clipped, mentions } from '../words.js';
 import type { Material } from './material.js';
 
 /**

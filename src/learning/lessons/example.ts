@@ -1,8 +1,10 @@
+import { leavesOf } from '../../core/json.js';
 import { callText } from '../../core/message.js';
+import { mentions } from '../../core/text.js';
 import type { CommonText } from '../common-text/index.js';
 import { split } from '../common-text/split.js';
 import { jsonText, keysOf, type Token } from '../common-text/token.js';
-import { leavesOf, mentions, wordsOf } from '../words.js';
+import { wordsOf } from '../words.js';
 import { gistOfRequest } from './gist-of-request.js';
 import type { Insight, Material, Solved } from './material.js';
 import { disguised, followsFrom } from './stand-ins.js';

@@ -1,6 +1,8 @@
+import { leavesOf } from '../../core/json.js';
+import { mentions } from '../../core/text.js';
 import { split } from '../common-text/split.js';
 import { bare, type Token } from '../common-text/token.js';
-import { leavesOf, mentions, stemOf, stemsOf } from '../words.js';
+import { stemOf, stemsOf } from '../words.js';
 import type { Solved } from './material.js';
 import { followsFrom } from './stand-ins.js';
 

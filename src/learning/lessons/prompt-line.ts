@@ -1,5 +1,7 @@
+import { best } from '../../core/lists.js';
+import { clipped } from '../../core/text.js';
 import { withoutOpeningMarks } from '../marks.js';
-import { best, clipped, stemOf, wordsOf } from '../words.js';
+import { stemOf, wordsOf } from '../words.js';
 import { type Case, type Explainer, type Material, most } from './material.js';
 
 const restriction = /\b(?:only|cannot|can't|never|must not|not allowed|unless|otherwise|do not)\b/gi;

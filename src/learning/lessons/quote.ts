@@ -1,7 +1,8 @@
 import type { LessonDraft } from '../../core/lesson.js';
+import { mentions } from '../../core/text.js';
 import { withoutClosingMarks } from '../marks.js';
 import { speaksOf } from '../spoken-of.js';
-import { mentions, stemOf, wordsOf } from '../words.js';
+import { stemOf, wordsOf } from '../words.js';
 import type { Insight, Material } from './material.js';
 import { promptLines } from './prompt-line.js';
 

@@ -1,5 +1,5 @@
 import { fingerprint } from '../../core/json.js';
-import { escaped } from '../words.js';
+import { escaped } from '../../core/text.js';
 import type { Disguise } from './material.js';
 import { numeral, tidy } from './quantities.js';
 import { unitFactors } from './values/arithmetic.js';

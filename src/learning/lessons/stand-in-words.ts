@@ -1,7 +1,7 @@
+import { unique } from '../../core/lists.js';
 import { split } from '../common-text/split.js';
 import { inCaseOf, madeUpNames, ofSameShape } from '../common-text/stand-in.js';
 import { leftOut, replaced, type Token } from '../common-text/token.js';
-import { unique } from '../words.js';
 import type { Disguise } from './material.js';
 
 const madeUpWords = ['widget', 'gadget', 'gizmo', 'trinket'];

@@ -1,5 +1,4 @@
-import { isObject, type Json } from '../../core/json.js';
-import { leavesOf } from '../words.js';
+import { isObject, type Json, leavesOf } from '../../core/json.js';
 import type { Disguise, Solved } from './material.js';
 import { layoutsOf, type Moment, momentsIn, readingsOf, render } from './moments.js';
 import { isRescaled, numberSwapper } from './stand-in-numbers.js';

@@ -1,4 +1,4 @@
-import { uniqueBy } from '../words.js';
+import { uniqueBy } from '../../core/lists.js';
 import { errorWords } from './error-words.js';
 import { type Case, callsTo, type Explainer, type Solved, usual, wrongIn } from './material.js';
 import { promptLines } from './prompt-line.js';

@@ -1,5 +1,7 @@
+import { leavesOf } from '../../core/json.js';
+import { unique, uniqueBy } from '../../core/lists.js';
+import { mentions } from '../../core/text.js';
 import { speaksOf } from '../spoken-of.js';
-import { leavesOf, mentions, unique, uniqueBy } from '../words.js';
 import { conditionFor, telltales } from './condition.js';
 import { toolCues } from './cues.js';
 import {

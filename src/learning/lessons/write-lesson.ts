@@ -1,7 +1,7 @@
 import type { LessonDraft } from '../../core/lesson.js';
+import { unique } from '../../core/lists.js';
 import type { Token } from '../common-text/token.js';
 import { namedIn } from '../detectors/tool-error.js';
-import { unique } from '../words.js';
 import { argumentRule } from './argument-rule.js';
 import { companion, prerequisite, skippedCall } from './call-rules.js';
 import { cuesFor } from './cues.js';

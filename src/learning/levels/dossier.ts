@@ -3,10 +3,10 @@ import { callText, type Message } from '../../core/message.js';
 import type { Model } from '../../core/model.js';
 import type { Scope } from '../../core/scope.js';
 import type { Fault } from '../../core/taxonomy.js';
+import { clipped } from '../../core/text.js';
 import type { Reference, Trajectory, Verdict } from '../../core/trial.js';
 import { clip } from '../../models/fit.js';
 import { quoted, transcript } from '../../models/transcript.js';
-import { clipped } from '../words.js';
 import { demonstration } from './demonstration.js';
 import { imagesNear, whereSeen } from './images.js';
 

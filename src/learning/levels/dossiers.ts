@@ -1,9 +1,11 @@
+import { leavesOf } from '../../core/json.js';
+import { uniqueBy } from '../../core/lists.js';
 import type { StoredTrace } from '../../core/store.js';
 import type { Fault } from '../../core/taxonomy.js';
+import { mentions } from '../../core/text.js';
 import type { Detector } from '../detector.js';
 import { examine } from '../examine.js';
 import type { ToolGuide } from '../tool-guide.js';
-import { leavesOf, mentions, uniqueBy } from '../words.js';
 import type { Dossier } from './dossier.js';
 
 export interface Dossiers {

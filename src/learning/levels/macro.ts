@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { type Lesson, type LessonDraft, lessonText } from '../../core/lesson.js';
+import { unique } from '../../core/lists.js';
 import type { Model } from '../../core/model.js';
 import type { Scope } from '../../core/scope.js';
 import type { StoredTrace } from '../../core/store.js';
 import type { FailureType, Fault } from '../../core/taxonomy.js';
+import { clipped, mentions } from '../../core/text.js';
 import { askFor } from '../../models/ask.js';
 import { quoted } from '../../models/transcript.js';
-import { clipped, mentions, unique } from '../words.js';
 import { attemptOf, instructionsOf, reviewer, room, systemPromptOf } from './dossier.js';
 
 /** A failure type, with failures of it from different tasks. */

@@ -1,4 +1,5 @@
 import { type Lesson, lessonText } from '../../core/lesson.js';
+import { uniqueBy } from '../../core/lists.js';
 import { callText } from '../../core/message.js';
 import type { Model } from '../../core/model.js';
 import type { Scope } from '../../core/scope.js';
@@ -8,7 +9,7 @@ import { askText } from '../../models/ask.js';
 import { clip } from '../../models/fit.js';
 import { quoted } from '../../models/transcript.js';
 import type { Taxonomy } from '../taxonomy/index.js';
-import { isCommon, stemOf, uniqueBy, wordsOf } from '../words.js';
+import { isCommon, stemOf, wordsOf } from '../words.js';
 import { reviewer, room } from './dossier.js';
 
 /** What the three levels have said of one trajectory. */

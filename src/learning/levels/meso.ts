@@ -1,12 +1,14 @@
 import { z } from 'zod';
+import { unique, uniqueBy } from '../../core/lists.js';
 import type { Model } from '../../core/model.js';
 import type { Scope } from '../../core/scope.js';
 import type { FailureType, Fault } from '../../core/taxonomy.js';
+import { clipped } from '../../core/text.js';
 import type { Trace } from '../../core/trial.js';
 import { askFor } from '../../models/ask.js';
 import { estimateTokens } from '../../models/fit.js';
 import { quoted } from '../../models/transcript.js';
-import { clipped, stemsOf, unique, uniqueBy } from '../words.js';
+import { stemsOf } from '../words.js';
 import { about, attemptOf, type Dossier, room } from './dossier.js';
 
 export type Wording = Pick<FailureType, 'name' | 'definition'>;

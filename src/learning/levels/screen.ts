@@ -1,11 +1,14 @@
+import { leavesOf } from '../../core/json.js';
 import { type LessonDraft, lessonText } from '../../core/lesson.js';
+import { unique } from '../../core/lists.js';
 import type { StoredTrace } from '../../core/store.js';
+import { mentions } from '../../core/text.js';
 import { copiedFrom, readableIn } from '../common-text/copied.js';
 import type { CommonText } from '../common-text/index.js';
 import { withStandIns } from '../common-text/stand-in.js';
 import { leftOut } from '../common-text/token.js';
 import { quarantined } from '../quarantine.js';
-import { leavesOf, mentions, stemOf, stemsOf, unique } from '../words.js';
+import { stemOf, stemsOf } from '../words.js';
 import { systemPromptOf } from './dossier.js';
 
 export interface Surroundings {

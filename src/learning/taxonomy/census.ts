@@ -1,8 +1,8 @@
+import { uniqueBy } from '../../core/lists.js';
 import type { Store, TraceHead } from '../../core/store.js';
 import type { Diagnosis } from '../../core/taxonomy.js';
 import type { Sighting } from '../tally.js';
 import { noOutcomes, type Outcomes } from '../weighing.js';
-import { uniqueBy } from '../words.js';
 import { type Account, accounts, type CreditedFault } from './accounts.js';
 import { Slices, type Slicing } from './slices.js';
 import { readTaxonomy, type Taxonomy } from './taxonomy.js';

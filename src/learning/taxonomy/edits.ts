@@ -1,6 +1,6 @@
 import { UsageError } from '../../core/errors.js';
+import { unique, uniqueBy } from '../../core/lists.js';
 import type { FailureType, Revision } from '../../core/taxonomy.js';
-import { unique, uniqueBy } from '../words.js';
 import { findType } from './find.js';
 import { nameKey, nearDuplicate } from './likeness.js';
 import { newType, type Proposal } from './propose.js';

@@ -1,6 +1,6 @@
 import { UsageError } from '../../core/errors.js';
 import type { FailureType } from '../../core/taxonomy.js';
-import { clipped } from '../words.js';
+import { clipped } from '../../core/text.js';
 import { nameKey } from './likeness.js';
 import { Taxonomy } from './taxonomy.js';
 

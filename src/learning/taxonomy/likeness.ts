@@ -1,5 +1,6 @@
+import { best } from '../../core/lists.js';
 import type { FailureType } from '../../core/taxonomy.js';
-import { best, isCommon, stemOf, wordsOf } from '../words.js';
+import { isCommon, stemOf, wordsOf } from '../words.js';
 
 export type Wording = Pick<FailureType, 'name' | 'definition' | 'formerNames'>;
 

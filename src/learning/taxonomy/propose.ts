@@ -1,8 +1,8 @@
 import { fingerprint } from '../../core/json.js';
 import type { Store } from '../../core/store.js';
 import type { FailureType } from '../../core/taxonomy.js';
+import { clipped } from '../../core/text.js';
 import { redacted } from '../../system/redact.js';
-import { clipped } from '../words.js';
 import { nameKey, nearDuplicate } from './likeness.js';
 import { Taxonomy } from './taxonomy.js';
 

@@ -1,5 +1,5 @@
+import { unique } from '../../core/lists.js';
 import type { TraceHead } from '../../core/store.js';
-import { unique } from '../words.js';
 
 /** Which runs to set against the others. Give `since` or `by`. */
 export interface Slicing {

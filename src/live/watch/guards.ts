@@ -3,8 +3,8 @@ import type { Intervention } from '../../core/intervention.js';
 import { type Exposure, type Lesson, lessonText } from '../../core/lesson.js';
 import { callText } from '../../core/message.js';
 import { untilAborted } from '../../core/scope.js';
+import { clipped } from '../../core/text.js';
 import { type Call, isSame } from '../../learning/actions.js';
-import { clipped } from '../../learning/words.js';
 import type { Moment } from './moment.js';
 import { isSameName, mayName } from './tool-names.js';
 

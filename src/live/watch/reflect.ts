@@ -1,10 +1,10 @@
+import { toContext } from '../../core/context.js';
 import { UnusableReply } from '../../core/errors.js';
 import type { Intervention } from '../../core/intervention.js';
 import { type Scope, toScope, within } from '../../core/scope.js';
 import { errorIn } from '../../learning/error-in.js';
 import { isHostile, objectionTo } from '../../learning/quarantine.js';
 import { clip } from '../../models/fit.js';
-import { toContext } from '../../strategies/repeating.js';
 import { meanings } from './live-reflector.js';
 import type { Moment } from './moment.js';
 import type { Watch } from './options.js';

@@ -1,10 +1,10 @@
 import { withoutAdvice } from '../../core/advice.js';
 import { callText } from '../../core/message.js';
 import type { Scope } from '../../core/scope.js';
+import { clipped } from '../../core/text.js';
 import type { Step } from '../../core/trial.js';
 import { actionsOf, isSame } from '../../learning/actions.js';
 import { errorIn } from '../../learning/error-in.js';
-import { clipped } from '../../learning/words.js';
 
 /** Says when to reflect. One serves many conversations. */
 export interface Trigger {

@@ -1,6 +1,6 @@
 import { UsageError } from '../../core/errors.js';
 import { type Scope, toScope, within } from '../../core/scope.js';
-import { clipped } from '../../learning/words.js';
+import { clipped } from '../../core/text.js';
 import { type ModelLike, toModel } from '../../models/to-model.js';
 import { asking } from './policy.js';
 import { callIn, firstProgram } from './program.js';

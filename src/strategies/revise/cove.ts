@@ -1,9 +1,9 @@
 import { withExample } from '../../actors/worked-example.js';
+import { unique } from '../../core/lists.js';
 import type { Model } from '../../core/model.js';
 import { type Scope, within } from '../../core/scope.js';
 import type { Task } from '../../core/trial.js';
 import { itemText } from '../../learning/marks.js';
-import { unique } from '../../learning/words.js';
 import { askText, orDropped } from '../../models/ask.js';
 import { clip } from '../../models/fit.js';
 import { type ModelLike, toModel } from '../../models/to-model.js';

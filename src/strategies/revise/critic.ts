@@ -1,11 +1,12 @@
 import { react } from '../../actors/react.js';
+import { toContext } from '../../core/context.js';
 import { callText } from '../../core/message.js';
 import type { Context } from '../../core/roles.js';
 import { type Tool, withTools } from '../../core/scene.js';
 import { actionsOf } from '../../learning/actions.js';
 import { clip } from '../../models/fit.js';
 import { type ModelLike, toModel } from '../../models/to-model.js';
-import { type Solver, toContext } from '../repeating.js';
+import type { Solver } from '../repeating.js';
 import { staged } from '../staged.js';
 import {
   type Critic,

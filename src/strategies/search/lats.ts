@@ -1,13 +1,13 @@
 import { toActor } from '../../actors/agent.js';
 import { UsageError } from '../../core/errors.js';
 import { canonical } from '../../core/json.js';
+import { best } from '../../core/lists.js';
 import { callText } from '../../core/message.js';
 import type { Model, Reply } from '../../core/model.js';
 import type { Actor, Context, Evaluator } from '../../core/roles.js';
 import { within } from '../../core/scope.js';
 import { numbered, type Task } from '../../core/trial.js';
 import { toEvaluator } from '../../evaluators/check.js';
-import { best } from '../../learning/words.js';
 import { clip } from '../../models/fit.js';
 import { withoutReasoning } from '../../models/reasoning.js';
 import { type ModelLike, toModel } from '../../models/to-model.js';

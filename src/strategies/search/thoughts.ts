@@ -1,7 +1,7 @@
+import { unique } from '../../core/lists.js';
 import type { Model, Reply } from '../../core/model.js';
 import { type Scope, within } from '../../core/scope.js';
 import { itemText } from '../../learning/marks.js';
-import { unique } from '../../learning/words.js';
 import { clip, sum } from '../../models/fit.js';
 import { withoutReasoning } from '../../models/reasoning.js';
 import { quoted } from '../../models/transcript.js';

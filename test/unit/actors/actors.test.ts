@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { toAttempt } from '../../../src/actors/agent.js';
 import { finalAnswer } from '../../../src/actors/chain-of-thought.js';
 import { withoutAdvice } from '../../../src/core/advice.js';
+import { toContext } from '../../../src/core/context.js';
 import {
   chainOfThought,
   direct,
@@ -12,7 +13,6 @@ import {
   textActions,
 } from '../../../src/index.js';
 import { requestTokens } from '../../../src/models/fit.js';
-import { toContext } from '../../../src/strategies/repeating.js';
 
 const task = { input: 'Who wrote Emma?' };
 const search = (run: Tool['run'] = ({ title }) => `${title} is by Jane Austen.`): Tool => ({

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { resolve } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { outsideAgent } from '../../../src/app/run/outside-agent.js';
-import { toContext } from '../../../src/strategies/repeating.js';
+import { toContext } from '../../../src/core/context.js';
 import { servedModel } from '../../support/cli.js';
 import { lab } from '../compare/support.js';
 

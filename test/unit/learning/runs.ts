@@ -1,10 +1,11 @@
 import { learn } from '../../../src/app/learn.js';
 import type { JsonObject } from '../../../src/core/json.js';
+import { leavesOf } from '../../../src/core/json.js';
+import { unique } from '../../../src/core/lists.js';
 import type { Message } from '../../../src/core/message.js';
 import { numbered, type Trace } from '../../../src/core/trial.js';
 import { tokensIn } from '../../../src/learning/common-text/names.js';
 import { isIdentifying } from '../../../src/learning/common-text/token.js';
-import { leavesOf, unique } from '../../../src/learning/words.js';
 import { scratchStore } from '../../support/scratch.js';
 
 /** A tool's name, the arguments, and its answer. */

@@ -1,10 +1,10 @@
-import type { Models, Problem, Usual } from '../../../benchmarks/benchmark.js';
-import type { ModelRequest } from '../../../core/model.js';
+import type { Problem, Usual } from '../../../benchmarks/benchmark.js';
+import { toContext } from '../../../core/context.js';
+import type { ModelRequest, Models } from '../../../core/model.js';
 import type { Scope } from '../../../core/scope.js';
 import { estimateTokens, requestTokens } from '../../../models/fit.js';
 import { scriptedModel } from '../../../models/scripted.js';
 import { mean } from '../../../statistics/paired-interval.js';
-import { toContext } from '../../../strategies/repeating.js';
 import { staged } from '../../../strategies/staged.js';
 import type { Workload } from '../../run/workload.js';
 import type { Script } from './stand-ins.js';

@@ -1,7 +1,7 @@
 import { react } from '../../../actors/react.js';
-import type { Models, Problem, Usual } from '../../../benchmarks/benchmark.js';
+import type { Problem, Usual } from '../../../benchmarks/benchmark.js';
 import { isObject, type Json } from '../../../core/json.js';
-import type { Model, ModelRequest } from '../../../core/model.js';
+import type { Model, ModelRequest, Models } from '../../../core/model.js';
 import { pick, seededRandom } from '../../../core/random.js';
 import type { Actor } from '../../../core/roles.js';
 import type { Scene } from '../../../core/scene.js';

@@ -1,4 +1,4 @@
-import { best, unique } from '../../words.js';
+import { best, unique } from '../../../core/lists.js';
 import { most, usual } from '../material.js';
 import { numbersIn, plural, quantitiesIn, tidy } from '../quantities.js';
 import { type Proposer, type Use, type ValueRule, varied } from './value-rule.js';

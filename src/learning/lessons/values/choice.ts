@@ -1,4 +1,6 @@
-import { leavesOf, mentions, unique } from '../../words.js';
+import { leavesOf } from '../../../core/json.js';
+import { unique } from '../../../core/lists.js';
+import { mentions } from '../../../core/text.js';
 import { conditionFor, telltales } from '../condition.js';
 import { listed, most } from '../material.js';
 import { isReady, type Proposer, type Use, type Value, varied } from './value-rule.js';

@@ -1,4 +1,5 @@
-import { best, mentions } from '../../words.js';
+import { best } from '../../../core/lists.js';
+import { mentions } from '../../../core/text.js';
 import { conditionFor } from '../condition.js';
 import { most, share } from '../material.js';
 import { bound, factor, offset, rounding } from './arithmetic.js';

@@ -1,4 +1,4 @@
-import { unique } from '../../words.js';
+import { unique } from '../../../core/lists.js';
 import { layoutsOf, readingsOf, render } from '../moments.js';
 import type { Proposer } from './value-rule.js';
 

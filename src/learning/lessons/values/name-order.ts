@@ -1,4 +1,4 @@
-import { unique } from '../../words.js';
+import { unique } from '../../../core/lists.js';
 import { type Proposer, type Use, varied } from './value-rule.js';
 
 const fullName = /(?=(?<!\p{L})(\p{Lu}\p{Ll}+) (\p{Lu}\p{Ll}+))/gu;

@@ -1,5 +1,5 @@
 import { canonical } from '../../../core/json.js';
-import { unique, uniqueBy } from '../../words.js';
+import { unique, uniqueBy } from '../../../core/lists.js';
 import { isReady, type Proposer, type Use, varied } from './value-rule.js';
 
 type Casing = 'upper' | 'lower' | 'same';

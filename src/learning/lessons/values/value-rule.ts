@@ -1,4 +1,4 @@
-import { mentions } from '../../words.js';
+import { mentions } from '../../../core/text.js';
 
 export type Value = string | number | boolean;
 
