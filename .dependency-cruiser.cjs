@@ -1,11 +1,15 @@
-// Imports run downward or sideways, never in a circle. docs/architecture.md describes the floors.
-const floors = [
+// A folder imports only from those before it, and never in a circle. docs/architecture.md describes them.
+const layers = [
   ['core'],
-  ['models', 'store', 'traces', 'sandbox', 'statistics', 'system'],
-  ['actors', 'evaluators', 'strategies', 'learning', 'memory'],
-  ['live', 'training', 'benchmarks', 'experiments', 'proof', 'identity'],
-  ['methods', 'app'],
-  ['cli', 'server', 'integrations', 'cluster'],
+  ['platform'],
+  ['traces'],
+  ['learn'],
+  ['lessons'],
+  ['attach'],
+  ['lab'],
+  ['prove'],
+  ['browse'],
+  ['cli', 'server', 'cluster'],
 ];
 
 /** @type {(names: string[]) => string} */
@@ -13,18 +17,18 @@ const folders = (names) => `^src/(${names.join('|')})/`;
 
 module.exports = {
   forbidden: [
-    ...floors.slice(0, -1).map((floor, level) => ({
-      name: `floor-${level}-imports-upward`,
+    ...layers.slice(0, -1).map((layer, level) => ({
+      name: `${layer[0]}-imports-a-later-folder`,
       severity: 'error',
-      from: { path: folders(floor) },
-      to: { path: [folders(floors.slice(level + 1).flat()), '^src/index'] },
+      from: { path: folders(layer) },
+      to: { path: [folders(layers.slice(level + 1).flat()), '^src/index'] },
     })),
     { name: 'circle', severity: 'error', from: {}, to: { circular: true } },
     {
-      name: 'folder-on-no-floor',
+      name: 'folder-not-in-the-order',
       severity: 'error',
       from: {},
-      to: { path: '^src/', pathNot: folders(floors.flat()) },
+      to: { path: '^src/', pathNot: folders(layers.flat()) },
     },
     {
       name: 'core-has-no-dependency',
@@ -35,7 +39,7 @@ module.exports = {
     {
       name: 'ai-sdk-stays-in-models',
       severity: 'error',
-      from: { pathNot: folders(['models', 'integrations']) },
+      from: { pathNot: folders(['platform/models', 'attach/adapters']) },
       to: { path: 'node_modules/(ai|@ai-sdk)/' },
     },
   ],

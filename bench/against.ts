@@ -1,5 +1,5 @@
-import { mean, pairedInterval } from '../src/statistics/paired-interval.js';
-import { pointsText } from '../src/statistics/points.js';
+import { mean, pairedInterval } from '../src/platform/statistics/paired-interval.js';
+import { pointsText } from '../src/platform/statistics/points.js';
 
 const points = (share: number): string => pointsText(share, '−');
 

@@ -1,11 +1,12 @@
 // The engine's planner plays each game through our actor, scene and check.
 // Run: npx tsx bench/alfworld-expert.ts DATA [GAMES]
-import { startEngine } from '../src/benchmarks/alfworld/engine.js';
-import { games } from '../src/benchmarks/alfworld/games.js';
-import { alfworld } from '../src/benchmarks/alfworld/index.js';
+
 import { toScope } from '../src/core/scope.js';
-import { scriptedModel } from '../src/models/scripted.js';
-import { retry } from '../src/strategies/retry.js';
+import { startEngine } from '../src/lab/benchmarks/alfworld/engine.js';
+import { games } from '../src/lab/benchmarks/alfworld/games.js';
+import { alfworld } from '../src/lab/benchmarks/alfworld/index.js';
+import { retry } from '../src/lab/strategies/retry.js';
+import { scriptedModel } from '../src/platform/models/scripted.js';
 
 const [data, limit] = process.argv.slice(2);
 const setup = { data, scope: toScope(), models: () => scriptedModel([]) };

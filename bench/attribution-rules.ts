@@ -1,7 +1,7 @@
 import { best } from '../src/core/lists.js';
 import type { Trace } from '../src/core/trial.js';
-import { actionsOf } from '../src/learning/actions.js';
-import { soundsLikeWrite } from '../src/learning/tool-guide.js';
+import { actionsOf } from '../src/learn/examine/actions.js';
+import { soundsLikeWrite } from '../src/learn/examine/tool-guide.js';
 
 export interface Blamed {
   step?: number;

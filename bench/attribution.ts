@@ -2,11 +2,11 @@
 // Usage: npx tsx bench/attribution.ts [--data ../shared/data] [--limit N] [--no-reference] [--model local]
 
 import { parseArgs } from 'node:util';
-import { diagnose } from '../src/app/diagnose.js';
 import { prevailingFaults } from '../src/core/taxonomy.js';
 import type { Trace } from '../src/core/trial.js';
-import { wholePoints } from '../src/statistics/points.js';
-import { wilson } from '../src/statistics/wilson.js';
+import { diagnose } from '../src/learn/diagnose.js';
+import { wholePoints } from '../src/platform/statistics/points.js';
+import { wilson } from '../src/platform/statistics/wilson.js';
 import { type Blamed, type Labelled, trivialRules } from './attribution-rules.js';
 import { storeOf, tracesIn } from './stores.js';
 

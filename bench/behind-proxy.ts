@@ -6,12 +6,12 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'no
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import PQueue from 'p-queue';
-import type { Problem } from '../src/benchmarks/benchmark.js';
-import { benchmark } from '../src/benchmarks/house-rules/index.js';
 import { rate } from '../src/cli/views/text.js';
 import { toScope } from '../src/core/scope.js';
-import { pairedInterval } from '../src/statistics/paired-interval.js';
-import { signFlipTest } from '../src/statistics/sign-flip.js';
+import type { Problem } from '../src/lab/benchmarks/benchmark.js';
+import { benchmark } from '../src/lab/benchmarks/house-rules/index.js';
+import { pairedInterval } from '../src/platform/statistics/paired-interval.js';
+import { signFlipTest } from '../src/platform/statistics/sign-flip.js';
 import { started, stopped } from './processes.js';
 
 interface Said {

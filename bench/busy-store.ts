@@ -1,7 +1,7 @@
-import { catchUp } from '../src/app/browse/catch-up.js';
+import { catchUp } from '../src/browse/catch-up.js';
 import type { Store } from '../src/core/store.js';
 import { numbered, type Trace } from '../src/core/trial.js';
-import { openStore } from '../src/store/open-store.js';
+import { openStore } from '../src/platform/store/open-store.js';
 
 const [start, span] = [Date.now() - 90 * 86_400_000, 90 * 86_400_000];
 const [batch, types] = [1000, 40];

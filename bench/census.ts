@@ -3,9 +3,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { numbered, type Trace } from '../src/core/trial.js';
-import { census } from '../src/learning/taxonomy/census.js';
-import { seedTaxonomy, startingTypes } from '../src/learning/taxonomy/start.js';
-import { openStore } from '../src/store/open-store.js';
+import { census } from '../src/learn/taxonomy/census.js';
+import { seedTaxonomy, startingTypes } from '../src/learn/taxonomy/start.js';
+import { openStore } from '../src/platform/store/open-store.js';
 
 const runs = Number(process.argv[2] ?? 10_000);
 const batch = 500;

@@ -4,18 +4,18 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { run } from '../src/app/run/index.js';
 import type { Usage } from '../src/core/message.js';
 import type { Model, ModelRequest } from '../src/core/model.js';
 import { toScope } from '../src/core/scope.js';
-import { sum } from '../src/models/fit.js';
-import { importFromEngine, type Jinja } from '../src/models/local/binding.js';
-import { toPrompt } from '../src/models/local/conversation.js';
-import { loadWeights } from '../src/models/local/engine.js';
-import { localModel } from '../src/models/local/index.js';
-import { chatMl, promptTokens } from '../src/models/local/template.js';
-import { findWeights } from '../src/models/local/weights.js';
-import { openStore } from '../src/store/open-store.js';
+import { run } from '../src/lab/run/index.js';
+import { sum } from '../src/platform/models/fit.js';
+import { importFromEngine, type Jinja } from '../src/platform/models/local/binding.js';
+import { toPrompt } from '../src/platform/models/local/conversation.js';
+import { loadWeights } from '../src/platform/models/local/engine.js';
+import { localModel } from '../src/platform/models/local/index.js';
+import { chatMl, promptTokens } from '../src/platform/models/local/template.js';
+import { findWeights } from '../src/platform/models/local/weights.js';
+import { openStore } from '../src/platform/store/open-store.js';
 
 const [name = 'smollm2-1.7b', rounds = '3'] = process.argv.slice(2);
 const settings = { contextSize: 2048, threads: availableParallelism() };

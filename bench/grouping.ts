@@ -6,9 +6,9 @@ import { gunzipSync } from 'node:zlib';
 import { uniqueBy } from '../src/core/lists.js';
 import { pick, seededRandom } from '../src/core/random.js';
 import { toScope } from '../src/core/scope.js';
-import { diverse, groups, nearest, vectorsOf } from '../src/learning/grouping/index.js';
-import { namedEmbedder } from '../src/models/embedding/index.js';
-import { mean, pairedInterval } from '../src/statistics/paired-interval.js';
+import { diverse, groups, nearest, vectorsOf } from '../src/learn/clustering/index.js';
+import { namedEmbedder } from '../src/platform/models/embedding/index.js';
+import { mean, pairedInterval } from '../src/platform/statistics/paired-interval.js';
 
 interface Item {
   text: string;

@@ -1,11 +1,11 @@
 // Scores what `learn` finds in house-rules runs against the hidden record of the rules that they broke.
 // Usage: npx tsx bench/house-rules-types.ts [--lessons] [trace files or stores = examples/house-rules/runs.jsonl]
 import { parseArgs } from 'node:util';
-import { learn } from '../src/app/learn.js';
-import { shop } from '../src/benchmarks/house-rules/shop.js';
 import { type Lesson, lessonText } from '../src/core/lesson.js';
 import { prevailingFaults } from '../src/core/taxonomy.js';
-import { adjustedRand } from '../src/statistics/adjusted-rand.js';
+import { shop } from '../src/lab/benchmarks/house-rules/shop.js';
+import { learn } from '../src/learn/index.js';
+import { adjustedRand } from '../src/platform/statistics/adjusted-rand.js';
 import { storeOf, tracesIn } from './stores.js';
 
 /** What a lesson has to say, outside its example and any quoted error, to state a rule. A limit must be exact. */

@@ -2,11 +2,11 @@
 // Usage: npx tsx bench/judge.ts TRACES [--model local] [--limit 30] [--out FILE.json]
 import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { byModel } from '../src/app/by-model.js';
-import { diagnosing } from '../src/app/diagnose-by-code.js';
-import { judgeAgreement } from '../src/app/judge-agreement.js';
-import { learningExecutor } from '../src/app/learning-executor.js';
+import { judgeAgreement } from '../src/browse/judge-agreement.js';
 import { seededRandom, shuffled } from '../src/core/random.js';
+import { byModel } from '../src/learn/by-model.js';
+import { diagnosing } from '../src/learn/diagnose-by-code.js';
+import { learningExecutor } from '../src/learn/learning-executor.js';
 import { storeOf, tracesIn } from './stores.js';
 
 const { values: options, positionals } = parseArgs({

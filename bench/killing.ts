@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { sql } from 'kysely';
 import { fingerprint } from '../src/core/json.js';
 import { seededRandom } from '../src/core/random.js';
-import { isPostgres, openBackend } from '../src/store/open-backend.js';
+import { isPostgres, openBackend } from '../src/platform/store/open-backend.js';
 
 export interface Kill {
   command: string;

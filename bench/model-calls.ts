@@ -1,11 +1,12 @@
 // Counts the model calls of `learn` on many failures, against `--exhaustive`, and after 1% more arrive.
 // The model is scripted, so this shows what is asked and nothing about the answers.
 // Usage: npx tsx bench/model-calls.ts [runs = 10000] [data folder = ../shared/data]
-import { learn } from '../src/app/learn.js';
+
 import type { ModelRequest } from '../src/core/model.js';
 import type { Trace } from '../src/core/trial.js';
-import { type Shape, shapeOf } from '../src/models/local/schema.js';
-import { scriptedModel } from '../src/models/scripted.js';
+import { learn } from '../src/learn/index.js';
+import { type Shape, shapeOf } from '../src/platform/models/local/schema.js';
+import { scriptedModel } from '../src/platform/models/scripted.js';
 import { storeOf, tracesIn } from './stores.js';
 
 const [count = '10000', data = '../shared/data'] = process.argv.slice(2);

@@ -3,17 +3,17 @@
 // Usage: npx tsx bench/named-rules.ts REFLECTOR_FOLDER TRAINING_RUNS HELD_OUT_RUNS
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { learn } from '../src/app/learn.js';
-import { seenInTraining } from '../src/app/run/trained.js';
 import { rate } from '../src/cli/views/text.js';
 import { toScope } from '../src/core/scope.js';
 import { prevailingFaults } from '../src/core/taxonomy.js';
 import type { Trace } from '../src/core/trial.js';
-import { localModel } from '../src/models/local/index.js';
-import { reflectionIn, reflectorPrompt, replyRoom } from '../src/strategies/trained-reflector.js';
-import type { Example } from '../src/training/recipe.js';
-import { engineBaseOf, findReflector, modelOf } from '../src/training/reflectors.js';
-import { typeByBase, typeByTrained } from '../src/training/scores.js';
+import { seenInTraining } from '../src/lab/run/trained.js';
+import { reflectionIn, reflectorPrompt, replyRoom } from '../src/lab/strategies/trained-reflector.js';
+import type { Example } from '../src/lab/train/recipe.js';
+import { engineBaseOf, findReflector, modelOf } from '../src/lab/train/reflectors.js';
+import { typeByBase, typeByTrained } from '../src/lab/train/scores.js';
+import { learn } from '../src/learn/index.js';
+import { localModel } from '../src/platform/models/local/index.js';
 import { bagOfWords } from './bag-of-words.js';
 import { storeOf, tracesIn } from './stores.js';
 

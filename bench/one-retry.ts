@@ -2,7 +2,7 @@
 // Usage: npx tsx bench/one-retry.ts FILE...   (each from `compare --trials 2 --out`; the first method is the baseline)
 import { readFileSync } from 'node:fs';
 import { rate } from '../src/cli/views/text.js';
-import { mean } from '../src/statistics/paired-interval.js';
+import { mean } from '../src/platform/statistics/paired-interval.js';
 import { against } from './against.js';
 
 type Result = { method: string; task: string; grades: boolean[]; tokens: number[] };

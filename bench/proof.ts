@@ -1,12 +1,13 @@
 // npx tsx bench/proof.ts [REPEATS]
 // How often the proof promotes and retires simulated lessons, with a look after every pair or live run.
-import { control, type ProveUnits, proveOperation } from '../src/app/prove/operation.js';
+
 import type { Executor } from '../src/core/executor.js';
 import { seededRandom } from '../src/core/random.js';
-import { exposureOf } from '../src/memory/holdout.js';
-import { LiveExperiment } from '../src/proof/live/experiment.js';
-import { decided } from '../src/proof/live/experiments.js';
-import { wilson } from '../src/statistics/wilson.js';
+import { LiveExperiment } from '../src/lessons/holdout/experiment.js';
+import { decided } from '../src/lessons/holdout/experiments.js';
+import { exposureOf } from '../src/lessons/holdout/exposure.js';
+import { wilson } from '../src/platform/statistics/wilson.js';
+import { control, type ProveUnits, proveOperation } from '../src/prove/operation.js';
 
 const repeats = Number(process.argv[2] ?? 1000);
 const without = 0.6;

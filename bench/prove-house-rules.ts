@@ -4,9 +4,9 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import type { ProveReport } from '../src/app/prove/report.js';
 import type { Lesson } from '../src/core/lesson.js';
-import { liftText } from '../src/proof/act-on.js';
+import { liftText } from '../src/lessons/holdout/act-on.js';
+import type { ProveReport } from '../src/prove/report.js';
 
 const [folder = 'proof-runs', learned = '5', pairs = '32'] = process.argv.slice(2);
 const linesOf = (text: string): string[] => text.trim().split('\n');

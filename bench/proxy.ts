@@ -6,8 +6,8 @@ import { Agent, request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { addLesson } from '../src/app/own-lessons.js';
-import { openStore } from '../src/store/open-store.js';
+import { addLesson } from '../src/lessons/editing/own-lessons.js';
+import { openStore } from '../src/platform/store/open-store.js';
 import { type Started, started, stopped } from './processes.js';
 
 const [conversations, turns, atOnce, pieces] = [Number(process.argv[2] ?? 1500), 10, 32, 20];

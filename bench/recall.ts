@@ -9,10 +9,10 @@ import { fingerprint } from '../src/core/json.js';
 import { approved } from '../src/core/lesson.js';
 import { seededRandom, shuffled } from '../src/core/random.js';
 import { toScope } from '../src/core/scope.js';
-import { recallLessons } from '../src/memory/recall.js';
-import { namedEmbedder } from '../src/models/embedding/index.js';
-import { openStore } from '../src/store/open-store.js';
-import { buildOnce, cachePath } from '../src/system/cache.js';
+import { recallLessons } from '../src/lessons/recall/index.js';
+import { buildOnce, cachePath } from '../src/platform/files/cache.js';
+import { namedEmbedder } from '../src/platform/models/embedding/index.js';
+import { openStore } from '../src/platform/store/open-store.js';
 
 const [most, data] = [Number(process.argv[2] ?? 100_000), process.argv[3] ?? '../shared/data'];
 const [queries, size, top] = [200, 384, 10];

@@ -2,18 +2,18 @@
 // The guard is `'*': 'second-look'`, with lessons that `learn` wrote, with no model, from the other four fifths of the tasks.
 // Usage: npx tsx bench/recorded-conversations.ts TRACES…   (each file is a set by itself)
 import { basename } from 'node:path';
-import { learn } from '../src/app/learn.js';
+import { type Guarding, guardsOn } from '../src/attach/watch/guards.js';
+import { cheapTriggers, type Trigger } from '../src/attach/watch/triggers.js';
 import { rate, table } from '../src/cli/views/text.js';
 import type { Intervention } from '../src/core/intervention.js';
 import { inUse } from '../src/core/lesson.js';
 import { toScope } from '../src/core/scope.js';
 import type { Trace, Trajectory } from '../src/core/trial.js';
-import { type Action, accepted, actionsOf } from '../src/learning/actions.js';
-import { compareWrites } from '../src/learning/comparison.js';
-import { type ToolGuide, ToolSurvey } from '../src/learning/tool-guide.js';
-import { type Guarding, guardsOn } from '../src/live/watch/guards.js';
-import { cheapTriggers, type Trigger } from '../src/live/watch/triggers.js';
-import { lessonsOnTool } from '../src/memory/on-tool.js';
+import { type Action, accepted, actionsOf } from '../src/learn/examine/actions.js';
+import { compareWrites } from '../src/learn/examine/comparison.js';
+import { type ToolGuide, ToolSurvey } from '../src/learn/examine/tool-guide.js';
+import { learn } from '../src/learn/index.js';
+import { lessonsOnTool } from '../src/lessons/recall/on-tool.js';
 import { storeOf, tracesIn } from './stores.js';
 
 const [scope, folds] = [toScope(), 5];

@@ -1,9 +1,9 @@
 // What the detectors find in recorded runs of tau-bench and tau2-bench, with all that the files hold and with less.
 // Usage: npx tsx bench/recorded-runs.ts [data folder = ../shared/data]
 import { readdirSync } from 'node:fs';
-import { diagnosing } from '../src/app/diagnose-by-code.js';
-import { learningExecutor } from '../src/app/learning-executor.js';
 import type { Trace } from '../src/core/trial.js';
+import { diagnosing } from '../src/learn/diagnose-by-code.js';
+import { learningExecutor } from '../src/learn/learning-executor.js';
 import { storeOf, tracesIn } from './stores.js';
 
 const [data = '../shared/data'] = process.argv.slice(2);

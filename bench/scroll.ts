@@ -3,8 +3,8 @@
 import type { Page } from 'playwright-core';
 import type { Message } from '../src/core/message.js';
 import { numbered, type Trace } from '../src/core/trial.js';
+import { openStore } from '../src/platform/store/open-store.js';
 import { startServer } from '../src/server/index.js';
-import { openStore } from '../src/store/open-store.js';
 import { launchChromium } from '../test/support/chromium.js';
 import { scratchStores } from './scratch-stores.js';
 

@@ -1,7 +1,7 @@
-import { importTraces } from '../src/app/import.js';
 import type { Store } from '../src/core/store.js';
 import type { Trace } from '../src/core/trial.js';
-import { openStore } from '../src/store/open-store.js';
+import { openStore } from '../src/platform/store/open-store.js';
+import { importTraces } from '../src/traces/import.js';
 import { readTraces } from '../src/traces/read-traces.js';
 
 /** The traces in a store (`*.db`), or in files and folders. A record that cannot be read stops the benchmark. */

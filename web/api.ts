@@ -1,5 +1,5 @@
 import useSWR, { mutate, type SWRResponse } from 'swr';
-import type { Snapshot } from '../src/app/browse/page.js';
+import type { Snapshot } from '../src/browse/page.js';
 import type { Api } from '../src/server/api.js';
 import { queryText } from './location.js';
 import { keptToken } from './token.js';

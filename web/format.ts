@@ -1,6 +1,6 @@
 import type { Grain } from '../src/core/catalogue.js';
 import type { Diagnosis } from '../src/core/taxonomy.js';
-import { pointsText, wholePoints } from '../src/statistics/points.js';
+import { pointsText, wholePoints } from '../src/platform/statistics/points.js';
 
 export const whole = (count: number): string => count.toLocaleString('en', { maximumFractionDigits: 0 });
 export const compact = (count: number): string => count.toLocaleString('en', { notation: 'compact' });

@@ -1,7 +1,7 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 
-// One script and one style sheet, with the font inside, which `src/app/browse/page.ts` puts into one document.
+// One script and one style sheet, with the font inside, which `src/browse/page.ts` puts into one document.
 export default defineConfig({
   root: import.meta.dirname,
   plugins: [react()],

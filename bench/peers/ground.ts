@@ -1,13 +1,13 @@
 import PQueue from 'p-queue';
-import type { Problem } from '../../src/benchmarks/benchmark.js';
-import { hotel, benchmark as inHotel } from '../../src/benchmarks/house-rules/hotel.js';
-import { benchmark as inShop } from '../../src/benchmarks/house-rules/index.js';
-import { shop } from '../../src/benchmarks/house-rules/shop.js';
 import { callText } from '../../src/core/message.js';
 import { trajectoryOf } from '../../src/core/roles.js';
 import { toScope } from '../../src/core/scope.js';
-import { namedModel } from '../../src/models/named.js';
-import { transcript } from '../../src/models/transcript.js';
+import type { Problem } from '../../src/lab/benchmarks/benchmark.js';
+import { hotel, benchmark as inHotel } from '../../src/lab/benchmarks/house-rules/hotel.js';
+import { benchmark as inShop } from '../../src/lab/benchmarks/house-rules/index.js';
+import { shop } from '../../src/lab/benchmarks/house-rules/shop.js';
+import { namedModel } from '../../src/platform/models/named.js';
+import { transcript } from '../../src/platform/models/transcript.js';
 import type { Terms } from './arm.js';
 
 /** One attempt, with all that our own learning gets to read of it. */

@@ -3,7 +3,7 @@
 //   npx tsx bench/peers/index.ts house-rules|house-rules-hotel ARM [model = smollm2-1.7b] [test tasks = 60]
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { rate } from '../../src/cli/views/text.js';
-import { defaultModel } from '../../src/models/local/catalogue.js';
+import { defaultModel } from '../../src/platform/models/local/catalogue.js';
 import type { Arm } from './arm.js';
 import { instructed } from './instructed.js';
 import { ourDefault, ourMethod } from './ours.js';

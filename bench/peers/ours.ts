@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import type { Usage } from '../../src/core/message.js';
-import { sum } from '../../src/models/fit.js';
+import { sum } from '../../src/platform/models/fit.js';
 import type { Arm, Outcome, Terms } from './arm.js';
 
 type ByRole = Record<string, Usage>;

@@ -1,4 +1,4 @@
-import type { Interval } from '../../src/statistics/wilson.js';
+import type { Interval } from '../../src/platform/statistics/wilson.js';
 
 interface Row {
   label: string;

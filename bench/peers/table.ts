@@ -2,9 +2,9 @@
 // Usage: npx tsx bench/peers/table.ts [model = smollm2-1.7b]
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { rate } from '../../src/cli/views/text.js';
-import { defaultModel } from '../../src/models/local/catalogue.js';
-import { mean } from '../../src/statistics/paired-interval.js';
-import { wilson } from '../../src/statistics/wilson.js';
+import { defaultModel } from '../../src/platform/models/local/catalogue.js';
+import { mean } from '../../src/platform/statistics/paired-interval.js';
+import { wilson } from '../../src/platform/statistics/wilson.js';
 import { against } from '../against.js';
 import type { Outcome } from './arm.js';
 import { plot } from './plot.js';

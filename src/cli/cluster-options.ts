@@ -1,6 +1,6 @@
 import { Option } from 'commander';
-import type { Cluster } from '../app/operation.js';
 import { UsageError } from '../core/errors.js';
+import type { Cluster } from '../platform/jobs/operation.js';
 import type { Definition } from './command.js';
 import { period } from './options.js';
 

@@ -1,5 +1,5 @@
 import type { Command, OptionValues } from 'commander';
-import { isRemote, modelDestinations, modelsIn, usesBaseUrl } from '../models/destination.js';
+import { isRemote, modelDestinations, modelsIn, usesBaseUrl } from '../platform/models/destination.js';
 
 /** The commands that put runs into their store. */
 const recording = new Set(['import', 'learn', 'run', 'compare', 'prove', 'serve', 'mcp', 'worker']);
@@ -37,7 +37,7 @@ async function databaseAt(location: string): Promise<string[]> {
   if (!/^\s*postgres(?:ql)?:\/\//i.test(location)) return [];
   const [{ default: pg }, { addressOf }] = await Promise.all([
     import('pg'),
-    import('../store/postgres/address.js'),
+    import('../platform/store/postgres/address.js'),
   ]);
   try {
     const { host, port } = new pg.Client({ connectionString: addressOf(location).url });

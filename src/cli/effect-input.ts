@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { UsageError } from '../core/errors.js';
-import type { Effects } from '../learning/tool-guide.js';
+import type { Effects } from '../learn/examine/tool-guide.js';
 import { wordList } from './options.js';
 
 export interface EffectFlags {

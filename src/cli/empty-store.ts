@@ -26,7 +26,7 @@ async function remarkOn(store: Store, flags: PageFlags): Promise<string | undefi
   for await (const _ of store.traces.heads()) return undefined;
   if ((await store.lessons.list()).length > 0) return undefined;
   const [{ defaultLocation, isPostgres }, { listed }] = await Promise.all([
-    import('../store/open-backend.js'),
+    import('../platform/store/open-backend.js'),
     import('./views/text.js'),
   ]);
   const { agent = 'default', store: location = defaultLocation } = flags;

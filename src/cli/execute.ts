@@ -28,7 +28,7 @@ export async function execute(definition: Definition, command: Command): Promise
     for (const message of await destinationNotices(command, options))
       display.emit({ type: 'notice', message });
     const store = (): Promise<Store> =>
-      (opening ??= import('../store/open-store.js').then(({ openStore }) =>
+      (opening ??= import('../platform/store/open-store.js').then(({ openStore }) =>
         openStore({ location: options.store, agent: options.agent, blocking: true }),
       ));
     const scope = { path: [], signal, emit: display.emit };

@@ -1,12 +1,12 @@
 import { createInterface } from 'node:readline';
-import { type Label, label } from '../app/label.js';
-import { expectStep, type ShownRun, showRun } from '../app/show-run.js';
+import { type Label, label } from '../browse/label.js';
+import { expectStep, type ShownRun, showRun } from '../browse/show-run.js';
 import { UsageError } from '../core/errors.js';
 import type { Store } from '../core/store.js';
 import { clipped } from '../core/text.js';
-import { add } from '../learning/taxonomy/edits.js';
-import { findType } from '../learning/taxonomy/find.js';
-import { currentTypes } from '../learning/taxonomy/taxonomy.js';
+import { add } from '../learn/taxonomy/edits.js';
+import { findType } from '../learn/taxonomy/find.js';
+import { currentTypes } from '../learn/taxonomy/taxonomy.js';
 import { harmless } from './harmless.js';
 import { titleOf, transcriptRows } from './views/trajectory.js';
 

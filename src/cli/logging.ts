@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { type Log, logFormats, logTo } from '../system/log.js';
+import { type Log, logFormats, logTo } from '../platform/monitoring/log.js';
 import type { Display } from './display.js';
 
 export interface LogFlags {

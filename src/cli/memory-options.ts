@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { type MemoryOptions, modes } from '../app/memory/options.js';
+import { type MemoryOptions, modes } from '../attach/memory/options.js';
 import { amount, share, wholeNumber } from './options.js';
 import { redactOption } from './trace-input.js';
 

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
-import type { RunSettings } from '../app/run/settings.js';
-import type { Price } from '../models/price.js';
+import type { RunSettings } from '../lab/run/settings.js';
+import type { Price } from '../platform/models/price.js';
 
 export function wholeNumber(least: number): (text: string) => number {
   return (text) => {

@@ -1,8 +1,8 @@
 import { createInterface } from 'node:readline';
 import { UnrepeatError } from '../core/errors.js';
 import type { Evaluator } from '../core/roles.js';
-import { hint } from '../evaluators/hint.js';
-import { transcript } from '../models/transcript.js';
+import { hint } from '../lab/evaluators/hint.js';
+import { transcript } from '../platform/models/transcript.js';
 import { harmless } from './harmless.js';
 
 /** Asks whoever is at the terminal, one attempt at a time. */

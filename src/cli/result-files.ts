@@ -1,8 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
-import type { CompareReport } from '../app/compare/report.js';
 import { messageOf, UsageError } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
+import type { CompareReport } from '../lab/compare/report.js';
 import { compareCsv } from './views/compare/csv.js';
 import { compareMarkdown } from './views/compare/index.js';
 import { checkWritable } from './writable.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Command, OptionValues } from 'commander';
 import { messageOf, UsageError } from '../core/errors.js';
-import { isRemote, modelRoles, modelsIn, usesBaseUrl } from '../models/destination.js';
+import { isRemote, modelRoles, modelsIn, usesBaseUrl } from '../platform/models/destination.js';
 import { type Config, defaultConfigFile, readConfig } from './config/file.js';
 import { risksOf, settable } from './config/risks.js';
 import { isTrusted } from './config/trust.js';

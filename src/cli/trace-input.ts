@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
-import type { ImportCounts } from '../app/import.js';
 import { UnrepeatError, UsageError } from '../core/errors.js';
-import { type Personal, personalKinds } from '../system/personal.js';
+import { type Personal, personalKinds } from '../platform/redaction/personal.js';
+import type { ImportCounts } from '../traces/import.js';
 import type { Invocation } from './command.js';
 
 export interface TraceFlags {
@@ -45,9 +45,9 @@ export async function importPaths(
     );
   }
   const [{ importCounting }, { readTraces }, { naturalPlanAnswers }] = await Promise.all([
-    import('../app/import.js'),
+    import('../traces/import.js'),
     import('../traces/read-traces.js'),
-    import('../benchmarks/natural-plan/recorded.js'),
+    import('../lab/benchmarks/natural-plan/recorded.js'),
   ]);
   const reading = { ...scope, passIf, outcomes, redact, formats: [naturalPlanAnswers] };
   return importCounting(await store(), readTraces(paths, reading), scope, ids);

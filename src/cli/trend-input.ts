@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import type { Slicing } from '../learning/taxonomy/slices.js';
+import type { Slicing } from '../learn/taxonomy/slices.js';
 
 export interface TrendFlags {
   since?: string;

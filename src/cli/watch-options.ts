@@ -1,8 +1,8 @@
 import { InvalidArgumentError, Option } from 'commander';
-import type { MemoryWatch } from '../app/memory/watcher.js';
+import type { MemoryWatch } from '../attach/memory/watcher.js';
 import { UsageError } from '../core/errors.js';
 import type { Store } from '../core/store.js';
-import type { ModelOptions } from '../models/named.js';
+import type { ModelOptions } from '../platform/models/named.js';
 import { wholeNumber, wordList } from './options.js';
 
 export interface WatchFlags extends Pick<MemoryWatch, 'reflectOn' | 'maxReflections'> {
@@ -67,9 +67,9 @@ export async function watchIn(
       '--reflect-on needs a model. Add --watch-model local, or --watch-model PROVIDER:NAME.',
     );
   const [{ namedModel }, { trainedReflector }, { trainedModel }] = await Promise.all([
-    import('../models/named.js'),
-    import('../strategies/trained-reflector.js'),
-    import('../training/reflectors.js'),
+    import('../platform/models/named.js'),
+    import('../lab/strategies/trained-reflector.js'),
+    import('../lab/train/reflectors.js'),
   ]);
   return {
     reflectOn,

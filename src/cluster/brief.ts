@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
-import type { Order } from '../app/operation.js';
-import { benchmarks } from '../benchmarks/index.js';
 import { UsageError } from '../core/errors.js';
 import { canonical, fingerprint } from '../core/json.js';
-import { mapStrings } from '../system/map-strings.js';
-import { redact } from '../system/redact.js';
+import { mapStrings } from '../core/map-strings.js';
+import { benchmarks } from '../lab/benchmarks/index.js';
+import type { Order } from '../platform/jobs/operation.js';
+import { redact } from '../platform/redaction/redact.js';
 
 /** What a worker is told of an operation. It goes through the store, and never through Temporal. */
 export interface Brief extends Order {

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import type { Order, Site } from '../app/operation.js';
 import { UnrepeatError, UsageError } from '../core/errors.js';
 import { canonical } from '../core/json.js';
 import { untilAborted } from '../core/scope.js';
+import type { Order, Site } from '../platform/jobs/operation.js';
 import { type Brief, briefOf } from './brief.js';
 import { type Desk, deskOf, type Ticket } from './desk.js';
 import { showProgress } from './progress.js';

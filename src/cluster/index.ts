@@ -1,4 +1,4 @@
-import type { Cluster } from '../app/operation.js';
+import type { Cluster } from '../platform/jobs/operation.js';
 import { dispatch } from './dispatch.js';
 import { type TemporalOptions, targetOf } from './temporal/target.js';
 import { withSdk } from './temporal/with-sdk.js';

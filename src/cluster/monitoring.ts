@@ -1,6 +1,6 @@
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
 import type { Emit } from '../core/events.js';
-import type { Log } from '../system/log.js';
+import type { Log } from '../platform/monitoring/log.js';
 
 type Outcome = 'done' | 'failed' | 'cancelled';
 

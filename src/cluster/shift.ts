@@ -1,15 +1,15 @@
-import { type Outfit, type Site, siteOf } from '../app/operation.js';
-import { operations } from '../app/operations.js';
-import { signalOn } from '../app/run/in-job.js';
 import { UnrepeatError, UsageError } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
 import type { Units } from '../core/executor.js';
 import { fingerprint } from '../core/json.js';
 import type { Store } from '../core/store.js';
-import { modelDestinations } from '../models/destination.js';
-import type { Log } from '../system/log.js';
+import { signalOn } from '../platform/jobs/in-job.js';
+import { type Outfit, type Site, siteOf } from '../platform/jobs/operation.js';
+import { modelDestinations } from '../platform/models/destination.js';
+import type { Log } from '../platform/monitoring/log.js';
 import { type Brief, ownVersion } from './brief.js';
 import { type Desk, deskOf, type Ticket } from './desk.js';
+import { operations } from './operations.js';
 import { type Planner, planner } from './planner.js';
 
 /** The job was finished, abandoned or taken over, or it is in another store. */

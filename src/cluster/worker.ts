@@ -1,8 +1,8 @@
 import { createServer } from 'node:http';
+import type { Log } from '../platform/monitoring/log.js';
+import { type Probes, probes, processRegistry } from '../platform/monitoring/probes.js';
+import { openStore } from '../platform/store/open-store.js';
 import { listen } from '../server/listen.js';
-import { openStore } from '../store/open-store.js';
-import type { Log } from '../system/log.js';
-import { type Probes, probes, processRegistry } from '../system/probes.js';
 import { monitoring } from './monitoring.js';
 import { roster } from './roster.js';
 import type { Premises } from './shift.js';

@@ -1,5 +1,5 @@
-import type { Memory } from '../app/memory/index.js';
-import type { Personal } from '../system/personal.js';
+import type { Memory } from '../attach/memory/index.js';
+import type { Personal } from '../platform/redaction/personal.js';
 import type { approvals } from './approvals.js';
 import type { Browser } from './browsing.js';
 import { correctionRoutes } from './correction-routes.js';

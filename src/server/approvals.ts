@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
+import type { Approve, HeldCall } from '../attach/watch/guards.js';
 import type { Emit } from '../core/events.js';
 import { lessonText } from '../core/lesson.js';
-import type { Approve, HeldCall } from '../live/watch/guards.js';
 import { Refusal } from './http.js';
 import { route } from './route.js';
 

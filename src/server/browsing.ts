@@ -1,11 +1,11 @@
-import { type Analysis, analyse, basisOf } from '../app/browse/analysis.js';
-import { catchUp, listSome } from '../app/browse/catch-up.js';
-import { outcomesOf } from '../app/browse/periods.js';
-import type { Memory } from '../app/memory/index.js';
+import type { Memory } from '../attach/memory/index.js';
+import { type Analysis, analyse, basisOf } from '../browse/analysis.js';
+import { catchUp, listSome } from '../browse/catch-up.js';
+import { outcomesOf } from '../browse/periods.js';
 import { messageOf } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
 import type { Store } from '../core/store.js';
-import type { StoreOptions } from '../store/open-store.js';
+import type { StoreOptions } from '../platform/store/open-store.js';
 import { type Lagged, lagging } from './lagging.js';
 import { inOwnProcess } from './own-process.js';
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { label } from '../app/label.js';
-import type { Memory } from '../app/memory/index.js';
+import type { Memory } from '../attach/memory/index.js';
+import { label } from '../browse/label.js';
 import type { FailureType } from '../core/taxonomy.js';
-import { type Edit, merge, pin, rename } from '../learning/taxonomy/edits.js';
-import { readTaxonomy } from '../learning/taxonomy/taxonomy.js';
+import { type Edit, merge, pin, rename } from '../learn/taxonomy/edits.js';
+import { readTaxonomy } from '../learn/taxonomy/taxonomy.js';
 import { Refusal } from './http.js';
 import { route } from './route.js';
 import { trajectoryNamed } from './run-routes.js';

@@ -1,9 +1,9 @@
 // The process behind `inOwnProcess`. It does one operation, and stops early if the server goes away.
-import { analyse } from '../app/browse/analysis.js';
-import { type LearnOptions, learn } from '../app/learn.js';
+import { analyse } from '../browse/analysis.js';
 import { messageOf } from '../core/errors.js';
 import type { Store } from '../core/store.js';
-import { openStore, type StoreOptions } from '../store/open-store.js';
+import { type LearnOptions, learn } from '../learn/index.js';
+import { openStore, type StoreOptions } from '../platform/store/open-store.js';
 
 const operations = { learn, analyse };
 

@@ -1,12 +1,12 @@
 import { createServer, type Server } from 'node:http';
 import { createRequire } from 'node:module';
 import { getRequestListener } from '@hono/node-server';
-import type { LearnOptions } from '../app/learn.js';
-import { type OwnMemory, ownMemory } from '../app/memory/index.js';
-import type { MemoryOptions } from '../app/memory/options.js';
+import { type OwnMemory, ownMemory } from '../attach/memory/index.js';
+import type { MemoryOptions } from '../attach/memory/options.js';
 import type { Emit } from '../core/events.js';
-import { namedModel } from '../models/named.js';
-import type { Log } from '../system/log.js';
+import type { LearnOptions } from '../learn/index.js';
+import { namedModel } from '../platform/models/named.js';
+import type { Log } from '../platform/monitoring/log.js';
 import { admission, type Tokens } from './access.js';
 import { allRoutes } from './api.js';
 import { approvals } from './approvals.js';

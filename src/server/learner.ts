@@ -1,9 +1,9 @@
-import { checkModelWork } from '../app/by-model.js';
-import type { LearnOptions } from '../app/learn.js';
-import type { LearnReport } from '../app/learn-report.js';
 import { messageOf, UsageError } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
-import type { StoreOptions } from '../store/open-store.js';
+import { checkModelWork } from '../learn/by-model.js';
+import type { LearnOptions } from '../learn/index.js';
+import type { LearnReport } from '../learn/report/index.js';
+import type { StoreOptions } from '../platform/store/open-store.js';
 import { inOwnProcess } from './own-process.js';
 
 /** It is sent to another process, so models are named and the rest is plain data. */

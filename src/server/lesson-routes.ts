@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import type { Memory } from '../app/memory/index.js';
-import { addLesson, reworded } from '../app/own-lessons.js';
-import { withProofs } from '../app/prove/proofs.js';
+import type { Memory } from '../attach/memory/index.js';
 import { type Lesson, lessonStatuses, lessonText } from '../core/lesson.js';
-import { rollBack } from '../memory/roll-back.js';
-import { setPinned } from '../memory/set-pinned.js';
-import { setStatus } from '../memory/set-status.js';
+import { addLesson, reworded } from '../lessons/editing/own-lessons.js';
+import { rollBack } from '../lessons/editing/roll-back.js';
+import { setPinned } from '../lessons/editing/set-pinned.js';
+import { setStatus } from '../lessons/editing/set-status.js';
+import { withProofs } from '../prove/proofs.js';
 import { Refusal } from './http.js';
 import { proof, proofRoutes } from './proof-routes.js';
 import { route } from './route.js';

@@ -3,7 +3,7 @@ import { ContextOverflow, messageOf, UnrepeatError, UsageError } from '../core/e
 import { isObject, type JsonObject } from '../core/json.js';
 import type { Model, ModelRequest } from '../core/model.js';
 import { type Scope, toScope } from '../core/scope.js';
-import { parseJson } from '../system/json-text.js';
+import { parseJson } from '../platform/parsing/json-text.js';
 import { exchangeOf } from '../traces/messages/exchange.js';
 import { stepsOf } from '../traces/messages/steps.js';
 import { namesOf, numberOf, objectOf } from '../traces/values.js';

@@ -1,8 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Gauge, Histogram } from 'prom-client';
 import type { Store } from '../core/store.js';
-import type { Log } from '../system/log.js';
-import { type Probes, probes, processRegistry } from '../system/probes.js';
+import type { Log } from '../platform/monitoring/log.js';
+import { type Probes, probes, processRegistry } from '../platform/monitoring/probes.js';
 
 export interface Monitoring extends Probes {
   /** Counts, times and logs a request as its response ends. */

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import type { Memory } from '../app/memory/index.js';
-import { liveEffects } from '../app/prove/effects.js';
-import { listProofs } from '../app/prove/proofs.js';
-import { timeline } from '../app/prove/timeline.js';
+import type { Memory } from '../attach/memory/index.js';
 import { lessonStatuses } from '../core/lesson.js';
+import { liveEffects } from '../prove/live/effects.js';
+import { timeline } from '../prove/live/timeline.js';
+import { listProofs } from '../prove/proofs.js';
 import { route } from './route.js';
 
 const sides = z.object({ with: z.number(), without: z.number() });

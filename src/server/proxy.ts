@@ -2,12 +2,12 @@ import { isUtf8 } from 'node:buffer';
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import type { Memory } from '../app/memory/index.js';
+import type { Memory } from '../attach/memory/index.js';
+import { CallDeclined } from '../attach/watch/guards.js';
+import { type Transport, wireCall } from '../attach/wire/call.js';
+import { conversationHeader, conversationNamed, declinedBody, type WireTurn } from '../attach/wire/index.js';
+import { routeKind } from '../attach/wire/routes.js';
 import { ownCallHeader } from '../core/model.js';
-import { routeKind } from '../live/routes.js';
-import { CallDeclined } from '../live/watch/guards.js';
-import { conversationHeader, conversationNamed, declinedBody, type WireTurn } from '../live/wire.js';
-import { type Transport, wireCall } from '../live/wire-call.js';
 import { Refusal } from './http.js';
 import { type Answer, jsonAnswer, type Upstream } from './upstream.js';
 

@@ -1,13 +1,13 @@
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
-import type { OwnMemory } from '../app/memory/index.js';
-import { buildTraces, forgetOldSpans, holdSpans, type Readiness, spansIn } from '../app/received-spans.js';
+import type { OwnMemory } from '../attach/memory/index.js';
 import { messageOf } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
 import { isObject, type JsonObject } from '../core/json.js';
 import type { Store } from '../core/store.js';
-import { parseJson } from '../system/json-text.js';
-import type { Personal } from '../system/personal.js';
+import { parseJson } from '../platform/parsing/json-text.js';
+import type { Personal } from '../platform/redaction/personal.js';
+import { buildTraces, forgetOldSpans, holdSpans, type Readiness, spansIn } from '../traces/received-spans.js';
 import { decodeOtlp } from '../traces/spans/protobuf.js';
 import { Refusal, tooLarge } from './http.js';
 import type { Handler } from './proxy.js';

@@ -1,7 +1,7 @@
 import { type Context, Hono } from 'hono';
 import type { z } from 'zod';
 import { messageOf, UnrepeatError, UsageError } from '../core/errors.js';
-import { parseJson } from '../system/json-text.js';
+import { parseJson } from '../platform/parsing/json-text.js';
 import { expectRole, type Role } from './access.js';
 import { errorBody, Refusal } from './http.js';
 

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { Memory } from '../app/memory/index.js';
-import { showRun } from '../app/show-run.js';
-import { listTaxonomy } from '../app/taxonomy.js';
+import type { Memory } from '../attach/memory/index.js';
+import { showRun } from '../browse/show-run.js';
 import type { Json } from '../core/json.js';
 import type { Store } from '../core/store.js';
-import { type Personal, withoutPersonal } from '../system/personal.js';
+import { listTaxonomy } from '../learn/taxonomy/list.js';
+import { type Personal, withoutPersonal } from '../platform/redaction/personal.js';
 import { readRecords } from '../traces/record-reader.js';
 import { Refusal } from './http.js';
 import type { Learner } from './learner.js';

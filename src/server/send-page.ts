@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { page } from '../app/browse/page.js';
+import { page } from '../browse/page.js';
 import { Refusal } from './http.js';
 
 export async function sendPage({ method }: IncomingMessage, response: ServerResponse): Promise<void> {

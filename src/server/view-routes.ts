@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { experimentList, experimentPair, experimentView } from '../app/browse/experiments.js';
-import { typeView } from '../app/browse/failure-type.js';
-import { lessonList, lessonView } from '../app/browse/lessons.js';
-import { overview } from '../app/browse/overview.js';
-import { type Range, ranges } from '../app/browse/periods.js';
-import { status } from '../app/browse/status.js';
-import { pairOf, readRun, runList, runView } from '../app/browse/trajectories.js';
+import { experimentList, experimentPair, experimentView } from '../browse/experiments.js';
+import { typeView } from '../browse/failure-type.js';
+import { lessonList, lessonView } from '../browse/lessons.js';
+import { overview } from '../browse/overview.js';
+import { type Range, ranges } from '../browse/periods.js';
+import { status } from '../browse/status.js';
+import { pairOf, readRun, runList, runView } from '../browse/trajectories.js';
 import type { Store } from '../core/store.js';
 import type { Browser } from './browsing.js';
 import { Refusal } from './http.js';

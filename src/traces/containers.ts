@@ -1,9 +1,6 @@
 import { UnrepeatError } from '../core/errors.js';
 import { isObject, type Json } from '../core/json.js';
-import { type BadRecord, type JsonRecord, jsonRecords, maxRecordSize } from '../system/json-records.js';
-import { parseJson } from '../system/json-text.js';
-import { eventRecords } from '../system/server-sent-events.js';
-import { tableRows } from '../system/table.js';
+import { tableRows } from '../platform/files/table.js';
 import {
   asUtf8,
   type Bytes,
@@ -14,8 +11,16 @@ import {
   mebibyte,
   peek,
   wholeOf,
-} from '../system/text-file.js';
-import { type ZipEntry, zipEntries } from '../system/zip.js';
+} from '../platform/files/text-file.js';
+import { type ZipEntry, zipEntries } from '../platform/files/zip.js';
+import {
+  type BadRecord,
+  type JsonRecord,
+  jsonRecords,
+  maxRecordSize,
+} from '../platform/parsing/json-records.js';
+import { parseJson } from '../platform/parsing/json-text.js';
+import { eventRecords } from '../platform/parsing/server-sent-events.js';
 import { decodeOtlp } from './spans/protobuf.js';
 
 export type Records = AsyncIterable<JsonRecord | BadRecord>;

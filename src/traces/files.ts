@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
 import { UnrepeatError } from '../core/errors.js';
-import { causeOf } from '../system/text-file.js';
+import { causeOf } from '../platform/files/text-file.js';
 
 export interface TraceFile {
   /** `-` is standard input. */

@@ -1,4 +1,4 @@
-import { mebibyte } from '../system/text-file.js';
+import { mebibyte } from '../platform/files/text-file.js';
 import type { Piece, SpreadFormat } from './format.js';
 
 export interface Place {

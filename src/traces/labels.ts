@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '../core/json.js';
-import { fileBytes } from '../system/text-file.js';
+import { fileBytes } from '../platform/files/text-file.js';
 import { recordsIn } from './containers.js';
 import type { TraceFile } from './files.js';
 import { agentRxLabels } from './formats/agent-rx.js';

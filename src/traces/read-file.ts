@@ -1,4 +1,4 @@
-import { type Bytes, causeOf, fileBytes } from '../system/text-file.js';
+import { type Bytes, causeOf, fileBytes } from '../platform/files/text-file.js';
 import { recordsIn } from './containers.js';
 import type { TraceFile } from './files.js';
 import type { ReadTrace, Skipped } from './format.js';

@@ -3,7 +3,7 @@ import type { JsonObject } from '../core/json.js';
 import { isTooLong, tooLong } from '../core/run-length.js';
 import { type Scope, toScope } from '../core/scope.js';
 import type { Trace } from '../core/trial.js';
-import { checkKinds, type Personal, withoutPersonal } from '../system/personal.js';
+import { checkKinds, type Personal, withoutPersonal } from '../platform/redaction/personal.js';
 import { listFiles, type TraceFile } from './files.js';
 import type { Format, ReadTrace, Skipped } from './format.js';
 import { labelled, takesLabels } from './formats/agent-rx.js';

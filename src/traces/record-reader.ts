@@ -1,6 +1,6 @@
 import { messageOf } from '../core/errors.js';
 import { isObject, type Json, type JsonObject } from '../core/json.js';
-import type { BadRecord, JsonRecord } from '../system/json-records.js';
+import type { BadRecord, JsonRecord } from '../platform/parsing/json-records.js';
 import { hashedUser } from './end-user.js';
 import type { Format, ReadTrace, Skipped } from './format.js';
 import { formats as builtIn } from './formats/index.js';

@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject } from '../core/json.js';
-import { parseJson } from '../system/json-text.js';
+import { parseJson } from '../platform/parsing/json-text.js';
 
 /** A field of a record that nothing has checked. The functions here accept any value and never throw. */
 export type Field = Json | undefined;

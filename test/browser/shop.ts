@@ -1,12 +1,12 @@
 // An invented store with something in every view. Each text that a user could supply goes through `Mark`.
 import { join } from 'node:path';
 import { vi } from 'vitest';
-import { compare } from '../../src/app/compare/index.js';
 import { toScope } from '../../src/core/scope.js';
 import type { Store } from '../../src/core/store.js';
 import { numbered, type Trace } from '../../src/core/trial.js';
+import { compare } from '../../src/lab/compare/index.js';
 import { collect, scratch, scratchStore } from '../support/scratch.js';
-import { actorModel, isAdvised, numberOf } from '../unit/compare/support.js';
+import { actorModel, isAdvised, numberOf } from '../unit/lab/compare/support.js';
 
 export type Mark = (field: string, text: string) => string;
 

@@ -2,8 +2,8 @@ import { execFile } from 'node:child_process';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { toScope } from '../../src/core/scope.js';
-import { buildOnce, cachePath } from '../../src/system/cache.js';
-import { pythonFor } from '../../src/system/python.js';
+import { buildOnce, cachePath } from '../../src/platform/files/cache.js';
+import { pythonFor } from '../../src/platform/processes/python.js';
 
 export const run = promisify(execFile);
 export const examples = resolve('examples/attach');

@@ -10,7 +10,7 @@ import { scratchPostgres } from '../support/services.js';
 const run = promisify(execFile);
 
 const writer = `
-  import { openStore } from './dist/store/open-store.js';
+  import { openStore } from './dist/platform/store/open-store.js';
   const [location, me] = process.argv.slice(1);
   const store = await openStore({ location, blocking: true, lockWaitMs: 120_000 });
   await store.lessons.add('shared', { rule: 'Count.', evidence: [], author: 'person', status: 'active' });

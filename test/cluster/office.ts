@@ -2,12 +2,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { toScope } from '../../src/core/scope.js';
-import { openStore } from '../../src/store/open-store.js';
+import { openStore } from '../../src/platform/store/open-store.js';
 import type { Body, ServerReply } from '../support/model-server.js';
 import { scratch } from '../support/scratch.js';
 import { dump } from '../support/upkeep-suite.js';
-import { traceOf } from '../unit/learning/runs.js';
-import { hotels, levelOf, reviewer } from '../unit/levels/reviewer.js';
+import { hotels, levelOf, reviewer } from '../unit/learn/model/reviewer.js';
+import { traceOf } from '../unit/learn/runs.js';
 
 /** Each call of the tool is a side effect: a line in a file. With a file named `die`, it also kills its process. */
 const module = `

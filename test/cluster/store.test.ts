@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { openPostgres, postgresMigrations } from '../../src/store/postgres/open.js';
+import { openPostgres, postgresMigrations } from '../../src/platform/store/postgres/open.js';
 import { catalogueSuite } from '../support/catalogue-suite.js';
 import { erasureSuite } from '../support/erasure-suite.js';
 import { leaseSuite } from '../support/lease-suite.js';
@@ -9,7 +9,7 @@ import { scratchPostgres } from '../support/services.js';
 import { storeSuite } from '../support/store-suite.js';
 import { upgradeSuite } from '../support/upgrade-suite.js';
 import { upkeepSuite } from '../support/upkeep-suite.js';
-import { edgeSuite } from '../unit/store/edge-suite.js';
+import { edgeSuite } from '../unit/platform/store/edge-suite.js';
 
 storeSuite(scratchPostgres);
 catalogueSuite(scratchPostgres);

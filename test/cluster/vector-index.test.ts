@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { prune } from '../../src/app/upkeep.js';
+import { prune } from '../../src/browse/upkeep/index.js';
 import { seededRandom } from '../../src/core/random.js';
 import { scratchStore } from '../support/scratch.js';
 import { asAdministrator, scratchPostgres } from '../support/services.js';

@@ -2,15 +2,15 @@ import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Client, Connection } from '@temporalio/client';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { experimentView } from '../../src/app/browse/experiments.js';
-import { run } from '../../src/app/run/index.js';
+import { experimentView } from '../../src/browse/experiments.js';
 import { connectCluster } from '../../src/cluster/index.js';
 import { toScope } from '../../src/core/scope.js';
+import { run } from '../../src/lab/run/index.js';
 import { servedModel, unrepeat } from '../support/cli.js';
 import { entriesIn } from '../support/probes.js';
 import { scratch, scratchStore } from '../support/scratch.js';
 import { asAdministrator, postgresUrl, temporalAddress } from '../support/services.js';
-import { obedient, runs } from '../unit/proof/support.js';
+import { obedient, runs } from '../unit/prove/support.js';
 import { command, eventually, fleet, type Worker } from './fleet.js';
 import { clerk, effectsIn, essence, jobs, office, prepare } from './office.js';
 

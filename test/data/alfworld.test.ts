@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { run } from '../../src/app/run/index.js';
-import { score } from '../../src/app/score/index.js';
-import { startEngine } from '../../src/benchmarks/alfworld/engine.js';
-import { type Game, games, idIn } from '../../src/benchmarks/alfworld/games.js';
-import { recordsIn } from '../../src/benchmarks/data-file.js';
 import { toScope } from '../../src/core/scope.js';
-import { scriptedModel } from '../../src/models/scripted.js';
+import { startEngine } from '../../src/lab/benchmarks/alfworld/engine.js';
+import { type Game, games, idIn } from '../../src/lab/benchmarks/alfworld/games.js';
+import { recordsIn } from '../../src/lab/benchmarks/data-file.js';
+import { run } from '../../src/lab/run/index.js';
+import { score } from '../../src/lab/score/index.js';
+import { scriptedModel } from '../../src/platform/models/scripted.js';
 import { collect, scratch, scratchStore } from '../support/scratch.js';
 
 const data = resolve('../shared/data');

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { score } from '../../src/app/score/index.js';
-import { recordsIn } from '../../src/benchmarks/data-file.js';
-import { benchmarks } from '../../src/benchmarks/index.js';
 import { toScope } from '../../src/core/scope.js';
-import { scriptedModel } from '../../src/models/scripted.js';
+import { recordsIn } from '../../src/lab/benchmarks/data-file.js';
+import { benchmarks } from '../../src/lab/benchmarks/index.js';
+import { score } from '../../src/lab/score/index.js';
+import { scriptedModel } from '../../src/platform/models/scripted.js';
 import { collect } from '../support/scratch.js';
 
 const data = resolve('../shared/data');

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { importTraces } from '../../src/app/import.js';
-import { learn } from '../../src/app/learn.js';
 import type { Trace } from '../../src/core/trial.js';
+import { learn } from '../../src/learn/index.js';
+import { importTraces } from '../../src/traces/import.js';
 import { readTraces } from '../../src/traces/read-traces.js';
 import { collect, scratchStore } from '../support/scratch.js';
 

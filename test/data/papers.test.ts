@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expect, it } from 'vitest';
-import { readText } from '../../src/system/text-file.js';
+import { readText } from '../../src/platform/files/text-file.js';
 import { unrepeat } from '../support/cli.js';
 import { scratch } from '../support/scratch.js';
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { obstacle } from '../../src/sandbox/bubblewrap.js';
-import { commandSandbox, javascript, python, rust } from '../../src/sandbox/index.js';
+import { obstacle } from '../../src/platform/sandbox/bubblewrap.js';
+import { commandSandbox, javascript, python, rust } from '../../src/platform/sandbox/index.js';
 import { itContains, pythonPrograms, scriptPrograms } from '../support/containment.js';
 
 // These need no data, but they need bubblewrap and rustc, which the quick suite may not ask for.

@@ -1,8 +1,8 @@
 import { beforeAll, expect, test } from 'vitest';
 import { toScope } from '../../src/core/scope.js';
-import { similarity } from '../../src/learning/grouping/index.js';
-import { namedEmbedder } from '../../src/models/embedding/index.js';
-import { fetchLocalModel } from '../../src/models/local/index.js';
+import { similarity } from '../../src/learn/clustering/index.js';
+import { namedEmbedder } from '../../src/platform/models/embedding/index.js';
+import { fetchLocalModel } from '../../src/platform/models/local/index.js';
 
 const embed = (texts: string[]) => namedEmbedder('local').embed(texts, toScope());
 

@@ -6,11 +6,11 @@ import { z } from 'zod';
 import { ContextOverflow } from '../../src/core/errors.js';
 import type { ModelRequest } from '../../src/core/model.js';
 import { toScope } from '../../src/core/scope.js';
-import { loadWeights, startLlama } from '../../src/models/local/engine.js';
-import { fetchLocalModel, localModel } from '../../src/models/local/index.js';
-import { promptTokens } from '../../src/models/local/template.js';
-import { toolsGrammar, writeCall } from '../../src/models/local/tool-calls.js';
-import { findWeights } from '../../src/models/local/weights.js';
+import { loadWeights, startLlama } from '../../src/platform/models/local/engine.js';
+import { fetchLocalModel, localModel } from '../../src/platform/models/local/index.js';
+import { promptTokens } from '../../src/platform/models/local/template.js';
+import { toolsGrammar, writeCall } from '../../src/platform/models/local/tool-calls.js';
+import { findWeights } from '../../src/platform/models/local/weights.js';
 import { unrepeat } from '../support/cli.js';
 import { scratch } from '../support/scratch.js';
 
@@ -34,7 +34,7 @@ test('answers, and shares its cached prefix with another model object', async ()
 });
 
 test.each(['--input-type=module', '--input-type module'])('starts under node %s', (flag) => {
-  const script = `import { startLlama } from './dist/models/local/engine.js';
+  const script = `import { startLlama } from './dist/platform/models/local/engine.js';
     await startLlama();
     console.log(process.execArgv[0]);`;
   const printed = execFileSync(process.execPath, [...flag.split(' '), '-e', script], { encoding: 'utf8' });

@@ -5,8 +5,8 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { fingerprint } from '../../src/core/json.js';
 import { toScope } from '../../src/core/scope.js';
-import { engineFolder, engineVersion, installEngine } from '../../src/models/local/install.js';
-import { buildOnce, cachePath } from '../../src/system/cache.js';
+import { buildOnce, cachePath } from '../../src/platform/files/cache.js';
+import { engineFolder, engineVersion, installEngine } from '../../src/platform/models/local/install.js';
 
 const run = promisify(execFile);
 const requirements = fileURLToPath(new URL('converter-requirements.txt', import.meta.url));

@@ -15,7 +15,7 @@ const promised = (name: string, lines: string[]) =>
 
 test('the library', async () => {
   await promised('library', declaredBy('dist/index.d.ts'));
-  await promised('sandbox', declaredBy('dist/sandbox/index.d.ts'));
+  await promised('sandbox', declaredBy('dist/platform/sandbox/index.d.ts'));
 });
 
 test('the commands, their flags and the settings', async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { importTraces, learn, readTraces, recallLessons, scriptedModel } from '../../src/index.js';
-import { estimateTokens } from '../../src/models/fit.js';
+import { estimateTokens } from '../../src/platform/models/fit.js';
 import { scratchStore } from '../support/scratch.js';
 
 test('recall stays under the cap among 100,000 lessons, and gives nothing where none fits', async () => {

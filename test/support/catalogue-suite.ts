@@ -1,15 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { catchUp } from '../../src/app/browse/catch-up.js';
-import { overview } from '../../src/app/browse/overview.js';
-import { typeRate } from '../../src/app/browse/periods.js';
-import { runList } from '../../src/app/browse/trajectories.js';
-import { learn } from '../../src/app/learn.js';
+import { catchUp } from '../../src/browse/catch-up.js';
+import { overview } from '../../src/browse/overview.js';
+import { typeRate } from '../../src/browse/periods.js';
+import { runList } from '../../src/browse/trajectories.js';
 import type { Store } from '../../src/core/store.js';
-import { census } from '../../src/learning/taxonomy/census.js';
-import { merge, split } from '../../src/learning/taxonomy/edits.js';
-import { type Sketch, traceOf } from '../unit/learning/runs.js';
-import { overcharge } from '../unit/taxonomy/support.js';
+import { learn } from '../../src/learn/index.js';
+import { census } from '../../src/learn/taxonomy/census.js';
+import { merge, split } from '../../src/learn/taxonomy/edits.js';
+import { type Sketch, traceOf } from '../unit/learn/runs.js';
+import { overcharge } from '../unit/learn/taxonomy/support.js';
 import { scratchStore } from './scratch.js';
 
 function dated(sketch: Sketch, at: string) {

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { prune } from '../../src/app/upkeep.js';
-import { openBackend } from '../../src/store/open-backend.js';
-import { thisProcess } from '../../src/store/owner.js';
+import { prune } from '../../src/browse/upkeep/index.js';
+import { openBackend } from '../../src/platform/store/open-backend.js';
+import { thisProcess } from '../../src/platform/store/owner.js';
 import { scratchStore } from './scratch.js';
 
 /** Who has a job, among processes that share a store. `place` gives the location of a new, empty one. */

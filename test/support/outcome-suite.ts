@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { importTraces } from '../../src/app/import.js';
-import { learn } from '../../src/app/learn.js';
 import { learnView } from '../../src/cli/views/learn.js';
+import { learn } from '../../src/learn/index.js';
+import { importTraces } from '../../src/traces/import.js';
 import { chat, messagesOf, modelCall, postChat, postSpan, turn } from './chats.js';
 import { collect, scratchStore } from './scratch.js';
 import { provider, scratchMemory, scratchServer } from './serving.js';

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { openStore } from '../../src/store/open-store.js';
+import { openStore } from '../../src/platform/store/open-store.js';
 
 /** A folder that lasts for one test, holding the given files. */
 export function scratch(files: Record<string, string | Uint8Array> = {}) {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { sql } from 'kysely';
-import { isPostgres, openBackend } from '../../src/store/open-backend.js';
+import { isPostgres, openBackend } from '../../src/platform/store/open-backend.js';
 import { asAdministrator } from './services.js';
 
 /** Every row of the store's schema and of its copies, the search indexes and the planner's samples included. */

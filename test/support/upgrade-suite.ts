@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { learn } from '../../src/app/learn.js';
-import { prune } from '../../src/app/upkeep.js';
+import { prune } from '../../src/browse/upkeep/index.js';
 import { fingerprint } from '../../src/core/json.js';
-import type { Backend } from '../../src/store/backend.js';
+import { learn } from '../../src/learn/index.js';
+import type { Backend } from '../../src/platform/store/backend.js';
 import { chat } from './chats.js';
 import { scratchStore } from './scratch.js';
 import { storedAmong } from './stored-text.js';

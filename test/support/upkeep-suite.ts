@@ -1,17 +1,17 @@
 import { expect, test, vi } from 'vitest';
-import { catchUp } from '../../src/app/browse/catch-up.js';
-import { overview } from '../../src/app/browse/overview.js';
-import { runList } from '../../src/app/browse/trajectories.js';
-import { importTraces } from '../../src/app/import.js';
-import { learn } from '../../src/app/learn.js';
-import { copyStore, prune, withSubAgents } from '../../src/app/upkeep.js';
+import { catchUp } from '../../src/browse/catch-up.js';
+import { overview } from '../../src/browse/overview.js';
+import { runList } from '../../src/browse/trajectories.js';
+import { copyStore, prune, withSubAgents } from '../../src/browse/upkeep/index.js';
 import { toScope } from '../../src/core/scope.js';
 import type { Store } from '../../src/core/store.js';
 import { numbered } from '../../src/core/trial.js';
-import { marksOfTrace, sourcesOf } from '../../src/proof/sources.js';
-import { afterAllPlaces } from '../../src/store/browse/places.js';
-import { openBackend } from '../../src/store/open-backend.js';
-import { allTables, copiedTables } from '../../src/store/upkeep/catalogue.js';
+import { learn } from '../../src/learn/index.js';
+import { afterAllPlaces } from '../../src/platform/store/browse/places.js';
+import { openBackend } from '../../src/platform/store/open-backend.js';
+import { allTables, copiedTables } from '../../src/platform/store/upkeep/catalogue.js';
+import { marksOfTrace, sourcesOf } from '../../src/prove/sources.js';
+import { importTraces } from '../../src/traces/import.js';
 import { readTraces } from '../../src/traces/read-traces.js';
 import { collect, scratchStore } from './scratch.js';
 

@@ -1,15 +1,15 @@
 import { execFileSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { train } from '../../src/app/train/index.js';
 import { toScope } from '../../src/core/scope.js';
-import { localModel } from '../../src/models/local/index.js';
-import { findWeights } from '../../src/models/local/weights.js';
-import { trainerPython } from '../../src/training/trainer.js';
+import { train } from '../../src/lab/train/index.js';
+import { trainerPython } from '../../src/lab/train/trainer.js';
+import { localModel } from '../../src/platform/models/local/index.js';
+import { findWeights } from '../../src/platform/models/local/weights.js';
 import { servedModel, unrepeat } from '../support/cli.js';
 import { scratch, scratchStore } from '../support/scratch.js';
-import { learnFrom } from '../unit/learning/runs.js';
-import { linesIn, refunds, sampled, taskFile } from '../unit/training/support.js';
+import { linesIn, refunds, sampled, taskFile } from '../unit/lab/train/support.js';
+import { learnFrom } from '../unit/learn/runs.js';
 
 const base = 'smollm2-135m';
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { ComparisonView } from '../../src/app/browse/experiments.js';
-import type { Summary } from '../../src/app/compare/summary.js';
+import type { ComparisonView } from '../../src/browse/experiments.js';
+import type { Summary } from '../../src/lab/compare/summary.js';
 import { between, counted, percent, whole } from '../format.js';
 import { Badge } from '../parts/badge.js';
 import { Card, Table } from '../parts/layout.js';

@@ -1,6 +1,6 @@
 import { dot, line, type PlotOptions, ruleX } from '@observablehq/plot';
 import type { ReactNode } from 'react';
-import type { MethodSummary, Summary } from '../../src/app/compare/summary.js';
+import type { MethodSummary, Summary } from '../../src/lab/compare/summary.js';
 import { between, compact, percent, whole } from '../format.js';
 import { Chart, grid, percentAxis } from '../parts/chart.js';
 import { Card } from '../parts/layout.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Comparison, Summary } from '../../src/app/compare/summary.js';
+import type { Comparison, Summary } from '../../src/lab/compare/summary.js';
 import { snapshot, useView } from '../api.js';
 import { whole } from '../format.js';
 import { hrefOf, type Query } from '../location.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ListedExperiment } from '../../src/app/browse/experiments.js';
+import type { ListedExperiment } from '../../src/browse/experiments.js';
 import { useView, type View } from '../api.js';
 import { moment, percent } from '../format.js';
 import { hrefOf, usePlace } from '../location.js';

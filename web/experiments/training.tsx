@@ -1,6 +1,6 @@
 import { dot, lineY, type PlotOptions, pointerX, tip } from '@observablehq/plot';
 import type { ReactNode } from 'react';
-import type { TrainingView } from '../../src/app/browse/experiments.js';
+import type { TrainingView } from '../../src/browse/experiments.js';
 import { Chart, grid } from '../parts/chart.js';
 import { Card } from '../parts/layout.js';
 

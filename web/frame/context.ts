@@ -1,6 +1,6 @@
 import { createContext, use } from 'react';
-import type { Analysis, TypeAnalysis } from '../../src/app/browse/analysis.js';
-import type { Status } from '../../src/app/browse/status.js';
+import type { Analysis, TypeAnalysis } from '../../src/browse/analysis.js';
+import type { Status } from '../../src/browse/status.js';
 import { useView, type View } from '../api.js';
 
 export const StatusContext = createContext<Status | undefined>(undefined);

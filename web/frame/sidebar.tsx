@@ -1,5 +1,5 @@
 import { type ReactNode, useLayoutEffect, useState } from 'react';
-import type { Status } from '../../src/app/browse/status.js';
+import type { Status } from '../../src/browse/status.js';
 import { snapshot } from '../api.js';
 import { compact, day } from '../format.js';
 import { keysInForce, useKeys } from '../keys.js';

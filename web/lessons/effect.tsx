@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import type { LessonView } from '../../src/app/browse/lessons.js';
-import type { LiveEffects } from '../../src/app/prove/effects.js';
-import type { ShownProof } from '../../src/app/prove/proofs.js';
+import type { LessonView } from '../../src/browse/lessons.js';
 import type { Decision, Proof } from '../../src/core/proof.js';
+import type { LiveEffects } from '../../src/prove/live/effects.js';
+import type { ShownProof } from '../../src/prove/proofs.js';
 import { counted, day, whole } from '../format.js';
 import { useAnalysis } from '../frame/context.js';
 import { Badge, type Tone } from '../parts/badge.js';

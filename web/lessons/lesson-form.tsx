@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { LessonView } from '../../src/app/browse/lessons.js';
+import type { LessonView } from '../../src/browse/lessons.js';
 import { send } from '../api.js';
 import { standing } from '../format.js';
 import { useStatus } from '../frame/context.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ListedLesson } from '../../src/app/browse/lessons.js';
+import type { ListedLesson } from '../../src/browse/lessons.js';
 import { credit } from '../format.js';
 import { hrefOf } from '../location.js';
 import { Badge, StatusBadge } from '../parts/badge.js';

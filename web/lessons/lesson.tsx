@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { LessonView } from '../../src/app/browse/lessons.js';
+import type { LessonView } from '../../src/browse/lessons.js';
 import { useView } from '../api.js';
 import { counted, credit, standing } from '../format.js';
 import { useTypeName } from '../frame/context.js';

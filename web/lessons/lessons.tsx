@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { ListedLesson } from '../../src/app/browse/lessons.js';
+import type { ListedLesson } from '../../src/browse/lessons.js';
 import { type LessonStatus, lessonStatuses } from '../../src/core/lesson.js';
 import { useView } from '../api.js';
 import { compact, counted } from '../format.js';

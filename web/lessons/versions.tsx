@@ -1,6 +1,6 @@
 import { diffWords } from 'diff';
 import type { ReactNode } from 'react';
-import type { LessonView } from '../../src/app/browse/lessons.js';
+import type { LessonView } from '../../src/browse/lessons.js';
 import { snapshot } from '../api.js';
 import { credit } from '../format.js';
 import { StatusBadge } from '../parts/badge.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Overview } from '../../src/app/browse/overview.js';
+import type { Overview } from '../../src/browse/overview.js';
 import type { Spend } from '../../src/core/experiment.js';
 import { between, compact, counted, dollars, percent, whole } from '../format.js';
 import { useAnalysis, useStatus } from '../frame/context.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Overview } from '../../src/app/browse/overview.js';
+import type { Overview } from '../../src/browse/overview.js';
 import { snapshot } from '../api.js';
 import { day, moment, runName } from '../format.js';
 import { useAnalysis, useTypeName } from '../frame/context.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Overview } from '../../src/app/browse/overview.js';
+import type { Overview } from '../../src/browse/overview.js';
 import { snapshot, useView } from '../api.js';
 import { useStatus } from '../frame/context.js';
 import { ImportButton, LearnButton } from '../frame/importing.js';

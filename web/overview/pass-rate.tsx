@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Overview } from '../../src/app/browse/overview.js';
+import type { Overview } from '../../src/browse/overview.js';
 import { between, counted, whole } from '../format.js';
 import { useAnalysis } from '../frame/context.js';
 import { Card } from '../parts/layout.js';

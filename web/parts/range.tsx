@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Range } from '../../src/app/browse/periods.js';
+import type { Range } from '../../src/browse/periods.js';
 import { snapshot } from '../api.js';
 import { setQuery, usePlace } from '../location.js';
 import { Segments } from './controls.js';

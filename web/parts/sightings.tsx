@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Sighting } from '../../src/app/browse/sightings.js';
+import type { Sighting } from '../../src/browse/sightings.js';
 import { snapshot } from '../api.js';
 import { credit, runName } from '../format.js';
 import { hrefOf } from '../location.js';

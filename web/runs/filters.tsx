@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { RunList, RunQuery } from '../../src/app/browse/trajectories.js';
+import type { RunList, RunQuery } from '../../src/browse/trajectories.js';
 import { useStatus } from '../frame/context.js';
 import { type Query, setQuery } from '../location.js';
 import { type Choices, Filter, Search, Segments } from '../parts/controls.js';

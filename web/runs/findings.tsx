@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { RunView } from '../../src/app/browse/trajectories.js';
+import type { RunView } from '../../src/browse/trajectories.js';
 import { credit, percent } from '../format.js';
 import { LearnButton } from '../frame/importing.js';
 import { hrefOf } from '../location.js';

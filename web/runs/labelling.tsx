@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { RunView } from '../../src/app/browse/trajectories.js';
+import type { RunView } from '../../src/browse/trajectories.js';
 import { send } from '../api.js';
 import { useStatus } from '../frame/context.js';
 import { Action, Field, Options } from '../parts/controls.js';

@@ -1,5 +1,5 @@
 import { type ReactNode, useRef } from 'react';
-import type { RunView } from '../../src/app/browse/trajectories.js';
+import type { RunView } from '../../src/browse/trajectories.js';
 import { useView } from '../api.js';
 import { useKeys } from '../keys.js';
 import { go, hrefOf, setQuery, usePlace } from '../location.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { RunView } from '../../src/app/browse/trajectories.js';
+import type { RunView } from '../../src/browse/trajectories.js';
 import { credit } from '../format.js';
 import { LessonRows } from '../lessons/lesson-rows.js';
 import { Card } from '../parts/layout.js';

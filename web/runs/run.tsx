@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { RunView } from '../../src/app/browse/trajectories.js';
+import type { RunView } from '../../src/browse/trajectories.js';
 import { useView } from '../api.js';
 import { compact, counted, runName } from '../format.js';
 import { hrefOf, usePlace } from '../location.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { RunList } from '../../src/app/browse/trajectories.js';
+import type { RunList } from '../../src/browse/trajectories.js';
 import type { Listing } from '../../src/core/catalogue.js';
 import { useView } from '../api.js';
 import { moment, runName, whole } from '../format.js';

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect } from 'react';
-import type { Pair, ReadRun } from '../../src/app/browse/trajectories.js';
+import type { Pair, ReadRun } from '../../src/browse/trajectories.js';
 import { OutcomeBadge, outcomeOf } from '../parts/badge.js';
 import { Chunks, reveal } from './chunks.js';
 import { StepBody } from './step.js';

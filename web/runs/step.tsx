@@ -1,5 +1,5 @@
 import { memo, type ReactNode } from 'react';
-import type { ReadRun } from '../../src/app/browse/trajectories.js';
+import type { ReadRun } from '../../src/browse/trajectories.js';
 import type { Intervention } from '../../src/core/intervention.js';
 import type { Step } from '../../src/core/trial.js';
 import { credit } from '../format.js';

@@ -1,5 +1,5 @@
 import { memo, type ReactNode, useEffect } from 'react';
-import type { ReadRun } from '../../src/app/browse/trajectories.js';
+import type { ReadRun } from '../../src/browse/trajectories.js';
 import { useKeys } from '../keys.js';
 import { setQuery } from '../location.js';
 import { Clamped } from '../parts/text.js';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { TypeAnalysis } from '../../src/app/browse/analysis.js';
-import type { TypeView } from '../../src/app/browse/failure-type.js';
-import type { LiveEffects } from '../../src/app/prove/effects.js';
+import type { TypeAnalysis } from '../../src/browse/analysis.js';
+import type { TypeView } from '../../src/browse/failure-type.js';
+import type { LiveEffects } from '../../src/prove/live/effects.js';
 import { counted, percent, whole } from '../format.js';
 import { analysisOf, useAnalysis } from '../frame/context.js';
 import { decisions, ways } from '../lessons/effect.js';

@@ -1,4 +1,4 @@
-import type { TypeAnalysis } from '../../src/app/browse/analysis.js';
+import type { TypeAnalysis } from '../../src/browse/analysis.js';
 import { counted, day, percent, whole } from '../format.js';
 import type { Tone } from '../parts/badge.js';
 import type { Moment } from '../parts/rate-chart.js';

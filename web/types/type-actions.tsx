@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { TypeView } from '../../src/app/browse/failure-type.js';
+import type { TypeView } from '../../src/browse/failure-type.js';
 import { send } from '../api.js';
 import { useStatus } from '../frame/context.js';
 import { LessonForm } from '../lessons/lesson-form.js';

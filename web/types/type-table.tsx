@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Overview, TypeRow } from '../../src/app/browse/overview.js';
+import type { Overview, TypeRow } from '../../src/browse/overview.js';
 import type { LessonStatus } from '../../src/core/lesson.js';
 import { counted, whole } from '../format.js';
 import { analysisOf, useAnalysis } from '../frame/context.js';

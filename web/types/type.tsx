@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { TypeView } from '../../src/app/browse/failure-type.js';
+import type { TypeView } from '../../src/browse/failure-type.js';
 import { snapshot, useView } from '../api.js';
 import { counted } from '../format.js';
 import { analysisOf, useAnalysis } from '../frame/context.js';

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
-import type { CompareSettings } from '../../app/compare/settings.js';
-import { benchmarks } from '../../benchmarks/index.js';
 import type { Scope } from '../../core/scope.js';
+import { benchmarks } from '../../lab/benchmarks/index.js';
+import type { CompareSettings } from '../../lab/compare/settings.js';
 import { distributable } from '../cluster-options.js';
 import type { Result } from '../command.js';
 import {
@@ -42,7 +42,7 @@ export const compare = distributable<Flags>({
 
   async action({ args: [tasks], options: { out = [], dryRun, ...options }, scope, store }) {
     const [app, { compareText }, { resultFiles }] = await Promise.all([
-      import('../../app/compare/index.js'),
+      import('../../lab/compare/index.js'),
       import('../views/compare/index.js'),
       import('../result-files.js'),
     ]);
@@ -51,7 +51,7 @@ export const compare = distributable<Flags>({
     if (dryRun) return estimated(settings, scope);
     const write = await resultFiles(out, `${tasks}`);
     if (isPaid(settings)) {
-      const { methodsOf } = await import('../../app/compare/settings.js');
+      const { methodsOf } = await import('../../lab/compare/settings.js');
       const open = methodsOf(settings).find(({ unforeseeable }) => unforeseeable);
       const message = open
         ? `The cost of ${open.name} cannot be foreseen. --max-cost sets a cap.`
@@ -66,7 +66,7 @@ export const compare = distributable<Flags>({
 
 async function estimated(settings: CompareSettings, scope: Scope): Promise<Result> {
   const [{ estimateComparison }, { estimateText }] = await Promise.all([
-    import('../../app/compare/estimate/index.js'),
+    import('../../lab/compare/estimate/index.js'),
     import('../views/compare/estimate.js'),
   ]);
   const estimate = await estimateComparison(settings, scope);

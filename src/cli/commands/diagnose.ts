@@ -21,9 +21,9 @@ export const diagnose: Definition<Flags> = {
       scope,
     } = invocation;
     const [app, { checkModelWork }, { decisiveFaults }, { diagnoseView }] = await Promise.all([
-      import('../../app/diagnose.js'),
-      import('../../app/by-model.js'),
-      import('../../app/decisive-faults.js'),
+      import('../../learn/diagnose.js'),
+      import('../../learn/by-model.js'),
+      import('../../browse/decisive-faults.js'),
       import('../views/diagnose.js'),
     ]);
     const settings = { ...modelSettings(options), effects: effectsOf(options) };

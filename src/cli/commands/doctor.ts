@@ -6,7 +6,7 @@ export const doctor: Definition<{ store?: string }> = {
   examples: ['doctor'],
 
   async action({ options, store, scope }) {
-    const [app, { table }] = await Promise.all([import('../../app/doctor.js'), import('../views/text.js')]);
+    const [app, { table }] = await Promise.all([import('../doctor.js'), import('../views/text.js')]);
     const checks = await app.doctor({ storeLocation: options.store ?? '.unrepeat/store.db', store }, scope);
     return {
       json: { checks },

@@ -41,9 +41,9 @@ export const exportCommand: Definition<Flags> = {
   }) {
     const store = await open(); // From here on its file is there.
     if (out && out !== '-') await checkWritable(out, { path: location, name: 'the store itself' });
-    const { exportTraces } = await import('../../app/import.js');
+    const { exportTraces } = await import('../../traces/import.js');
     const all = type
-      ? await (await import('../../app/prove/regression-set.js')).regressionLines(store, type)
+      ? await (await import('../../prove/gate/regression-set.js')).regressionLines(store, type)
       : exportTraces(store, only && { passed: outcomes[only] });
     let trajectories = 0;
     async function* lines(): AsyncIterable<string> {

@@ -1,4 +1,4 @@
-import type { ImportCounts } from '../../app/import.js';
+import type { ImportCounts } from '../../traces/import.js';
 import type { Definition } from '../command.js';
 import { importPaths, nothingRead, readAny, type TraceFlags, traceOptions } from '../trace-input.js';
 import { commandLines, type PageFlags, pageOf } from '../views/page.js';

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import type { ShownRun } from '../../app/show-run.js';
+import type { ShownRun } from '../../browse/show-run.js';
 import { UnrepeatError, UsageError } from '../../core/errors.js';
 import type { Store } from '../../core/store.js';
 import type { Definition, Invocation, Result } from '../command.js';
@@ -42,7 +42,7 @@ export const label: Definition<Flags> = {
     if (list && id !== undefined)
       throw new UsageError('--list picks the runs itself. Leave out the id, or --list.');
     const passed = verdict === undefined ? undefined : passedIn(verdict);
-    const app = await import('../../app/label.js');
+    const app = await import('../../browse/label.js');
     const store = await invocation.store();
     if (Object.values(await store.traces.count()).every((count) => count === 0)) {
       throw new UnrepeatError('There are no traces yet. Read some first: unrepeat import ./traces');
@@ -57,7 +57,7 @@ export const label: Definition<Flags> = {
     const ids = id === undefined ? await app.worthLabelling(store, limit, invocation.scope) : [id];
     if (!list)
       return summary(store, { labelled: await atKeyboard(store, ids, invocation) }, invocation.options);
-    const { showRun } = await import('../../app/show-run.js');
+    const { showRun } = await import('../../browse/show-run.js');
     return summary(
       store,
       { picked: await Promise.all(ids.map((one) => showRun(store, one))) },
@@ -87,7 +87,7 @@ async function summary(
   options: Flags,
 ): Promise<Result> {
   const [{ judgeAgreement }, { labelView }] = await Promise.all([
-    import('../../app/judge-agreement.js'),
+    import('../../browse/judge-agreement.js'),
     import('../views/label.js'),
   ]);
   const agreement = await judgeAgreement(store);

@@ -1,5 +1,5 @@
-import type { Placement } from '../../app/operation.js';
 import { UnrepeatError } from '../../core/errors.js';
+import type { Placement } from '../../platform/jobs/operation.js';
 import { distributable } from '../cluster-options.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
 import { modelSettings } from '../options.js';
@@ -28,8 +28,8 @@ export const learn = distributable<Flags>({
       store,
     } = invocation;
     const [app, { checkModelWork }, { learnView }] = await Promise.all([
-      import('../../app/learn.js'),
-      import('../../app/by-model.js'),
+      import('../../learn/index.js'),
+      import('../../learn/by-model.js'),
       import('../views/learn.js'),
     ]);
     const settings = { ...modelSettings(options), effects: effectsOf(options), trends: slicingOf(options) };

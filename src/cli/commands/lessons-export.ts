@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
-import type { LessonFormat } from '../../app/export-lessons.js';
 import { approved, type LessonStatus, lessonStatuses, lessonText } from '../../core/lesson.js';
+import type { LessonFormat } from '../../lessons/files/export.js';
 import type { Definition } from '../command.js';
 import { harmless } from '../harmless.js';
 import { counted } from '../views/text.js';
@@ -44,7 +44,7 @@ export const exportLessons: Definition<Flags> = {
     store: open,
   }) {
     const [{ lessonsAs, writeLessons }, store] = await Promise.all([
-      import('../../app/export-lessons.js'),
+      import('../../lessons/files/export.js'),
       open(),
     ]);
     const lessons = await store.lessons.list(status ?? approved);

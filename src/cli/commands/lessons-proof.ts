@@ -1,5 +1,5 @@
-import type { ModelSettings } from '../../app/job-models.js';
 import { lessonText } from '../../core/lesson.js';
+import type { ModelSettings } from '../../platform/jobs/job-models.js';
 import type { Definition } from '../command.js';
 import { except, type ModelFlags, modelOptions, modelSettings } from '../options.js';
 import { commandLines, type PageFlags, pageOf, paragraphs } from '../views/page.js';
@@ -10,7 +10,7 @@ export const effects: Definition<PageFlags> = {
   examples: ['lessons effects'],
   async action({ options, store }) {
     const [{ liveEffects }, { effectsView }] = await Promise.all([
-      import('../../app/prove/effects.js'),
+      import('../../prove/live/effects.js'),
       import('../views/proof.js'),
     ]);
     const json = await liveEffects(await store());
@@ -25,7 +25,7 @@ export const rewrite: Definition<ModelSettings & ModelFlags & PageFlags> = {
   options: () => except(modelOptions(), 'actor-model', 'evaluator-model', 'user-model'),
   async action({ args: [id], options, scope, store }) {
     const [{ rewriteLesson }, { lessonEntry }] = await Promise.all([
-      import('../../app/prove/rewrite-lesson.js'),
+      import('../../prove/rewrite-lesson.js'),
       import('../views/lesson.js'),
     ]);
     const lesson = await rewriteLesson(await store(), `${id}`, modelSettings(options), scope);

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
-import type { Added, Wording } from '../../app/own-lessons.js';
 import { UsageError } from '../../core/errors.js';
 import { type Lesson, type LessonStatus, lessonText } from '../../core/lesson.js';
+import type { Added, Wording } from '../../lessons/editing/own-lessons.js';
 import type { Definition, Group, Invocation, Result } from '../command.js';
 import { remarkingIfEmpty } from '../empty-store.js';
 import { wholeNumber } from '../options.js';
@@ -31,7 +31,7 @@ const list: Definition<PageFlags> = {
   examples: ['lessons list'],
   async action({ options, store: open }) {
     const [{ withProofs }, { reviewLines }, store] = await Promise.all([
-      import('../../app/prove/proofs.js'),
+      import('../../prove/proofs.js'),
       import('../views/lesson.js'),
       open(),
     ]);
@@ -71,7 +71,7 @@ const add: Definition<Flags> = {
   examples: ['lessons add "Check the fare class first." --when "asked for a refund"'],
   options: partOptions,
   async action({ args: [words], options: { when, example, type }, store }) {
-    const { addLesson } = await import('../../app/own-lessons.js');
+    const { addLesson } = await import('../../lessons/editing/own-lessons.js');
     const result = await addLesson(await store(), { rule: [words].flat().join(' '), when, example, type });
     const { text } = await listing([result.lesson]);
     return {
@@ -86,7 +86,7 @@ const importFile: Definition<Flags> = {
   summary: 'Add lessons from JSON Lines with a "text" each, or from JSON, CSV or a list; they start active',
   examples: ['lessons import lessons.jsonl'],
   async action({ args: [file], scope, store }) {
-    const { importLessons } = await import('../../app/own-lessons.js');
+    const { importLessons } = await import('../../lessons/editing/own-lessons.js');
     const results = await importLessons(await store(), `${file}`, scope);
     const json = additions(results);
     const known = json.lessons.length - json.added;
@@ -117,7 +117,7 @@ const edit: Definition<Flags> = {
     if ((rule ?? when ?? example ?? type) === undefined) {
       throw new UsageError('Give the new text, or one of --rule, --when, --example and --type.');
     }
-    const { editLesson } = await import('../../app/own-lessons.js');
+    const { editLesson } = await import('../../lessons/editing/own-lessons.js');
     return listing([await editLesson(await store(), `${id}`, { rule, when, example, type })]);
   },
 };
@@ -128,8 +128,8 @@ async function setting(
 ): Promise<Result> {
   if (Boolean(all) === given.length > 0) throw new UsageError('Give either the ids of lessons or --all.');
   const [{ setStatus }, { findLesson }] = await Promise.all([
-    import('../../memory/set-status.js'),
-    import('../../app/find.js'),
+    import('../../lessons/editing/set-status.js'),
+    import('../../lessons/find.js'),
   ]);
   const store = await open();
   const chosen = all
@@ -169,8 +169,8 @@ const rollback: Definition<{ to?: number }> = {
   ],
   async action({ args: [id], options: { to }, store: open }) {
     const [{ rollBack }, { findLesson }, store] = await Promise.all([
-      import('../../memory/roll-back.js'),
-      import('../../app/find.js'),
+      import('../../lessons/editing/roll-back.js'),
+      import('../../lessons/find.js'),
       open(),
     ]);
     return listing([await rollBack(store, await findLesson(store, `${id}`), to)]);
@@ -183,8 +183,8 @@ const pinning = (verb: 'pin' | 'unpin', summary: string): Definition<Flags> => (
   examples: [`lessons ${verb} 3f9a1c2e`],
   async action({ args: [given = []], store: open }) {
     const [{ setPinned }, { findLesson }, store] = await Promise.all([
-      import('../../memory/set-pinned.js'),
-      import('../../app/find.js'),
+      import('../../lessons/editing/set-pinned.js'),
+      import('../../lessons/find.js'),
       open(),
     ]);
     const chosen = await Promise.all([given].flat().map((id) => findLesson(store, id)));

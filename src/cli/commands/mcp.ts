@@ -10,8 +10,8 @@ export const mcp: Definition<MemoryFlags> = {
 
   async action({ options, scope: { signal, emit } }) {
     const [{ ownMemory }, { serveMcp }] = await Promise.all([
-      import('../../app/memory/index.js'),
-      import('../../integrations/mcp.js'),
+      import('../../attach/memory/index.js'),
+      import('../../attach/mcp/index.js'),
     ]);
     const memory = ownMemory({
       ...memoryIn(options),

@@ -7,7 +7,7 @@ export const methods: Definition = {
 
   async action() {
     const [all, { table }] = await Promise.all([
-      import('../../methods/index.js'),
+      import('../../lab/methods/index.js'),
       import('../views/text.js'),
     ]);
     const list = all.methods.map(({ name, summary }) => ({ name, summary }));

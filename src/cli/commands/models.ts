@@ -11,9 +11,9 @@ const list: Definition = {
 
   async action() {
     const [{ listLocalModels }, { cachePath }, { formatBytes }, { table }] = await Promise.all([
-      import('../../models/local/inventory.js'),
-      import('../../system/cache.js'),
-      import('../../system/download.js'),
+      import('../../platform/models/local/inventory.js'),
+      import('../../platform/files/cache.js'),
+      import('../../platform/files/download.js'),
       import('../views/text.js'),
     ]);
     const models = await listLocalModels();
@@ -41,8 +41,8 @@ const fetch: Definition = {
 
   async action({ args: [wanted], scope }) {
     const [{ fetchLocalModel }, { findWeights }] = await Promise.all([
-      import('../../models/local/index.js'),
-      import('../../models/local/weights.js'),
+      import('../../platform/models/local/index.js'),
+      import('../../platform/models/local/weights.js'),
     ]);
     await fetchLocalModel(withoutProvider(wanted), scope);
     const { name, path } = findWeights(withoutProvider(wanted));
@@ -57,8 +57,8 @@ const remove: Definition = {
 
   async action({ args: [wanted] }) {
     const [{ removeLocalModel }, { formatBytes }] = await Promise.all([
-      import('../../models/local/inventory.js'),
-      import('../../system/download.js'),
+      import('../../platform/models/local/inventory.js'),
+      import('../../platform/files/download.js'),
     ]);
     const name = withoutProvider(wanted) ?? `${wanted}`;
     const freedBytes = await removeLocalModel(name);

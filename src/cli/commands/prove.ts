@@ -1,6 +1,6 @@
 import { Option } from 'commander';
-import type { ProveSettings } from '../../app/prove/settings.js';
 import { UsageError } from '../../core/errors.js';
+import type { ProveSettings } from '../../prove/settings.js';
 import { distributable } from '../cluster-options.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
 import {
@@ -64,7 +64,7 @@ export const prove = distributable<Flags>({
     if (allow !== undefined && !regressions)
       throw new UsageError('--allow is for a gate. Add --regressions FILE, or leave it out.');
     const [{ readReplacements }, views] = await Promise.all([
-      import('../../app/prove/replacements.js'),
+      import('../../prove/replacements.js'),
       import('../views/prove.js'),
     ]);
     const settings = {
@@ -75,12 +75,12 @@ export const prove = distributable<Flags>({
       ...(await atTerminal(options)),
     };
     const report = regressions
-      ? await (await import('../../app/prove/gate.js')).gate(
+      ? await (await import('../../prove/gate/index.js')).gate(
           await store(),
           { ...settings, regressions, allow },
           scope,
         )
-      : await (await import('../../app/prove/index.js')).prove(await store(), settings, scope);
+      : await (await import('../../prove/index.js')).prove(await store(), settings, scope);
     const page = pageOf(options);
     return {
       json: report,

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Option } from 'commander';
-import type { ReflectOptions, Round } from '../../app/reflect/index.js';
 import { messageOf, UsageError } from '../../core/errors.js';
+import type { ReflectOptions, Round } from '../../lab/identity/reflect/index.js';
 import type { Definition, Group, Result } from '../command.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
 import { except, type ModelFlags, modelOptions, modelSettings, period, wholeNumber } from '../options.js';
@@ -49,7 +49,7 @@ const start: Definition<Flags> = {
 
   async action({ args: [folder], options, scope, store }) {
     const [app, views] = await Promise.all([
-      import('../../app/reflect/index.js'),
+      import('../../lab/identity/reflect/index.js'),
       import('../views/edits.js'),
     ]);
     const { every, beside, rounds } = options;
@@ -99,7 +99,7 @@ const reviewing = (
   },
 });
 
-const review = () => import('../../app/reflect/review.js');
+const review = () => import('../../lab/identity/reflect/review.js');
 
 export const reflect: Group = {
   usage: 'reflect',

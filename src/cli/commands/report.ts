@@ -11,7 +11,7 @@ export const report: Definition<{ out: string; agent?: string }> = {
   ],
 
   async action({ options, scope, store }) {
-    const { writeReport } = await import('../../app/browse/report.js');
+    const { writeReport } = await import('../../browse/report.js');
     const written = await writeReport(await store(), options, scope);
     const { file, runs, types, lessons, experiments } = written;
     const held = [

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { type RunSettings, recallChoices } from '../../app/run/settings.js';
+import { type RunSettings, recallChoices } from '../../lab/run/settings.js';
 import { distributable } from '../cluster-options.js';
 import { atTerminal, type ModelFlags, modelOptions, modelSettings, taskOptions } from '../options.js';
 
@@ -24,7 +24,7 @@ export const run = distributable<Flags>({
 
   async action({ args: [tasks], options, scope, store }) {
     const [app, { runView }] = await Promise.all([
-      import('../../app/run/index.js'),
+      import('../../lab/run/index.js'),
       import('../views/run.js'),
     ]);
 

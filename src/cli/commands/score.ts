@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import type { ScoreSettings } from '../../app/score/index.js';
+import type { ScoreSettings } from '../../lab/score/index.js';
 import type { Definition } from '../command.js';
 import { wholeNumber } from '../options.js';
 import { scoreView } from '../views/score.js';
@@ -22,7 +22,7 @@ export const score: Definition<Omit<ScoreSettings, 'benchmark' | 'files'>> = {
   ],
 
   async action({ args: [benchmark, files = []], options, scope }) {
-    const app = await import('../../app/score/index.js');
+    const app = await import('../../lab/score/index.js');
     const report = await app.score({ ...options, benchmark: `${benchmark}`, files: [files].flat() }, scope);
     return { json: report, text: scoreView(report) };
   },

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Option } from 'commander';
-import type { LearnOptions } from '../../app/learn.js';
+import type { LearnOptions } from '../../learn/index.js';
 import type { RunningServer } from '../../server/index.js';
 import type { Definition } from '../command.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
@@ -68,7 +68,7 @@ export const serve: Definition<Flags> = {
     const reviewerToken = takeReviewerToken();
     const [{ startServer }, { namedEmbedder }] = await Promise.all([
       import('../../server/index.js'),
-      import('../../models/embedding/index.js'),
+      import('../../platform/models/embedding/index.js'),
     ]);
     const memory = { ...memoryIn(options), watch: await watchIn(options, store) };
     const isOwnServer = /^\s*(?:compatible|ollama):/i.test(`${options.embedder}`);

@@ -28,7 +28,7 @@ export const show: Definition<Flags> = {
         'Say what to show: an id or its start, a run as TASK/TRIAL, or a type by its name.',
       );
     }
-    const shown = await (await import('../../app/show.js')).show(await store(), id, beside);
+    const shown = await (await import('../../browse/show.js')).show(await store(), id, beside);
     const page = pageOf(options, beside ? 200 : 100);
     const text =
       shown.kind === 'type'

@@ -26,7 +26,7 @@ const copy: Definition<{ store?: string }> = {
 
   async action({ args: [to], options, scope }) {
     const [app, { copiedView }] = await Promise.all([
-      import('../../app/upkeep.js'),
+      import('../../browse/upkeep/index.js'),
       import('../views/store.js'),
     ]);
     const copied = await app.copyStore({ from: options.store, to: `${to}` }, scope);
@@ -71,7 +71,7 @@ const prune: Definition<PruneFlags> = {
 
   async action({ options, scope: { signal }, store: open }) {
     const [app, { prunedView }] = await Promise.all([
-      import('../../app/upkeep.js'),
+      import('../../browse/upkeep/index.js'),
       import('../views/store.js'),
     ]);
     const { agent = 'default', everythingOf = agent, allAgents, dryRun = false, unfinished } = options;

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { UsageError } from '../../core/errors.js';
 import type { FailureType } from '../../core/taxonomy.js';
-import type { Edit } from '../../learning/taxonomy/edits.js';
+import type { Edit } from '../../learn/taxonomy/edits.js';
 import type { Definition, Group, Invocation, Result } from '../command.js';
 import { remarkingIfEmpty } from '../empty-store.js';
 import { repeated, wholeNumber } from '../options.js';
@@ -15,9 +15,9 @@ interface Flags extends PageFlags, TrendFlags, Pick<FailureType, 'blame'> {
   at?: number;
 }
 
-type Edits = typeof import('../../learning/taxonomy/edits.js');
+type Edits = typeof import('../../learn/taxonomy/edits.js');
 
-const load = () => Promise.all([import('../../app/taxonomy.js'), import('../views/taxonomy.js')]);
+const load = () => Promise.all([import('../../learn/taxonomy/list.js'), import('../views/taxonomy.js')]);
 const definition = (): Option =>
   new Option('--definition <text>', 'what it means, for people and for the model');
 const words = ({ args }: Invocation<Flags>): string[] => args.flat().filter((word) => word !== undefined);
@@ -28,7 +28,7 @@ async function edited(
   editOf: (edits: Edits) => Edit | Promise<Edit>,
 ): Promise<Result> {
   const [app, { historyView }] = await load();
-  const edit = await editOf(await import('../../learning/taxonomy/edits.js'));
+  const edit = await editOf(await import('../../learn/taxonomy/edits.js'));
   const store = await invocation.store();
   const change = await app.editTaxonomy(store, edit);
   const { version, types: all } = await app.listTaxonomy(store);
@@ -62,8 +62,8 @@ const timeline: Definition<Flags> = {
   examples: ['taxonomy timeline', 'taxonomy timeline unwanted-write-3f9a1c'],
   async action({ args: [given], options, store: open }) {
     const [app, { find }, { timelineView }, store] = await Promise.all([
-      import('../../app/prove/timeline.js'),
-      import('../../app/find.js'),
+      import('../../prove/live/timeline.js'),
+      import('../../lessons/find.js'),
       import('../views/timeline.js'),
       open(),
     ]);
@@ -155,7 +155,7 @@ const importFile: Definition<Flags> = {
   summary: 'Take types from JSON, JSON Lines, CSV, or a plain or Markdown list',
   examples: ['taxonomy import failure-types.md'],
   async action(invocation) {
-    const { importing, readTypes } = await import('../../learning/taxonomy/own-file.js');
+    const { importing, readTypes } = await import('../../learn/taxonomy/own-file.js');
     return edited(invocation, async () => importing(await readTypes(words(invocation).join())));
   },
 };

@@ -1,8 +1,8 @@
 import { InvalidArgumentError, Option } from 'commander';
-import type { ExportOptions } from '../../app/train/data.js';
-import type { TrainOptions } from '../../app/train/index.js';
-import type { StoredReflector } from '../../training/reflectors.js';
-import { devices, presets } from '../../training/settings.js';
+import type { ExportOptions } from '../../lab/train/data.js';
+import type { TrainOptions } from '../../lab/train/index.js';
+import type { StoredReflector } from '../../lab/train/reflectors.js';
+import { devices, presets } from '../../lab/train/settings.js';
 import type { Definition, Group } from '../command.js';
 import { amount, wholeNumber } from '../options.js';
 import { redactOption } from '../trace-input.js';
@@ -52,8 +52,8 @@ const start: Definition<TrainOptions> = {
 
   async action({ options, scope, store }) {
     const [app, { cardLines, labelOf }] = await Promise.all([
-      import('../../app/train/index.js'),
-      import('../../training/card.js'),
+      import('../../lab/train/index.js'),
+      import('../../lab/train/card.js'),
     ]);
     const reflector = await app.train(await store(), { ...options, ...scope });
     const { card, folder } = reflector;
@@ -77,8 +77,8 @@ const exportData: Definition<ExportOptions> = {
 
   async action({ args: [folder], options, store }) {
     const [{ exportTrainingData }, { leftOutText }] = await Promise.all([
-      import('../../app/train/data.js'),
-      import('../../training/data-set.js'),
+      import('../../lab/train/data.js'),
+      import('../../lab/train/data-set.js'),
     ]);
     const data = await exportTrainingData(await store(), `${folder}`, options);
     const lost = leftOutText(data.leftOut);
@@ -96,8 +96,8 @@ const list: Definition = {
 
   async action({ store }) {
     const [{ listReflectors }, { labelOf }] = await Promise.all([
-      import('../../training/reflectors.js'),
-      import('../../training/card.js'),
+      import('../../lab/train/reflectors.js'),
+      import('../../lab/train/card.js'),
     ]);
     const all = listReflectors((await store()).folder);
     const rows = all.map(({ card }) => [

@@ -1,7 +1,7 @@
 import { lstatSync, realpathSync } from 'node:fs';
 import { dirname, resolve, sep } from 'node:path';
 import type { OptionValues } from 'commander';
-import { isRemote, modelsIn } from '../../models/destination.js';
+import { isRemote, modelsIn } from '../../platform/models/destination.js';
 
 /** What harm a value could do, if it came from a stranger, among the command's other options. Nothing means none. */
 type Risk = (value: never, options: OptionValues) => string | false;

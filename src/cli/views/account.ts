@@ -1,4 +1,4 @@
-import type { Account } from '../../app/account.js';
+import type { Account } from '../../platform/jobs/account.js';
 import { counted, dollars, table, whole } from './text.js';
 
 export function accountView(account: Account): string {

@@ -1,4 +1,4 @@
-import type { Agreement, Share } from '../../experiments/agreement.js';
+import type { Agreement, Share } from '../../lab/measures/agreement.js';
 import { counted, table } from './text.js';
 
 export const agreementTitle = 'The last check against the hidden grade';

@@ -1,5 +1,5 @@
-import { aligned, contentOf } from '../../app/aligned.js';
-import type { ShownRun } from '../../app/show-run.js';
+import { aligned, contentOf } from '../../browse/aligned.js';
+import type { ShownRun } from '../../browse/show-run.js';
 import type { Step } from '../../core/trial.js';
 import { cellsIn, rowsOf } from './page.js';
 import { runName, verdictText } from './runs.js';

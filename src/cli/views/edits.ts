@@ -1,4 +1,4 @@
-import type { Round } from '../../app/reflect/index.js';
+import type { Round } from '../../lab/identity/reflect/index.js';
 import { inColumns } from './beside.js';
 import { rowsOf } from './page.js';
 import { counted } from './text.js';

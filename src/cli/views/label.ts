@@ -1,7 +1,7 @@
-import type { JudgeAgreement } from '../../app/judge-agreement.js';
-import type { ShownRun } from '../../app/show-run.js';
+import type { JudgeAgreement } from '../../browse/judge-agreement.js';
+import type { ShownRun } from '../../browse/show-run.js';
 import { clipped } from '../../core/text.js';
-import { requestOf } from '../../learning/run.js';
+import { requestOf } from '../../learn/examine/run.js';
 import { commandLines, type Page, paragraphs } from './page.js';
 import { creditOf, shortId, verdictText } from './runs.js';
 import { counted, rate } from './text.js';

@@ -1,6 +1,6 @@
-import type { LearnReport } from '../../app/learn-report.js';
-import type { Outcomes } from '../../learning/weighing.js';
-import { wholePoints } from '../../statistics/points.js';
+import type { Outcomes } from '../../learn/diagnose/weighing.js';
+import type { LearnReport } from '../../learn/report/index.js';
+import { wholePoints } from '../../platform/statistics/points.js';
 import { counted } from './text.js';
 
 /** The head of the `learn` report: what was read, who judged it, and how much is explained. */

@@ -1,8 +1,8 @@
-import type { ShownProof } from '../../app/prove/proofs.js';
-import type { ShownLesson } from '../../app/show.js';
+import type { ShownLesson } from '../../browse/show.js';
 import { type Lesson, lessonText } from '../../core/lesson.js';
 import { clipped } from '../../core/text.js';
-import { liftText } from '../../proof/act-on.js';
+import { liftText } from '../../lessons/holdout/act-on.js';
+import type { ShownProof } from '../../prove/proofs.js';
 import { commandLines, type Page, paragraphs } from './page.js';
 import { proofLine } from './proof.js';
 import { creditOf, runName, shortId, showCommand } from './runs.js';

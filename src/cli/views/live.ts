@@ -1,8 +1,8 @@
-import { tokensOf } from '../../app/account.js';
-import type { TaskResult } from '../../app/run/attempt.js';
-import { sum } from '../../models/fit.js';
-import { mean } from '../../statistics/paired-interval.js';
-import { signFlipTest } from '../../statistics/sign-flip.js';
+import type { TaskResult } from '../../lab/run/attempt.js';
+import { tokensOf } from '../../platform/jobs/account.js';
+import { sum } from '../../platform/models/fit.js';
+import { mean } from '../../platform/statistics/paired-interval.js';
+import { signFlipTest } from '../../platform/statistics/sign-flip.js';
 import { none, pText } from './compare/figures.js';
 import type { Section } from './compare/section.js';
 import { whole } from './text.js';

@@ -1,6 +1,6 @@
-import type { ModelWork } from '../../app/learn-report.js';
-import type { Estimate } from '../../app/study/estimate.js';
 import type { FailureType } from '../../core/taxonomy.js';
+import type { ModelWork } from '../../learn/report/index.js';
+import type { Estimate } from '../../learn/study/estimate.js';
 import { accountView } from './account.js';
 import { counted, dollars } from './text.js';
 

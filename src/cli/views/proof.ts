@@ -1,10 +1,10 @@
-import type { LiveEffects } from '../../app/prove/effects.js';
-import type { ShownProof } from '../../app/prove/proofs.js';
 import type { Proof } from '../../core/proof.js';
 import { clipped } from '../../core/text.js';
-import { liftText } from '../../proof/act-on.js';
-import type { Effect } from '../../proof/live/review.js';
-import { wholePoints } from '../../statistics/points.js';
+import { liftText } from '../../lessons/holdout/act-on.js';
+import type { Effect } from '../../lessons/holdout/review.js';
+import { wholePoints } from '../../platform/statistics/points.js';
+import type { LiveEffects } from '../../prove/live/effects.js';
+import type { ShownProof } from '../../prove/proofs.js';
 import { type Page, paragraphs } from './page.js';
 import { counted } from './text.js';
 

@@ -1,9 +1,9 @@
-import type { GateReport } from '../../app/prove/gate.js';
-import type { ProveReport, Relapse, Tested } from '../../app/prove/report.js';
 import type { Changes } from '../../core/proof.js';
 import { clipped } from '../../core/text.js';
-import { liftText } from '../../proof/act-on.js';
-import { wholePoints } from '../../statistics/points.js';
+import { liftText } from '../../lessons/holdout/act-on.js';
+import { wholePoints } from '../../platform/statistics/points.js';
+import type { GateReport } from '../../prove/gate/index.js';
+import type { ProveReport, Relapse, Tested } from '../../prove/report.js';
 import { accountView } from './account.js';
 import { commandLines, type Page, paragraphs } from './page.js';
 import { decisionText } from './proof.js';

@@ -1,5 +1,5 @@
-import type { ConstraintRates, Share } from '../../experiments/constraints.js';
-import type { PassK } from '../../statistics/pass-k.js';
+import type { ConstraintRates, Share } from '../../lab/measures/constraints.js';
+import type { PassK } from '../../platform/statistics/pass-k.js';
 
 const shareText = (share: Share | undefined): string =>
   share ? `${share.met}/${share.of}  ${((100 * share.met) / share.of).toFixed(1)}%` : '–';

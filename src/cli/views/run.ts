@@ -1,5 +1,5 @@
-import type { TaskResult } from '../../app/run/attempt.js';
-import type { RunReport } from '../../app/run/index.js';
+import type { TaskResult } from '../../lab/run/attempt.js';
+import type { RunReport } from '../../lab/run/index.js';
 import { accountView } from './account.js';
 import { agreementView } from './agreement.js';
 import { sectionsText } from './compare/section.js';

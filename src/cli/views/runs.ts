@@ -1,6 +1,6 @@
 import { clipped } from '../../core/text.js';
 import type { Verdict } from '../../core/trial.js';
-import type { CreditedFault } from '../../learning/taxonomy/accounts.js';
+import type { CreditedFault } from '../../learn/taxonomy/accounts.js';
 
 /** Enough of a trajectory's id for `show` to find it. */
 export const shortId = (id: string): string => id.slice(0, 8);

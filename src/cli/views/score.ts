@@ -1,4 +1,4 @@
-import type { AnswerSet, ScoreReport } from '../../app/score/index.js';
+import type { AnswerSet, ScoreReport } from '../../lab/score/index.js';
 import { constraintRows, passKHeader, passKNote, passKRows } from './rates.js';
 import { indented, rate, table } from './text.js';
 

@@ -1,4 +1,4 @@
-import type { ShownRun } from '../../app/show-run.js';
+import type { ShownRun } from '../../browse/show-run.js';
 import { callText } from '../../core/message.js';
 import { clipped } from '../../core/text.js';
 import type { Step } from '../../core/trial.js';

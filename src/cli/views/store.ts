@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Copied, Singled } from '../../app/upkeep.js';
+import type { Copied, Singled } from '../../browse/upkeep/index.js';
 import type { AgentSize, Pruned } from '../../core/upkeep.js';
 import { counted, listed, table } from './text.js';
 

@@ -1,7 +1,7 @@
-import type { ShownType } from '../../app/show.js';
-import type { Change, TaxonomyList } from '../../app/taxonomy.js';
+import type { ShownType } from '../../browse/show.js';
 import type { FailureType } from '../../core/taxonomy.js';
 import { clipped } from '../../core/text.js';
+import type { Change, TaxonomyList } from '../../learn/taxonomy/list.js';
 import { lessonEntry } from './lesson.js';
 import { commandLines, type Page, paragraphs } from './page.js';
 import { creditOf, runName, shortId, showCommand } from './runs.js';

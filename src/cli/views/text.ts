@@ -1,5 +1,5 @@
-import { wholePoints } from '../../statistics/points.js';
-import { wilson } from '../../statistics/wilson.js';
+import { wholePoints } from '../../platform/statistics/points.js';
+import { wilson } from '../../platform/statistics/wilson.js';
 
 export const percent = (share: number): string => `${wholePoints(share)}%`;
 

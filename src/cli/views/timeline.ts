@@ -1,5 +1,5 @@
-import type { Timeline, TypeTimeline } from '../../app/prove/timeline.js';
-import type { Proportion } from '../../statistics/fisher.js';
+import type { Proportion } from '../../platform/statistics/fisher.js';
+import type { Timeline, TypeTimeline } from '../../prove/live/timeline.js';
 import { type Page, paragraphs } from './page.js';
 import { counted, percent, table } from './text.js';
 

@@ -1,6 +1,6 @@
 import type { FailureType } from '../../core/taxonomy.js';
 import { clipped } from '../../core/text.js';
-import type { Trend, Trends } from '../../learning/taxonomy/trends.js';
+import type { Trend, Trends } from '../../learn/taxonomy/trends.js';
 import { counted, table } from './text.js';
 
 const mostTypes = 12;

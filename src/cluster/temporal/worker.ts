@@ -7,7 +7,7 @@ import {
   Worker,
 } from '@temporalio/worker';
 import { messageOf } from '../../core/errors.js';
-import type { Log } from '../../system/log.js';
+import type { Log } from '../../platform/monitoring/log.js';
 import type { Monitoring } from '../monitoring.js';
 import type { Roster } from '../roster.js';
 import { activitiesOf } from './activities.js';

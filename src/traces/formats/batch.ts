@@ -1,6 +1,6 @@
 import { UnrepeatError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
-import { redact } from '../../system/redact.js';
+import { redact } from '../../platform/redaction/redact.js';
 import type { SpreadFormat } from '../format.js';
 import { nameOf, objectOf, textOf } from '../values.js';
 import { loggedTrace } from './message-log.js';

@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject } from '../../core/json.js';
 import type { ToolSchema, Usage } from '../../core/message.js';
 import type { Ending } from '../../core/trial.js';
-import { wholeObjects } from '../../system/json-text.js';
+import { wholeObjects } from '../../platform/parsing/json-text.js';
 import { userIn } from '../end-user.js';
 import { foldStream } from '../streams/fold.js';
 import { type Field, field, isList, listOf, nameOf, objectOf, textOf, unwrapped } from '../values.js';

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { UnrepeatError } from '../../core/errors.js';
 import type { Verdict } from '../../core/trial.js';
-import { type Row, readTable } from '../../system/table.js';
+import { type Row, readTable } from '../../platform/files/table.js';
 import type { ReadTrace } from '../format.js';
 import { type Field, numberOf, outcomeOf, textOf } from '../values.js';
 import type { Outcomes } from './outcomes.js';

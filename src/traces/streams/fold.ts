@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '../../core/json.js';
-import { EventReader } from '../../system/server-sent-events.js';
+import { EventReader } from '../../platform/parsing/server-sent-events.js';
 import { type Field, listOf } from '../values.js';
 import { anthropicStream } from './anthropic.js';
 import { chatStream } from './chat.js';

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { experimentList, experimentPair, experimentView } from '../../../src/app/browse/experiments.js';
-import { recordedTraining } from '../../../src/app/browse/recording.js';
+import { experimentList, experimentPair, experimentView } from '../../../src/browse/experiments.js';
 import { toScope } from '../../../src/core/scope.js';
+import { recordedTraining } from '../../../src/lab/recording.js';
 import { scratchStore } from '../../support/scratch.js';
-import { actorModel, isAdvised, lab, numberOf, questions } from '../compare/support.js';
+import { actorModel, isAdvised, lab, numberOf, questions } from '../lab/compare/support.js';
 
 test('a comparison shows the tasks that are done while it runs, and then what its report says', async () => {
   const { store, run } = await lab({ tasks: questions(4) });

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { logTo } from '../../../src/system/log.js';
+import { logTo } from '../../../src/platform/monitoring/log.js';
 import { unrepeat } from '../../support/cli.js';
 import { entriesIn, metric, readiness } from '../../support/probes.js';
 import { scratch } from '../../support/scratch.js';

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, it, vi } from 'vitest';
-import { learn } from '../../../src/app/learn.js';
+import { learn } from '../../../src/learn/index.js';
 import { lagging } from '../../../src/server/lagging.js';
 import { inOwnProcess } from '../../../src/server/own-process.js';
 import { ownLine } from '../../../src/traces/formats/own.js';
 import { collect, scratch, scratchStore } from '../../support/scratch.js';
 import { scratchServer } from '../../support/serving.js';
-import { traceOf } from '../learning/runs.js';
-import { overcharge, refund } from '../taxonomy/support.js';
+import { traceOf } from '../learn/runs.js';
+import { overcharge, refund } from '../learn/taxonomy/support.js';
 
 async function serving(token?: string) {
   const location = join(scratch(), 'store.db');

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { spansIn } from '../../../src/app/received-spans.js';
 import type { Json } from '../../../src/core/json.js';
 import type { Trace } from '../../../src/core/trial.js';
 import { hashedUser } from '../../../src/traces/end-user.js';
 import { openTelemetry } from '../../../src/traces/formats/open-telemetry.js';
 import { ownLine } from '../../../src/traces/formats/own.js';
+import { spansIn } from '../../../src/traces/received-spans.js';
 import { readRecords } from '../../../src/traces/record-reader.js';
 import { scratchStore } from '../../support/scratch.js';
 

@@ -1,10 +1,10 @@
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { exportTraces, importTraces } from '../../../src/app/import.js';
 import type { Store } from '../../../src/core/store.js';
 import type { Trace } from '../../../src/core/trial.js';
-import { jsonRecords } from '../../../src/system/json-records.js';
+import { jsonRecords } from '../../../src/platform/parsing/json-records.js';
+import { exportTraces, importTraces } from '../../../src/traces/import.js';
 import { readTraces } from '../../../src/traces/read-traces.js';
 import { collect, scratchStore } from '../../support/scratch.js';
 import { expectSound, mutationOf, ourFault } from '../../support/traces.js';

@@ -1,5 +1,5 @@
-import { type Account, tokensOf } from '../../../app/account.js';
-import type { CompareReport } from '../../../app/compare/report.js';
+import type { CompareReport } from '../../../lab/compare/report.js';
+import { type Account, tokensOf } from '../../../platform/jobs/account.js';
 import { counted, dollars, whole } from '../text.js';
 import { none } from './figures.js';
 import type { Section } from './section.js';

@@ -1,7 +1,7 @@
-import { tokensOf } from '../../../app/account.js';
-import type { Entry } from '../../../app/compare/entry.js';
-import type { CompareReport } from '../../../app/compare/report.js';
-import { type Cell, csvOf } from '../../../system/csv.js';
+import type { Entry } from '../../../lab/compare/entry.js';
+import type { CompareReport } from '../../../lab/compare/report.js';
+import { type Cell, csvOf } from '../../../platform/files/csv.js';
+import { tokensOf } from '../../../platform/jobs/account.js';
 
 /** A row for each method, task and repeat. */
 export function compareCsv(report: CompareReport): string {

@@ -1,5 +1,5 @@
-import type { CompareReport } from '../../../app/compare/report.js';
-import { liftText } from '../../../proof/act-on.js';
+import type { CompareReport } from '../../../lab/compare/report.js';
+import { liftText } from '../../../lessons/holdout/act-on.js';
 import { listed, percent, whole } from '../text.js';
 import { pText } from './figures.js';
 import type { Section } from './section.js';

@@ -1,4 +1,4 @@
-import type { CompareEstimate, Outlook } from '../../../app/compare/estimate/index.js';
+import type { CompareEstimate, Outlook } from '../../../lab/compare/estimate/index.js';
 import { counted, whole } from '../text.js';
 import { none } from './figures.js';
 import { sectionsText } from './section.js';

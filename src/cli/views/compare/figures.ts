@@ -1,5 +1,5 @@
-import type { Rate } from '../../../experiments/scores.js';
-import { wholePoints } from '../../../statistics/points.js';
+import type { Rate } from '../../../lab/measures/scores.js';
+import { wholePoints } from '../../../platform/statistics/points.js';
 import { percent } from '../text.js';
 
 export const none = '–';

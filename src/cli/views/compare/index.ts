@@ -1,4 +1,4 @@
-import type { CompareReport } from '../../../app/compare/report.js';
+import type { CompareReport } from '../../../lab/compare/report.js';
 import { liveSection } from '../live.js';
 import { counted, listed } from '../text.js';
 import { costs, learning } from './costs.js';

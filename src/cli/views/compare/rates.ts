@@ -1,4 +1,4 @@
-import type { CompareReport } from '../../../app/compare/report.js';
+import type { CompareReport } from '../../../lab/compare/report.js';
 import { constraintRows, passKHeader, passKNote, passKRows } from '../rates.js';
 import type { Section } from './section.js';
 

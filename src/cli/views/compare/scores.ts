@@ -1,5 +1,5 @@
-import type { CompareReport } from '../../../app/compare/report.js';
-import { methods as known } from '../../../methods/index.js';
+import type { CompareReport } from '../../../lab/compare/report.js';
+import { methods as known } from '../../../lab/methods/index.js';
 import { agreementKinds, agreementNote, agreementTitle, shareText } from '../agreement.js';
 import { counted, whole } from '../text.js';
 import { none, rateText } from './figures.js';

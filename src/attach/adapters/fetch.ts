@@ -1,0 +1,101 @@
+import { isUtf8 } from 'node:buffer';
+import { buffer } from 'node:stream/consumers';
+import { ownCallHeader } from '../../core/model.js';
+import type { Memory } from '../memory/index.js';
+import { CallDeclined } from '../watch/guards.js';
+import { type Transport, type WireCall, wireCall } from '../wire/call.js';
+import { conversationHeader, conversationNamed, declinedBody, type WireTurn } from '../wire/index.js';
+import { routeKind } from '../wire/routes.js';
+import { type AttachOptions, conversationIn, during, expectMemory } from './attachment.js';
+import { watched } from './streams.js';
+
+type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
+
+/** A `fetch` for the OpenAI and Anthropic SDKs, and any other client of chat completions, Responses or Messages. */
+export function recallFetch(memory: Memory, options: AttachOptions & { fetch?: Fetch } = {}): Fetch {
+  expectMemory(memory, 'recallFetch');
+  const { fetch: send = (input, init) => fetch(input, init) } = options;
+
+  return async (input, init) => {
+    const request = input instanceof Request ? input : undefined;
+    const headers = new Headers(init?.headers ?? request?.headers);
+    const conversation = conversationNamed(headers.get(conversationHeader)) ?? conversationIn(options);
+    let unchanged = headers.has(conversationHeader) ? { ...init, headers } : init;
+    headers.delete(conversationHeader);
+
+    const [path = ''] = `${request?.url ?? input}`.split(/[?#]/);
+    const given = init?.body;
+    const route = routeKind(
+      init?.method ?? request?.method ?? 'GET',
+      path,
+      typeof given === 'string' ? given : '',
+    );
+    const isReadable = (route === 'model' || route === 'count') && !isSigned(headers);
+    // A stream can be read only once, so its bytes are sent in its place.
+    if (isReadable && Symbol.asyncIterator in Object(given))
+      unchanged = { ...unchanged, body: await buffer(given as AsyncIterable<Uint8Array>) };
+    const body = isReadable ? await textOf(unchanged?.body, request) : undefined;
+
+    const transport: Transport<Response> = {
+      send(changed) {
+        if (changed) headers.delete('content-length');
+        return send(input, changed ? { ...init, headers, body: changed } : unchanged);
+      },
+      refusalIn: async (response) => (response.status === 400 ? response.clone().text() : undefined),
+    };
+    return wireCall(memory, { route, body, conversation, isOwn: headers.has(ownCallHeader) }).then(
+      (call) => answerTo(call, transport, init?.signal ?? request?.signal),
+      (error) => declined(error),
+    );
+  };
+}
+
+async function answerTo(
+  call: WireCall,
+  transport: Transport<Response>,
+  signal?: AbortSignal,
+): Promise<Response> {
+  const { turn } = call;
+  const send = (body?: string): Promise<Response> => call.send(transport, body);
+  if (!turn) return send();
+  const response = await during(turn, async () => reviewed(turn, await send(), send, signal));
+  if (!response.ok || !(response.body instanceof ReadableStream)) {
+    turn.end();
+    return response;
+  }
+  const passed = new Response(watched(response.body, turn.see, turn.end), response);
+  for (const [name, value] of Object.entries(turn.headers())) passed.headers.set(name, value);
+  return Object.defineProperty(passed, 'url', { value: response.url });
+}
+
+function declined(error: unknown, headers?: Record<string, string>): Response {
+  if (error instanceof CallDeclined) return Response.json(declinedBody(error), { status: 403, headers });
+  throw error;
+}
+
+async function reviewed(
+  turn: WireTurn,
+  response: Response,
+  send: (body: string) => Promise<Response>,
+  signal?: AbortSignal,
+): Promise<Response> {
+  if (!turn.review || !response.ok) return response;
+  try {
+    const again = await turn.review(await response.clone().text(), signal);
+    return again ? reviewed(turn, await send(again), send, signal) : response;
+  } catch (error) {
+    return declined(error, turn.headers());
+  }
+}
+
+/** Gives nothing for a form, or for bytes that are no text, as when they are compressed. */
+async function textOf(body: RequestInit['body'], request?: Request): Promise<string | undefined> {
+  if (typeof body === 'string') return body;
+  const isWhole = ArrayBuffer.isView(body) || body instanceof ArrayBuffer || body instanceof Blob;
+  const source = isWhole ? new Response(body) : body == null ? request?.clone() : undefined;
+  const bytes = source && Buffer.from(await source.arrayBuffer());
+  return bytes && isUtf8(bytes) ? bytes.toString() : undefined;
+}
+
+/** Amazon's signature covers the body, so advice would get the request refused. */
+const isSigned = (headers: Headers): boolean => /^AWS4-/.test(headers.get('authorization') ?? '');

@@ -1,0 +1,188 @@
+import { advised, around, isAdvised } from '../../core/advice.js';
+import type { Note } from '../../core/conversation.js';
+import { fingerprint } from '../../core/json.js';
+import type { Exposure } from '../../core/lesson.js';
+import { exposureOf } from '../../lessons/holdout/exposure.js';
+import { keepingOnly, type Recalled, type RecallOptions } from '../../lessons/recall/index.js';
+import { estimateTokens, sum } from '../../platform/models/fit.js';
+import type { Insert } from '../../platform/parsing/json-insert.js';
+import { type Binding, markOf, unbound } from '../thinking/binding.js';
+import type { Conversation } from './conversation.js';
+import type { UserMessage } from './user-messages.js';
+
+export interface Adviser {
+  /** Gives nothing where it could not look. */
+  recall(
+    input: string,
+    options: Pick<RecallOptions, 'maxTokens' | 'told'> & { holdout: number },
+  ): Promise<Recalled | undefined>;
+  /** For all the notes of a conversation together. */
+  maxTokens: number;
+  shadow: boolean;
+  /** The chance that a lesson which fits is withheld from a conversation. Give 0 where the conversation is not recorded. */
+  holdout: number;
+  /** After this long, only the last of a request's new messages still gets advice. */
+  patienceMs: number;
+}
+
+/** Of a conversation that is first seen midway, the first message and this many of the last get advice. */
+const mostAtOnce = 8;
+const tagTokens = estimateTokens(advised('', ' '));
+/** No lesson fits in less, under its heading. */
+const leastTokens = 20;
+
+interface Showing {
+  /** Tells apart texts that are alike, where each request holds only its own turn. */
+  turn?: number;
+  /** Of the notes on messages that are not among the texts, those that the agent has in view. The default is all. */
+  inView?(absent: readonly Note[]): readonly Note[];
+  /** This many texts stand before a signed block. They get nothing new, and keep only what the block was made with. */
+  bound?: { texts: number; had: Binding['had'] };
+}
+
+/** Inserts, and the marks of the notes in them. */
+export interface Placed {
+  inserts: Insert[];
+  marks: string[];
+}
+
+const ownMark = ({ anchor, text }: Note): string => markOf(anchor, text);
+const movedMark = ({ anchor, text }: Note): string => markOf(`moved ${anchor}`, text);
+const blank = (anchor: string): Note => ({ anchor, text: '', exposures: [] });
+
+/**
+ * The note for each text, and the others in view. A new text gets the lessons that bear on it and are not yet in view.
+ * Only the conversation's own notes name the lessons that were withheld.
+ */
+export function notesFor(
+  conversation: Conversation,
+  texts: readonly string[],
+  adviser: Adviser,
+  { turn, inView = (absent) => absent, bound = { texts: 0, had: unbound.had } }: Showing = {},
+): Promise<{ notes: Note[]; others: Note[] }> {
+  const counts = new Map<string, number>();
+  const anchors = texts.map((text) =>
+    fingerprint([text, counts.set(text, (counts.get(text) ?? 0) + 1).get(text), turn], 12),
+  );
+  const given = conversation.advising.then(async () => {
+    const until = Date.now() + adviser.patienceMs;
+    const known = new Map(conversation.notes.map((note) => [note.anchor, note]));
+    const present = (): Note[] =>
+      anchors.flatMap((anchor, at) => {
+        const note = known.get(anchor);
+        return note?.text && at < bound.texts && !bound.had(ownMark(note)) ? blank(anchor) : (note ?? []);
+      });
+    const mayMove = (note: Note): boolean =>
+      note.text !== '' && (bound.texts === 0 || bound.had(movedMark(note)));
+    const here = new Set(anchors);
+    const others: Note[] = [];
+    for (const note of inView(conversation.notes.filter(({ anchor }) => !here.has(anchor))))
+      if (mayMove(note) && tokensOf([...present(), ...others, note]) <= adviser.maxTokens) others.push(note);
+
+    for (const [at, anchor] of anchors.entries()) {
+      if (known.has(anchor)) continue;
+      const [text = '', fromEnd] = [texts[at], texts.length - at];
+      const isSkipped =
+        at < bound.texts || isAdvised(text) || (at > 0 && fromEnd > (Date.now() > until ? 1 : mostAtOnce));
+      const past = () => ({
+        id: conversation.id,
+        inView: [...others, ...present()],
+        all: [...known.values()],
+      });
+      const found = isSkipped ? {} : await noteOn(text, past(), adviser);
+      known.set(anchor, { ...blank(anchor), ...found });
+    }
+    // Another request of the conversation may have ended meanwhile.
+    for (const note of conversation.notes) if (note.madeWith) known.set(note.anchor, note);
+    conversation.notes = [...known.values()];
+    return { notes: present().map(asGiven), others: others.map(asGiven) };
+  });
+  conversation.advising = given.catch(() => {});
+  return given;
+}
+
+const tokensOf = (notes: readonly Note[]): number =>
+  sum(notes.map(({ text }) => estimateTokens(advised('', text))));
+
+const wasWithheld = ({ shown, probability }: Exposure): boolean => !shown && probability > 0;
+const asGiven = (note: Note): Note => ({
+  ...note,
+  exposures: note.exposures.filter((one) => !wasWithheld(one)),
+});
+
+async function noteOn(
+  input: string,
+  { id, inView, all }: { id: string; inView: readonly Note[]; all: readonly Note[] },
+  { recall, maxTokens, shadow, holdout }: Adviser,
+): Promise<Partial<Note>> {
+  const given = inView.filter(({ text }) => text);
+  const room = maxTokens - 2 * tagTokens - tokensOf(given);
+  const withheld = all.flatMap(({ exposures }) => exposures.filter(wasWithheld));
+  const told = {
+    lessons: [...given.flatMap(({ exposures }) => exposures), ...withheld].map(({ lesson }) => lesson),
+    text: given.map(({ text }) => text).join('\n'),
+  };
+  const recalled = room < leastTokens ? undefined : await recall(input, { maxTokens: room, told, holdout });
+  if (!recalled?.advice) return {};
+  const { lessons, advice } = recalled;
+  if (shadow)
+    return {
+      text: advice,
+      exposures: lessons.map((lesson) => exposureOf(id, { ...lesson, pinned: false }, 1)),
+      shadow,
+    };
+  const exposures = lessons.map((lesson) => exposureOf(id, lesson, holdout));
+  return {
+    text: keepingOnly(
+      recalled,
+      lessons.filter((_, at) => exposures[at]?.shown),
+      input,
+    ),
+    exposures,
+  };
+}
+
+/**
+ * What to add to a request. Where the provider keeps the earlier turns, it has their notes too.
+ * Where the host has dropped the opening, the notes on what it dropped move to the first message that is left.
+ * Any other message that is gone was reworded, or belonged to a side errand, and its note goes with it.
+ */
+export async function insertsFor(
+  conversation: Conversation,
+  messages: readonly UserMessage[],
+  adviser: Adviser,
+  {
+    isKeptByProvider,
+    hasReplies,
+    binding,
+  }: { isKeptByProvider: boolean; hasReplies: boolean; binding: Binding },
+): Promise<Placed> {
+  const trimmed: Showing['inView'] = (absent) =>
+    hasReplies && absent[0] === conversation.notes[0] ? absent : [];
+  const bound = {
+    texts: messages.filter(({ path }) => Number(path[1]) < binding.at).length,
+    had: binding.had,
+  };
+  const showing = isKeptByProvider ? { turn: conversation.turns } : { inView: trimmed, bound };
+  const { notes, others } = await notesFor(
+    conversation,
+    messages.map(({ text }) => text),
+    adviser,
+    showing,
+  );
+  if (adviser.shadow) return { inserts: [], marks: [] };
+  const shown = (some: readonly Note[]): Note[] => some.filter(({ text, shadow }) => text && !shadow);
+  const textOf = (some: readonly Note[]): string =>
+    shown(some)
+      .map(({ text }) => text)
+      .join('\n');
+  const stranded = isKeptByProvider || messages.length === 0 ? [] : others;
+  const inserts = messages.flatMap(({ path }, at) => {
+    const moved = at === 0 ? stranded : [];
+    const { before } = around(textOf([...moved, notes[at] as Note]));
+    // A direction is about its own request, and does not move.
+    const { after } = around(textOf([notes[at] as Note]));
+    return before || after ? { path, before, after } : [];
+  });
+  return { inserts, marks: [...shown(notes).map(ownMark), ...shown(stranded).map(movedMark)] };
+}

@@ -1,0 +1,157 @@
+import type { Intervention } from '../../core/intervention.js';
+import { isObject, type JsonObject } from '../../core/json.js';
+import type { Usage } from '../../core/message.js';
+import type { Step } from '../../core/trial.js';
+import type { Insert } from '../../platform/parsing/json-insert.js';
+import { exchangeOf } from '../../traces/messages/exchange.js';
+import { stepsOf } from '../../traces/messages/steps.js';
+import { totalUsage } from '../../traces/messages/usage.js';
+import { foldStream } from '../../traces/streams/fold.js';
+import { type Field, nameOf, objectOf, unwrapped } from '../../traces/values.js';
+import { signedIdsIn } from '../thinking/signed-blocks.js';
+import { type WatchedTurn, watchTurn } from '../watch/attached.js';
+import { otherChoicesIn } from '../watch/choices.js';
+import { needsApproval } from '../watch/guards.js';
+import { refuseProviderTools } from '../watch/provider-tools.js';
+import type { Placed } from './advise.js';
+import { type Conversation, type Details, tipOf } from './conversation.js';
+import { type Asked, askedIn, conversationOf, layoutOf, type Surroundings } from './opening.js';
+
+/** One call of the host's model. Every way in is built on this. */
+export interface Turn {
+  conversation: string;
+  inserts: readonly Insert[];
+  /** What has reflected or guarded in this turn so far. */
+  interventions: readonly Intervention[];
+  /**
+   * Set where a guard is on one of the tools, and then to be given the whole response before the host sees any of it.
+   * Gives nothing to let it through, or the inserts with which to send the request again. May throw `CallDeclined`.
+   */
+  review?(response: unknown, signal?: AbortSignal | null): Promise<readonly Insert[] | undefined>;
+  /** Takes the response in any shape that the trace readers know, or nothing if the call failed. Only the first call counts. */
+  end(response?: unknown): void;
+}
+
+export async function openTurn(
+  request: JsonObject,
+  given: string | undefined,
+  surroundings: Surroundings,
+): Promise<Turn> {
+  const { conversations, adviser, watcher } = surroundings;
+  if (watcher && needsApproval(watcher.watch.guards)) refuseProviderTools(request, watcher.watch);
+  const asked = askedIn(request, given);
+  const { prompt, tools, held } = asked;
+  const conversation = await conversationOf(asked, conversations);
+  const { binding, places, advise } = await layoutOf(asked, conversation, surroundings);
+  const [advice, watched] = await Promise.all([
+    advise(adviser),
+    watcher &&
+      watchTurn(conversation, { prompt, tools, places, binding, isFinal: held !== undefined }, watcher),
+  ]);
+  const turn = new OpenTurn({ ...surroundings, asked, conversation, advice, watched });
+  return {
+    conversation: conversation.id,
+    inserts: turn.inserts(),
+    interventions: watched?.interventions ?? [],
+    review: watched?.holds && ((sent, signal) => turn.review(sent, signal)),
+    end: (sent) => turn.end(sent),
+  };
+}
+
+interface Parts extends Surroundings {
+  asked: Asked;
+  conversation: Conversation;
+  advice: Placed;
+  watched?: WatchedTurn;
+}
+
+class OpenTurn {
+  readonly #parts: Parts;
+  readonly #heldBack: (Usage | undefined)[] = [];
+  /** Of the notes in the request that was sent last. */
+  #marks: readonly string[] = [];
+  #hasEnded = false;
+  #isRecorded = false;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  inserts(): Insert[] {
+    const { advice, watched } = this.#parts;
+    const all = watched ? [watched.placed(), advice] : [advice];
+    this.#marks = all.flatMap(({ marks }) => marks);
+    return all.flatMap(({ inserts }) => inserts);
+  }
+
+  async review(sent: unknown, signal?: AbortSignal | null): Promise<Insert[] | undefined> {
+    const { conversation, watched } = this.#parts;
+    const { reply, usage, isWhole } = read(sent);
+    const others = otherChoicesIn(sent).flatMap((choice) => read(choice).reply);
+    const leave = (): void => this.end();
+    this.#heldBack.push(usage);
+    signal?.throwIfAborted();
+    signal?.addEventListener('abort', leave);
+    try {
+      if (await watched?.holds?.([...reply, ...others], isWhole)) return this.inserts();
+      this.#heldBack.pop();
+    } catch (error) {
+      // The refusal goes on record with this user's words, so no request that only looks alike may continue from here.
+      conversation.tip = undefined;
+      this.#record([], {});
+      throw signal?.aborted ? signal.reason : error;
+    } finally {
+      signal?.removeEventListener('abort', leave);
+    }
+  }
+
+  end(sent?: unknown): void {
+    if (this.#hasEnded) return;
+    this.#hasEnded = true;
+    const { asked, conversation, watched, origins } = this.#parts;
+    conversation.isBusy = false;
+    const {
+      reply = [],
+      id,
+      model = asked.model,
+      usage,
+      ending,
+      isWhole,
+      hasLostEvent,
+    } = sent === undefined ? {} : read(sent);
+    if (hasLostEvent) this.#parts.warn?.(lostEvent);
+    // A reply that stops short, or an error after the status line, is an outage, and says nothing about the agent.
+    const isAnswered = isWhole === true && ending !== 'crashed' && (reply.length > 0 || ending !== undefined);
+    origins.record(conversation, signedIdsIn(sent), this.#marks);
+    if (isAnswered) {
+      conversation.tip = asked.name === undefined ? tipOf([...asked.ownPrompt, ...reply]) : undefined;
+      conversation.reply = 'input' in asked.request || id?.startsWith('resp') ? id : undefined;
+      this.#record(reply, { model, usage, ending });
+    } else if (asked.name === undefined && !this.#isRecorded) {
+      // The next request that looks like this conversation may be another user's.
+      conversation.interventions = conversation.interventions.filter(
+        (one) => !watched?.interventions.some(({ sign, step }) => sign === one.sign && step === one.step),
+      );
+    }
+    watched?.end(isAnswered);
+  }
+
+  #record(reply: readonly Step[], details: Details): void {
+    const { asked, conversation, conversations, keep } = this.#parts;
+    const usage = totalUsage([...this.#heldBack, details.usage]);
+    conversation.add(asked.prompt, reply, { ...details, tools: asked.tools, user: asked.user, usage });
+    keep(conversations.hold(conversation));
+    this.#isRecorded = true;
+  }
+}
+
+const lostEvent =
+  'An event of a streamed reply was missing or unreadable, so the reply was not recorded. Check the provider, and whatever stands between it and this process.';
+
+function read(sent: unknown) {
+  const folded = foldStream(unwrapped(sent as Field));
+  const response = objectOf(folded);
+  const isWhole = isObject(folded) && !['queued', 'in_progress', 'cancelled'].includes(`${folded.status}`);
+  const { reply, model, usage, ending, hasLostEvent } = exchangeOf(undefined, response);
+  return { reply: stepsOf(reply), id: nameOf(response.id), model, usage, ending, isWhole, hasLostEvent };
+}

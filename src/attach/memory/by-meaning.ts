@@ -1,0 +1,47 @@
+import type { Embedder } from '../../core/model.js';
+import type { Scope } from '../../core/scope.js';
+import { embedLessons } from '../../lessons/recall/embed-lessons.js';
+import type { Meaning } from '../../lessons/recall/index.js';
+import type { Impatient } from '../conversation/impatient.js';
+import type { Connections } from './connections.js';
+
+export interface ByMeaning {
+  /** Gives nothing while the embedder is away, or the vectors are still being read. */
+  of(input: string): Promise<Omit<Meaning, 'similarity'> | undefined>;
+  /** Embeds the lessons that are new. */
+  refresh(): Promise<void>;
+}
+
+const refreshMs = 30_000;
+
+export function byMeaning(
+  embedder: Embedder,
+  { reader, writer }: Connections['shelf'],
+  { briefly, onFailure, scope }: { briefly: Impatient; onFailure(error: unknown): void; scope: Scope },
+): ByMeaning {
+  let refreshing: Promise<void> | undefined;
+  let nextAt = 0;
+  let isLoaded = false;
+
+  const refresh = (): Promise<void> =>
+    (refreshing ??= writer()
+      .then((store) => embedLessons(store, embedder, scope))
+      .catch((error) => void (scope.signal.aborted || onFailure(error)))
+      .finally(() => {
+        [refreshing, nextAt] = [undefined, Date.now() + refreshMs];
+      }));
+
+  return {
+    refresh,
+    of: (input) =>
+      briefly(async () => {
+        if (Date.now() >= nextAt) void refresh();
+        const [vector = new Float32Array()] = await embedder.embed([input], scope);
+        // The first search reads every vector. If that is slow, recall by words must not wait for it.
+        if (!isLoaded)
+          await (await reader()).vectors.nearest(embedder.name, vector, { limit: 1, floor: 2, statuses: [] });
+        isLoaded = true;
+        return { embedder: embedder.name, vector };
+      }),
+  };
+}

@@ -1,0 +1,45 @@
+import { messageOf } from '../../core/errors.js';
+import { redact } from '../../platform/redaction/redact.js';
+
+const consequences = {
+  store:
+    'Requests go on, perhaps without lessons. What cannot be stored is tried again until this process ends.',
+  embedder: 'Lessons are found by their words until the embedder answers.',
+  reflector: 'Conversations go on without reflections until it answers.',
+  reflection: 'The conversation went on without it.',
+  listener: 'It came from onIntervention, and the conversation went on.',
+  thinking:
+    'The request was sent again without them. That happens when advice is gone, or when your code edits the history.',
+  request: 'It went through unchanged, and was not recorded.',
+};
+
+type Part = keyof typeof consequences;
+
+/** Warns once for each part, until that part is mended. */
+export interface Troubles {
+  warn(message: string): void;
+  of(part: Part): (error: unknown) => void;
+  mended(part: Part): void;
+}
+
+export function troubles(
+  onWarning = (message: string): void => process.emitWarning(message, 'UnrepeatWarning'),
+): Troubles {
+  const told = new Set<Part>();
+  const warn = (message: string): void => {
+    try {
+      onWarning(redact(message));
+    } catch {
+      // There is nobody left to tell.
+    }
+  };
+  return {
+    warn,
+    of: (part) => (error) => {
+      const cause = `${part === 'request' ? 'A request could not be read: ' : ''}${messageOf(error)}`;
+      if (!told.has(part)) warn(`${cause.replace(/\.?$/, '.')} ${consequences[part]}`);
+      told.add(part);
+    },
+    mended: (part) => void told.delete(part),
+  };
+}

@@ -1,0 +1,71 @@
+import type { JsonObject } from '../../core/json.js';
+import type { Adapting } from '../adapters/adapting.js';
+import type { Adviser } from '../conversation/advise.js';
+import { Conversations } from '../conversation/conversations.js';
+import { previewTurn, type Surroundings } from '../conversation/opening.js';
+import { openTurn, type Turn } from '../conversation/turn.js';
+import { BlockOrigins } from '../thinking/binding.js';
+import { ThinkingRecovery } from '../thinking/recovery.js';
+import type { Watcher } from '../watch/attached.js';
+import { needsApproval } from '../watch/guards.js';
+import type { Troubles } from './troubles.js';
+
+/** A missing id must not become the name "undefined", which every such conversation would share. */
+export const nameIn = (id: unknown): string | undefined => (id == null || id === '' ? undefined : `${id}`);
+
+const silent: Adviser = {
+  recall: async () => undefined,
+  maxTokens: 0,
+  shadow: true,
+  holdout: 0,
+  patienceMs: 0,
+};
+
+/** A memory's part in the host's model calls. When it is off, only the approval guards are left. */
+export function turnsOf(
+  given: Omit<Surroundings, 'origins'>,
+  { isOff, troubles }: { isOff: boolean; troubles: Troubles },
+): { turn: Adapting['guardedTurn']; adapting: Adapting } {
+  const failsClosed = given.watcher !== undefined && needsApproval(given.watcher.watch.guards);
+  const unread = troubles.of('request');
+  const bare: Surroundings = {
+    conversations: new Conversations(async () => undefined),
+    adviser: silent,
+    watcher: given.watcher && approvalOnly(given.watcher),
+    origins: new BlockOrigins(),
+    keep() {},
+  };
+  const full = isOff ? bare : { ...given, origins: new BlockOrigins(), warn: troubles.warn };
+
+  async function turnIn(surroundings: Surroundings, request: object, id?: string): Promise<Turn | undefined> {
+    if (surroundings === bare && !failsClosed) return undefined;
+    const opening = openTurn(request as JsonObject, nameIn(id), surroundings);
+    // A request that cannot be read must not get past a guard that needs approval.
+    const turn = await (failsClosed ? opening : opening.catch((error) => void unread(error)));
+    return turn && { ...turn, end: (response) => void (async () => turn.end(response))().catch(unread) };
+  }
+  return {
+    turn: (request, id) => turnIn(full, request, id),
+    adapting: {
+      failsClosed,
+      guardedTurn: (request, id) => turnIn(bare, request, id),
+      // The request itself will warn of what is wrong with it.
+      preview: (request, id) => previewTurn(request as JsonObject, nameIn(id), full).catch(() => []),
+      recovery: new ThinkingRecovery(() =>
+        troubles.of('thinking')(
+          'The provider refused thinking blocks, since what stood before them has changed.',
+        ),
+      ),
+    },
+  };
+}
+
+const approvalOnly = (watcher: Watcher): Watcher => ({
+  ...watcher,
+  shadow: true,
+  watch: { ...watcher.watch, triggers: [] },
+  lessonsOn: async () => ({ lessons: [], exposures: [] }),
+  tell: (intervention, conversation) => {
+    if (intervention.cause === 'approval') watcher.tell(intervention, conversation);
+  },
+});

@@ -1,0 +1,95 @@
+import type { Listing } from '../core/catalogue.js';
+import type { Store } from '../core/store.js';
+import type { Reflection } from '../core/trial.js';
+import { errorIn } from '../learn/examine/error-in.js';
+import { readTaxonomy } from '../learn/taxonomy/taxonomy.js';
+import { aligned, contentOf } from './aligned.js';
+import { counterpart, type ShownRun, showRun } from './show-run.js';
+import { type Facet, facetTerm, queryTerms } from './terms.js';
+
+export interface RunQuery extends Partial<Record<Exclude<Facet, 'task'>, string>> {
+  /** Words that must all be there. */
+  search?: string;
+  before?: string;
+}
+
+export interface RunList {
+  runs: Listing[];
+  next?: string;
+  /** To filter by. */
+  models: string[];
+  tags: string[];
+}
+
+export interface ReadRun extends ShownRun {
+  /** The places in its steps of the tools' results that read as errors. */
+  errors: number[];
+}
+
+export interface RunView extends ReadRun {
+  /** Of its task, itself included. */
+  trials: Listing[];
+  /** The trial to set beside it. */
+  counterpart?: string;
+  /** Those written for the next try at its task, oldest first. */
+  reflections: Reflection[];
+}
+
+export interface Pair {
+  left: ReadRun;
+  right: ReadRun;
+  /** Places in each one's steps, with like steps level. */
+  rows: { left?: number; right?: number; isSame: boolean }[];
+}
+
+const most = { listed: 50, names: 100, words: 20, reflections: 5 };
+
+export async function runList(
+  store: Store,
+  { search = '', before, ...given }: RunQuery = {},
+): Promise<RunList> {
+  const type = given.type && ((await readTaxonomy(store)).type(given.type)?.id ?? given.type);
+  const facets = Object.entries({ ...given, type }).flatMap(([facet, value]) =>
+    value ? facetTerm(facet as Facet, value) : [],
+  );
+  const [found, models, tags] = await Promise.all([
+    store.catalogue.find([...facets, ...queryTerms(search).slice(0, most.words)], {
+      limit: most.listed,
+      before,
+    }),
+    store.catalogue.names('model', most.names),
+    store.catalogue.names('tag', most.names),
+  ]);
+  return { ...found, models, tags };
+}
+
+export async function runView(store: Store, id: string): Promise<RunView> {
+  const run = await readRun(store, id);
+  const { runs } = await store.catalogue.find([facetTerm('task', run.taskKey)], { limit: most.listed });
+  const others = runs.filter((trial) => trial.id !== run.id);
+  const hasOpposite = others.some(({ outcome }) => outcome === (run.verdict?.passed ? 'failed' : 'passed'));
+  return {
+    ...run,
+    trials: runs.sort((a, b) => (a.trial ?? 0) - (b.trial ?? 0) || a.at.localeCompare(b.at)),
+    // The catalogue may be behind on a verdict, and then there is no such trial after all.
+    counterpart: hasOpposite ? await counterpart(store, run).catch(() => others[0]?.id) : others[0]?.id,
+    reflections: await store.reflections.latest(run.trajectory.task, most.reflections),
+  };
+}
+
+export async function readRun(store: Store, id: string): Promise<ReadRun> {
+  const run = await showRun(store, id);
+  const errors = run.trajectory.steps.flatMap(({ role, text, result }, at) =>
+    role === 'tool' && errorIn(text, result?.error) !== undefined ? at : [],
+  );
+  return { ...run, errors };
+}
+
+export function pairOf(left: ReadRun, right: ReadRun): Pair {
+  const [ours, theirs] = [left.trajectory.steps, right.trajectory.steps];
+  const rows = aligned(ours, theirs).map(([a, b]) => {
+    const [one, other] = [ours[a ?? -1], theirs[b ?? -1]];
+    return { left: a, right: b, isSame: Boolean(one && other && contentOf(one) === contentOf(other)) };
+  });
+  return { left, right, rows };
+}

@@ -1,0 +1,135 @@
+import { UnrepeatError } from '../../core/errors.js';
+import { inUse, lessonText } from '../../core/lesson.js';
+import { once } from '../../core/once.js';
+import { type Scope, within } from '../../core/scope.js';
+import { sumAccounts } from '../../platform/jobs/account.js';
+import type { Breaker } from '../../platform/jobs/breaker.js';
+import { journalKey } from '../../platform/models/journalled.js';
+import type { Method } from '../methods/method.js';
+import { meter } from '../run/meter.js';
+import { taskIsGone } from '../run/workload.js';
+import { type Entry, type Experiment, enter, noEntry, type Place } from './entry.js';
+import { agentOf } from './notebooks.js';
+import type { CompareUnits, Learned } from './operation.js';
+import { rehearsing } from './rehearsal.js';
+
+interface Bench extends Experiment {
+  breaker: Breaker;
+  scope: Scope;
+}
+
+export function compareUnits(experiment: Experiment, breaker: Breaker, scope: Scope): CompareUnits {
+  const { methods, plan, settings } = experiment;
+  const { repeats = 1 } = settings;
+  const bench = { ...experiment, breaker, scope };
+  const learners = methods.filter(({ learning }) => learning);
+  const done = { train: 0, test: 0 };
+  const total = {
+    train: plan.train.length * learners.length,
+    test: plan.test.length * repeats * methods.length,
+  };
+
+  return {
+    list: async () => ({
+      train: plan.train,
+      test: plan.test,
+      learners: learners.map(({ name }) => name),
+      repeats,
+    }),
+
+    async attempt(place) {
+      const { side } = place;
+      const show = (): void =>
+        scope.emit({ type: 'progress', label: side, done: done[side], total: total[side] });
+      const entries: Entry[] = [];
+      show();
+      for (const method of side === 'train' ? learners : methods) {
+        const entry = await entryFor(bench, method, place);
+        entries.push(entry);
+        if (entry.error === undefined || !breaker.stopped) done[side]++;
+        show();
+      }
+      return entries;
+    },
+
+    async study(name) {
+      const method = learners.find((learner) => learner.name === name);
+      const outcome = method && (await guarded(bench, studyKey(name), () => study(bench, method)));
+      if (outcome && 'method' in outcome) return outcome;
+      if (!breaker.stopped)
+        scope.emit({ type: 'warning', message: `${name} learned nothing: ${outcome?.error}` });
+      return null;
+    },
+  };
+}
+
+const studyKey = (method: string): string => journalKey('learned', method);
+
+/** Work that the journal holds is given even after a stop, so a stopped job reports all that it has. */
+async function guarded<T>({ job: { journal }, breaker }: Bench, key: string, work: () => Promise<T>) {
+  const journalled = (): Promise<T> => once(journal, key, work);
+  return (await journal.read(key))?.done ? journalled() : breaker.attempt(journalled);
+}
+
+async function locate({ plan }: Bench, { name }: Method, { side, task, repeat }: Place) {
+  const problem = await plan.problem(side, task, name, repeat);
+  return (
+    problem && { problem, key: journalKey('entry', name, side, repeat, problem.task, problem.reference) }
+  );
+}
+
+async function entryFor(bench: Bench, method: Method, place: Place): Promise<Entry> {
+  const none = (error: string): Entry => noEntry(method.name, place, error);
+  if (method.learning) {
+    const frozen = (await bench.job.journal.read(studyKey(method.name)))?.done;
+    if (place.side === 'train' && frozen) return none('The lessons are frozen.');
+    if (place.side === 'test' && !frozen)
+      return none(bench.breaker.stopped ? 'Not attempted.' : 'The learning phase did not finish.');
+  }
+  const found = await locate(bench, method, place);
+  if (!found) return none(taskIsGone);
+  const entry = await guarded(bench, found.key, () =>
+    enter(bench, method, found.problem, place, bench.scope),
+  );
+  if (!('task' in entry) && place.side === 'train' && !bench.breaker.stopped)
+    bench.scope.emit({
+      type: 'warning',
+      message: `Training task ${place.task} got no verdict: ${entry.error}`,
+    });
+  return 'task' in entry ? { ...entry, task: place.task } : none(entry.error);
+}
+
+async function study(bench: Bench, method: Method): Promise<Learned> {
+  const { plan, job, models, scope } = bench;
+  const { reference, exhaustive, concurrency } = bench.settings;
+  const practice: Entry[] = [];
+  for (const task of plan.train) {
+    const found = await locate(bench, method, { side: 'train', task, repeat: 1 });
+    const entry = found && (await job.journal.read(found.key));
+    if (entry?.done) practice.push(entry.value as Entry);
+  }
+  if (practice.length === 0)
+    throw new UnrepeatError(
+      'No training task got a verdict. Mend what the warnings name, and run the same command.',
+    );
+
+  const agent = agentOf(job, method.name, 'train');
+  const store = bench.store.forAgent(agent);
+  const { emit, reading } = meter(scope.emit);
+  await method.learning?.study(
+    { store, models, reference, exhaustive, concurrency, rehearse: rehearsing(bench, method) },
+    within({ ...scope, emit }, `method:${method.name}`, 'study'),
+  );
+  const parts = [...practice, reading()];
+  const lessons = await (await bench.frozen(method.name)).lessons.list(inUse);
+  return {
+    method: method.name,
+    agent,
+    tasks: practice.length,
+    passed: practice.filter(({ passed }) => passed).length,
+    errors: plan.train.length - practice.length,
+    usage: sumAccounts(parts.map(({ usage }) => usage)),
+    dropped: parts.flatMap(({ dropped }) => dropped),
+    lessons: lessons.map((lesson) => ({ id: lesson.id, version: lesson.version, text: lessonText(lesson) })),
+  };
+}

@@ -1,0 +1,77 @@
+import { UsageError } from '../../core/errors.js';
+import type { Actor } from '../../core/roles.js';
+import type { Store } from '../../core/store.js';
+import { fitted } from '../../lessons/recall/index.js';
+import { evolve, type Version } from '../strategies/godel/evolve.js';
+import { policy } from '../strategies/godel/policy.js';
+import { firstProgram } from '../strategies/godel/program.js';
+import type { Solver } from '../strategies/repeating.js';
+import { lastingTool } from '../strategies/search/replay.js';
+import { single } from './baselines.js';
+import type { Kit, Method } from './method.js';
+
+/** The program is kept as a lesson of the method's own agent, for the sake of its versions. */
+const id = 'godel';
+
+const following = (source: string, kit: Kit): Solver =>
+  single.solver({
+    ...kit,
+    environment: undefined,
+    actor: policy({ ...kit, source, model: kit.models('actor') }),
+  });
+
+const refusal = (why: string): UsageError =>
+  new UsageError(`godel does each training task again for every version, but ${why}. Use expel or lessons.`);
+
+/** The kit for a task that will be done again. It refuses whatever a fresh scene does not undo. */
+function repeatable(kit: Kit): Kit {
+  if (kit.sideEffects) throw refusal('this agent has side effects');
+  const actor: Actor = (task, context) => {
+    const lasting = lastingTool(context.scene);
+    if (lasting) throw refusal(`the tool ${lasting.name} has side effects`);
+    return kit.actor(task, context);
+  };
+  return { ...kit, actor };
+}
+
+export const godel: Method = {
+  name: 'godel',
+  summary: 'Rewrite its own policy and improver in the sandbox, keeping what validation does not fault.',
+  unforeseeable: true,
+  learning: {
+    practise: (kit) => single.solver(repeatable(kit)),
+    async study({ store, models, rehearse }, scope) {
+      if (!rehearse) throw new UsageError('godel learns only in `compare`.');
+      const score = (source: string, at: typeof scope) =>
+        rehearse((kit) => following(source, repeatable(kit)), at);
+      await keep(store, await evolve({ score, model: models('reflector') }, scope));
+    },
+    advise: async () => fitted(0, []),
+  },
+  solver(kit) {
+    following(firstProgram, kit);
+    return async (task, context) => {
+      const learned = (await kit.knowledge.lessons.list()).find((lesson) => lesson.id === id);
+      return following(learned?.rule ?? firstProgram, kit)(task, context);
+    };
+  },
+};
+
+/** Doing it again changes nothing. */
+async function keep({ lessons }: Store, versions: readonly Version[]): Promise<void> {
+  const history: { rule: string; reason: string; restores?: number }[] = [];
+  let good = 0;
+  for (const { source: rule, passed, tasks, kept } of versions) {
+    history.push({ rule, reason: `It passed ${passed} of ${tasks} validation tasks.` });
+    if (kept) good = history.length;
+    else history.push({ rule: history[good - 1]?.rule ?? '', reason: 'Rolled back.', restores: good });
+  }
+  let lesson = await lessons.add(id, {
+    rule: firstProgram,
+    ...history[0],
+    evidence: [],
+    author: 'model',
+    status: 'candidate',
+  });
+  for (const change of history.slice(lesson.version)) lesson = await lessons.edit(lesson, change);
+}

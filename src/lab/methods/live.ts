@@ -1,0 +1,49 @@
+import { cheapTriggers } from '../../attach/watch/triggers.js';
+import { type WatchedOptions, watched } from '../../attach/watch/watched.js';
+import { inUse } from '../../core/lesson.js';
+import { fitted } from '../../lessons/recall/index.js';
+import { lessonsOnTool } from '../../lessons/recall/on-tool.js';
+import { trainedReflector } from '../strategies/trained-reflector.js';
+import { single } from './baselines.js';
+import { fromOneAttempt } from './lessons.js';
+import type { Kit, Method } from './method.js';
+
+/** A live conversation cannot be retried, so each of these makes one attempt. */
+const watching = (kit: Kit, options: WatchedOptions) =>
+  single.solver({ ...kit, actor: watched(kit.actor, options) });
+
+export const foresight: Method = {
+  name: 'foresight',
+  summary: "In one conversation, predict the user's answer, and reflect when the real one surprises.",
+  trained: 'optional',
+  solver: (kit) =>
+    watching(kit, {
+      reflectOn: ['foresight'],
+      model: kit.models('reflector'),
+      reflector: kit.trained && trainedReflector(kit.trained),
+    }),
+};
+
+export const triggers: Method = {
+  name: 'triggers',
+  summary: "In one conversation, reflect on a tool's error, a loop, a correction or a doubt.",
+  unforeseeable: true,
+  trained: 'optional',
+  solver: (kit) =>
+    watching(kit, {
+      reflectOn: cheapTriggers,
+      ...(kit.trained ? { reflector: trainedReflector(kit.trained) } : { model: kit.models('reflector') }),
+    }),
+};
+
+export const guards: Method = {
+  name: 'guards',
+  summary: 'Learn as `lessons` does, but show each lesson only when its tool is about to be called.',
+  unforeseeable: true,
+  learning: { ...fromOneAttempt, advise: async () => fitted(0, []) },
+  solver: (kit) =>
+    watching(kit, {
+      guards: { '*': 'second-look' },
+      lessonsOn: (tool) => lessonsOnTool(kit.knowledge, tool, inUse),
+    }),
+};

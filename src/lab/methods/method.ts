@@ -1,0 +1,66 @@
+import type { Model, Models } from '../../core/model.js';
+import type { Actor, Evaluator } from '../../core/roles.js';
+import type { Environment } from '../../core/scene.js';
+import type { Scope } from '../../core/scope.js';
+import type { Store } from '../../core/store.js';
+import type { Reference, Task } from '../../core/trial.js';
+import type { StudySettings } from '../../learn/study/workshop.js';
+import type { Knowledge } from '../../lessons/recall/bearing-on.js';
+import type { Recalled } from '../../lessons/recall/index.js';
+import type { Solver } from '../strategies/repeating.js';
+
+/** What a job gives a method for one task. It holds the check, and never the grade or the reference. */
+export interface Kit {
+  actor: Actor;
+  evaluator: Evaluator;
+  environment?: Environment;
+  maxTrials: number;
+  sideEffects?: boolean;
+  repeatEffects?: boolean;
+  /** How many reflections an actor is shown. */
+  memory?: number;
+  models: Models;
+  /** The trained reflector, for a method that takes one. */
+  trained?: Model;
+  /** From the user, for the methods that take them. Critics are models' names. */
+  principles?: readonly string[];
+  documents?: readonly { name: string; text: string }[];
+  critics?: readonly string[];
+  /** What other tasks have taught. It is only read. */
+  knowledge: Knowledge;
+}
+
+/** The store is this method's alone. It starts empty, and never holds a test task. */
+export interface Notebook extends StudySettings {
+  store: Store;
+  models: Models;
+  /** Takes every training task through another solver, in order. Only a learning phase has it. */
+  rehearse?(
+    solver: Method['solver'],
+    scope: Scope,
+  ): Promise<{ input: string; output: string; passed: boolean }[]>;
+}
+
+/** What a method does before it meets the test tasks, and how it draws on that afterwards. */
+export interface LearningPhase {
+  /** Attempts one training task, the only place where a method may read a reference. Its trials are added to the store. */
+  practise(kit: Kit & { reference?: Reference }): Solver;
+  /** Runs after all the practice, and again if it was cut short. Once it returns, nothing more is learned. */
+  study(notebook: Notebook, scope: Scope): Promise<unknown>;
+  /** The advice for a test task. It must only read. */
+  advise(task: Task, notebook: Notebook, scope: Scope): Promise<Recalled>;
+}
+
+/** An optional learning phase, and a strategy. */
+export interface Method {
+  name: string;
+  summary: string;
+  learning?: LearningPhase;
+  /** Whether it takes a trained reflector. One that it needs has the method's name, unless `--reflector` says otherwise. */
+  trained?: 'needed' | 'optional';
+  /** It never uses the check, and stops by its own opinion. */
+  judgesItself?: boolean;
+  /** Its calls depend on what the model says, so they cannot be estimated. */
+  unforeseeable?: boolean;
+  solver(kit: Kit): Solver;
+}

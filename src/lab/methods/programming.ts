@@ -1,0 +1,36 @@
+import { UsageError } from '../../core/errors.js';
+import { codeReflector } from '../strategies/code-reflector.js';
+import { isProgramming, repair } from '../strategies/repair.js';
+import type { Solver } from '../strategies/repeating.js';
+import type { Kit, Method } from './method.js';
+
+const reflective = (kit: Kit) => ({ ...kit, reflector: codeReflector(kit.models('reflector')) });
+
+/** The paper has a loop of its own for programs. Other tasks stay with the given method. */
+export function repairingPrograms(method: Method): Method {
+  return { ...method, solver: (kit) => either(repair(reflective(kit)), method.solver(kit)) };
+}
+
+export const testsOnly: Method = {
+  name: 'tests-only',
+  summary: 'For programs: repair from the test results, with no reflection.',
+  solver: (kit) => either(repair(kit), refusal('tests-only')),
+};
+
+export const reflectionOnly: Method = {
+  name: 'reflection-only',
+  summary: 'For programs: reflect and rewrite in every trial, with no tests.',
+  solver: (kit) => either(repair({ ...reflective(kit), evaluator: undefined }), refusal('reflection-only')),
+};
+
+function either(forPrograms: Solver, forOthers: Solver): Solver {
+  return (task, context) => (isProgramming(task) ? forPrograms : forOthers)(task, context);
+}
+
+function refusal(name: string): Solver {
+  return async () => {
+    throw new UsageError(
+      `${name} is for programming benchmarks, such as humaneval. Here, use reflexion or last-attempt.`,
+    );
+  };
+}

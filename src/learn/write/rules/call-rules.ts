@@ -1,0 +1,104 @@
+import { leavesOf } from '../../../core/json.js';
+import { unique, uniqueBy } from '../../../core/lists.js';
+import { mentions } from '../../../core/text.js';
+import { stemOf, wordsOf } from '../../../platform/language/words.js';
+import { speaksOf } from '../../examine/spoken-of.js';
+import {
+  callsTo,
+  type Explainer,
+  type Insight,
+  type Material,
+  most,
+  requestsOf,
+  type Solved,
+  usual,
+} from '../material.js';
+import { conditionFor } from './condition.js';
+
+const placeOf = ({ calls }: Solved, tool?: string): number => calls.findIndex(({ name }) => name === tool);
+
+/** The rejected or faulty call works only after another. */
+export const prerequisite: Explainer = (material) => {
+  const { type, cases } = material;
+  const first = usual(cases, (one) => {
+    const { run, finding } = one;
+    if (finding.right && finding.right.name !== type.tool) return undefined;
+    const before = run.actions.filter(({ step, error }) => step < finding.step && error === undefined);
+    const earlier = one.calls.slice(0, Math.max(0, placeOf(one, type.tool)));
+    return earlier.findLast(({ name }) => !before.some((action) => action.name === name))?.name;
+  });
+  return first && type.tool ? inOrder(material, first, type.tool, type.tool) : undefined;
+};
+
+export const skippedCall: Explainer = (material) => {
+  const first = material.cases[0]?.finding.right?.name;
+  const { tool } = material.type;
+  return first && tool ? inOrder(material, first, tool, tool) : undefined;
+};
+
+/** The request names what the call is about, and the other call is about something else. */
+function isOwnErrand({ request, calls }: Solved, tool: string, other: string): boolean {
+  const [own = [], others = []] = [tool, other].map((name) =>
+    calls.flatMap((call) => (call.name === name ? leavesOf(call.arguments) : [])),
+  );
+  const isDetail = (value: string): boolean => /\d/.test(value) && mentions(request, value);
+  return own.some(isDetail) && others.length > 0 && !own.some((value) => others.includes(value));
+}
+
+/** The omitted call goes with another in the right answers. */
+export const companion: Explainer = (material) => {
+  const { cases } = material;
+  const { tool = '' } = material.type;
+  // What the user asked for by name goes with nothing. It was only forgotten.
+  if (most(cases, ({ request, run }) => speaksOf(request, tool, run))) return undefined;
+  const partner = unique(cases.flatMap(({ calls }) => calls.map(({ name }) => name))).find(
+    (name) => name !== tool && most(cases, callsTo(name)),
+  );
+  if (!partner) return undefined;
+  if (most(cases, (one) => placeOf(one, tool) < placeOf(one, partner)))
+    return inOrder(material, tool, partner, partner);
+  const isMade = most(cases, ({ run }) => run.actions.some(({ name }) => name === partner));
+  return inOrder(material, partner, tool, isMade ? partner : tool);
+};
+
+/** Two calls that belong together: always, or under a condition. `anchor` is the one that the agent makes anyway. */
+function inOrder(
+  { cases, background }: Material,
+  first: string,
+  second: string,
+  anchor: string,
+): Insight | undefined {
+  const both = (one: Solved): boolean => callsTo(first)(one) && placeOf(one, first) < placeOf(one, second);
+  const all = uniqueBy<Solved>([...cases, ...background], ({ task }) => task).filter(callsTo(anchor));
+  const [scope, alone] = [all.filter(both), all.filter((one) => !both(one))];
+  const calls =
+    anchor === second
+      ? `first call ${first}, then call ${second}`
+      : `call ${first}, then also call ${second}`;
+  // After two calls in a row, a small model goes on to a third.
+  const rule = `${calls}, and as soon as that has a result, reply, unless more was asked.`;
+  // One task proves no custom, unless the tool itself refused for want of that call.
+  const refusal = wordsOf(cases[0]?.finding.error ?? '').map(stemOf);
+  if (scope.length < (refusal.includes(stemOf(wordsOf(first)[0] ?? '')) ? 1 : 2)) return undefined;
+  const check =
+    anchor === second
+      ? { tool: second, other: first, refuses: `a call with no ${first} before it` }
+      : undefined;
+  if (alone.length <= all.length / 10)
+    return { when: `the task needs ${anchor}`, rule, scope, shownBy: both, check };
+  // Two things that were asked for in one request share some word by chance.
+  const added = anchor === second ? first : second;
+  if (most(scope, (one) => isOwnErrand(one, added, anchor))) return undefined;
+  const condition = conditionFor(requestsOf(scope), requestsOf(alone));
+  if (!condition) return undefined;
+  const shownBy = (one: Solved): boolean => both(one) && condition.holds(one.request);
+  return {
+    when: `the task needs ${anchor} and ${condition.says}`,
+    rule,
+    scope,
+    shownBy,
+    triggers: condition.triggers,
+    excerpts: condition.excerpts,
+    check,
+  };
+}

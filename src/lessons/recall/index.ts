@@ -1,0 +1,150 @@
+import { around, directionsHeading } from '../../core/advice.js';
+import { approved, type Lesson, type LessonStatus, lessonText } from '../../core/lesson.js';
+import type { Store } from '../../core/store.js';
+import { isCommon, wordsOf } from '../../platform/language/words.js';
+import { estimateTokens } from '../../platform/models/fit.js';
+import { cuedBy } from './cued.js';
+import { applying, directionFor, type Teaching } from './directions.js';
+import { gistOf, isNearDuplicate, overlap } from './likeness.js';
+
+export type Recallable = Pick<Store, 'lessons' | 'reflections' | 'vectors'>;
+
+/** The task as an embedder sees it. */
+export interface Meaning {
+  embedder: string;
+  vector: Float32Array;
+  /** The least cosine at which a lesson fits. */
+  similarity?: number;
+}
+
+export interface RecallOptions {
+  /** A hard cap on the advice. The default is 400. */
+  maxTokens?: number;
+  /** The default leaves out candidates, which nobody has approved or proved. */
+  statuses?: readonly LessonStatus[];
+  /** Without it, lessons are found by their words alone. */
+  meaning?: Meaning;
+  /** How many reflections on like tasks may follow the lessons. They hold those tasks' details. The default is 0. */
+  reflections?: number;
+  /** What the agent has been told already. */
+  told?: { lessons: readonly string[]; text: string };
+}
+
+export interface Recalled {
+  lessons: Lesson[];
+  /** Empty when nothing fits the task. */
+  advice: string;
+}
+
+export const defaultTokens = 400;
+
+const headings = {
+  lessons: 'Lessons from earlier tasks. Follow those that apply:',
+  reflections: 'Notes on failed attempts at like tasks, whose details differ from this one:',
+};
+const considered = { byWords: 50, byMeaning: 10 };
+const defaultSimilarity = 0.3;
+const likeTask = 0.5;
+
+/** The lessons that bear on a task, best first. */
+export async function recallLessons(
+  store: Recallable,
+  input: string,
+  options: RecallOptions = {},
+): Promise<Recalled> {
+  const { maxTokens = defaultTokens, statuses = approved, meaning, reflections = 0, told } = options;
+  const words = wordsOf(input).filter((word) => !isCommon(word));
+  const nearness = { limit: considered.byMeaning, floor: meaning?.similarity ?? defaultSimilarity, statuses };
+  const [byWords, byMeaning, notes] = await Promise.all([
+    store.lessons.search(words.join(' '), considered.byWords, statuses),
+    meaning ? store.vectors.nearest(meaning.embedder, meaning.vector, nearness) : [],
+    reflections > 0 ? store.reflections.search(words.join(' '), considered.byWords) : [],
+  ]);
+
+  const found = applying(input, fused(cuedBy(input, byWords), byMeaning));
+  // A direction was about an earlier request, so it is given again.
+  const isNew = (lesson: Lesson): boolean =>
+    !told?.lessons.includes(lesson.id) || directionFor(input, lesson) !== undefined;
+  const recalled = fitted(maxTokens, found.filter(isNew), { request: input, told: told?.text });
+  const like = notes.flatMap((note) => (overlap(note.input, input) >= likeTask ? note.text : []));
+  const withNotes = (texts: readonly string[]): string =>
+    [recalled.advice, listOf(headings.reflections, texts)].filter(Boolean).join('\n');
+  const kept = distinct(
+    like,
+    (text) => text,
+    told?.text,
+    (texts) => texts.length <= reflections && estimateTokens(withNotes(texts)) <= maxTokens,
+  );
+  return { ...recalled, advice: withNotes(kept) };
+}
+
+/** Given the request, the lessons that code can apply to it become directions. */
+export function adviceOf(lessons: readonly Teaching[], request?: string): string {
+  const directions = lessons.map((lesson) =>
+    request === undefined ? undefined : directionFor(request, lesson),
+  );
+  const general = lessons.filter((_, at) => !directions[at]).map(lessonText);
+  return [
+    listOf(headings.lessons, general),
+    listOf(directionsHeading, directions.filter(Boolean) as string[]),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+export const fitting = (request: string, lessons: readonly Lesson[]): Lesson[] =>
+  applying(request, cuedBy(request, lessons));
+
+/** What recall would give if it had only these lessons. */
+export const adviceFrom = (lessons: readonly Lesson[], request: string): string =>
+  fitted(defaultTokens, fitting(request, lessons), { request }).advice;
+
+/** The advice with only some of its lessons. No other takes a freed place, so one draw never changes another's. */
+export function keepingOnly({ lessons, advice }: Recalled, kept: readonly Lesson[], request: string): string {
+  const notes = advice.slice(adviceOf(lessons, request).length).trimStart();
+  return [adviceOf(kept, request), notes].filter(Boolean).join('\n');
+}
+
+/** As many of the lessons as fit, in the order given. A model's untried lesson gets only the room that is left. */
+export function fitted(
+  maxTokens: number,
+  offered: readonly Lesson[],
+  { request, told }: { request?: string; told?: string } = {},
+): Recalled {
+  const isUntried = ({ author, status }: Lesson): number =>
+    Number(author === 'model' && status === 'candidate');
+  const ordered = offered.toSorted((a, b) => isUntried(a) - isUntried(b));
+  const fit = (some: readonly Lesson[]): boolean => estimateTokens(adviceOf(some, request)) <= maxTokens;
+  const general = told && around(told).before;
+  const lessons = distinct(ordered, lessonText, general, fit);
+  return { lessons, advice: adviceOf(lessons, request) };
+}
+
+/** Takes each item that still fits and says something new. */
+function distinct<Item>(
+  offered: readonly Item[],
+  textOf: (item: Item) => string,
+  told: string | undefined,
+  fit: (items: readonly Item[]) => boolean,
+): Item[] {
+  const taken: Item[] = [];
+  const said = offered.length > 0 ? (told?.split('\n- ').slice(1).map(gistOf) ?? []) : [];
+  for (const item of offered) {
+    const gist = fit([...taken, item]) && gistOf(textOf(item));
+    if (!gist || said.some((other) => isNearDuplicate(gist, other))) continue;
+    taken.push(item);
+    said.push(gist);
+  }
+  return taken;
+}
+
+/** Reciprocal rank fusion (Cormack et al., 2009), which needs no common scale. */
+function fused(...rankings: readonly Lesson[][]): Lesson[] {
+  const scored = new Map<string, { lesson: Lesson; score: number }>();
+  for (const [rank, lesson] of rankings.flatMap((ranking) => [...ranking.entries()]))
+    scored.set(lesson.id, { lesson, score: (scored.get(lesson.id)?.score ?? 0) + 1 / (60 + rank) });
+  return [...scored.values()].sort((a, b) => b.score - a.score).map(({ lesson }) => lesson);
+}
+
+const listOf = (heading: string, texts: readonly string[]): string =>
+  texts.length === 0 ? '' : [heading, ...texts].join('\n- ');

@@ -1,0 +1,125 @@
+import { isUtf8 } from 'node:buffer';
+import { createReadStream } from 'node:fs';
+import { pipeline, Readable } from 'node:stream';
+import { constants, createGunzip } from 'node:zlib';
+import { messageOf, UnrepeatError } from '../../core/errors.js';
+
+export type Bytes = AsyncIterable<Buffer>;
+
+export const mebibyte = 2 ** 20;
+
+/** Past `free` bytes, data may expand this many times. Real traces expand 5 to 50 times. */
+export const expansion = { free: 256 * mebibyte, ratio: 500 };
+
+const causes: Record<string, string> = {
+  ENOENT: 'There is no such file or folder. Check the path.',
+  ENOTDIR: 'There is no such file or folder. Check the path.',
+  EACCES: 'Permission to read it is denied. Make it readable, or name a copy.',
+  EISDIR: 'It is a folder. Name a file in it.',
+  Z_DATA_ERROR: 'The compressed data is damaged. Copy the file again.',
+};
+
+/** Why a file could not be read, as a sentence. */
+export function causeOf(error: unknown): string {
+  return causes[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+}
+
+export function fileBytes(file: string): Bytes {
+  return createReadStream(file, { highWaterMark: mebibyte });
+}
+
+/** The first bytes, at least `length` where there are that many, and the whole stream again. */
+export async function peek(bytes: Bytes, length: number): Promise<[head: Buffer, whole: Bytes]> {
+  const rest = bytes[Symbol.asyncIterator]();
+  let head: Buffer = Buffer.alloc(0);
+  while (head.length < length) {
+    const next = await rest.next();
+    if (next.done) break;
+    head = head.length > 0 ? Buffer.concat([head, next.value]) : next.value;
+  }
+  async function* whole(): Bytes {
+    try {
+      yield head;
+      yield* { [Symbol.asyncIterator]: () => rest };
+    } finally {
+      await rest.return?.();
+    }
+  }
+  return [head, whole()];
+}
+
+/** Undoes gzip, where the content is gzip. A stream that is still being written gives what it has. */
+export async function* decompressed(source: Bytes): Bytes {
+  const [head, bytes] = await peek(source, 2);
+  if (head[0] !== 0x1f || head[1] !== 0x8b) return yield* bytes;
+  const gunzip = createGunzip({ chunkSize: mebibyte / 4, finishFlush: constants.Z_SYNC_FLUSH });
+  let size = 0;
+  // The loop sees any error, so the callback has nothing to do.
+  for await (const chunk of pipeline(Readable.from(bytes, { highWaterMark: 1 }), gunzip, () => {})) {
+    size += chunk.length;
+    if (size > expansion.free && size > expansion.ratio * gunzip.bytesWritten) {
+      throw new UnrepeatError(
+        `It expands more than ${expansion.ratio} times, which is the limit. If you trust it, unpack it first.`,
+      );
+    }
+    yield chunk;
+  }
+}
+
+/** Text as UTF-8 with no byte order mark, whether it was saved as that or as UTF-16. */
+export async function* asUtf8(source: Bytes): Bytes {
+  const [head, bytes] = await peek(source, 4);
+  const encoding = wideEncoding(head);
+  if (encoding) {
+    const decoder = new TextDecoder(encoding);
+    for await (const chunk of bytes) yield Buffer.from(decoder.decode(chunk, { stream: true }));
+    return;
+  }
+  let skip = head[0] === 0xef && head[1] === 0xbb && head[2] === 0xbf ? 3 : 0;
+  for await (const chunk of bytes) {
+    yield chunk.subarray(skip);
+    skip = 0;
+  }
+}
+
+function wideEncoding([a, b, c, d]: Buffer): string | undefined {
+  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return 'utf-16le';
+  if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return 'utf-16be';
+  return undefined;
+}
+
+export async function wholeOf(bytes: Bytes, limit: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of bytes) {
+    size += chunk.length;
+    if (size > limit) {
+      throw new UnrepeatError(
+        `It is over the limit of ${limit / mebibyte} MiB. Split it into smaller files.`,
+      );
+    }
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Windows-1252 differs from Latin-1 in these 32 characters, which Node's decoder gets wrong in some releases. */
+const windows1252 = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
+
+export const maxTextSize = 64 * mebibyte;
+
+/** A whole small file, gzipped or not, in any of the usual encodings. */
+export async function readText(file: string, limit = maxTextSize): Promise<string> {
+  const bytes = await wholeOf(asUtf8(decompressed(fileBytes(file))), limit).catch((error: unknown) => {
+    throw new UnrepeatError(`Cannot read ${file}. ${causeOf(error)}`, { cause: error });
+  });
+  return decodedText(bytes);
+}
+
+/** Bytes that are not UTF-8 are read as Windows-1252, as spreadsheets save them. */
+export function decodedText(bytes: Buffer): string {
+  if (isUtf8(bytes)) return bytes.toString();
+  return bytes
+    .toString('latin1')
+    .replace(/[\x80-\x9f]/g, (byte) => windows1252.charAt(byte.charCodeAt(0) - 0x80));
+}

@@ -1,0 +1,117 @@
+import type { ZodType } from 'zod';
+import { UnusableReply } from '../../core/errors.js';
+import type { JsonObject } from '../../core/json.js';
+import type { Model, ModelRequest, Reply } from '../../core/model.js';
+import { type Scope, within } from '../../core/scope.js';
+import { requestTokens, withNote } from './fit.js';
+import { withoutReasoning } from './reasoning.js';
+import { isRepetitive } from './repetition.js';
+
+interface Problem {
+  kind: UnusableReply['kind'];
+  /** Read by the model on the retry, and by the user if that fails too. */
+  problem: string;
+}
+type Reading<T> = { value: T } | Problem;
+
+const cutOff: Problem = { kind: 'cut-off', problem: 'It was cut off before its end. Be briefer.' };
+const refusal: Problem = { kind: 'refusal', problem: 'It was a refusal.' };
+const looping: Problem = { kind: 'repetitive', problem: 'It repeated itself. Say each thing once.' };
+const declines =
+  /^(?:(?:I['’]m |I am )?sorry|I apologi[sz]e)?[,. ]*(?:but )?I(?: can['’]t| cannot| won['’]t|(?:['’]m| am) (?:unable|not able) to) (?:help|assist|comply|fulfill?)(?: you)?(?: with)? (?:that|this)\b.{0,200}$/is;
+
+/**
+ * Asks for prose that will be kept. `check` names what is wrong with a text, or returns nothing.
+ * Throws `UnusableReply` when a changed second try fails too. Outages pass through.
+ */
+export function askText(
+  model: Model,
+  request: ModelRequest,
+  scope: Scope,
+  check?: (text: string) => string | undefined,
+): Promise<string> {
+  return askTwice<string>(model, request, scope, (text) => {
+    const problem = check?.(text);
+    return problem ? { kind: 'malformed', problem } : { value: text };
+  });
+}
+
+/** As `askText`, for a value that follows a schema. JSON is repaired, unless it stops midway. */
+export async function askFor<T>(
+  model: Model,
+  schema: ZodType<T>,
+  request: Omit<ModelRequest, 'schema'>,
+  scope: Scope,
+): Promise<T> {
+  const [{ toJSONSchema }, { jsonIn }] = await Promise.all([import('zod'), import('./loose-json.js')]);
+  const { $schema: _dialect, ...described } = toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
+  return askTwice<T>(model, { ...request, schema: described as JsonObject }, scope, (text) => {
+    const { values, unfinished } = jsonIn(text);
+    const results = values.map((value) => schema.safeParse(value));
+    const valid = results.find((result) => result.success);
+    if (unfinished) return cutOff;
+    if (valid) return { value: valid.data };
+    const issues = results[0]?.error?.issues.slice(0, 3);
+    const wrong = issues?.map(({ path, message }) => `${path.join('.') || 'the value'}: ${message}`);
+    return { kind: 'malformed', problem: wrong ? `In its JSON, ${wrong.join('; ')}.` : 'It held no JSON.' };
+  });
+}
+
+/** Gives nothing where the replies are unusable, and reports the item as dropped. */
+export async function orDropped<T>(
+  item: string,
+  scope: Scope,
+  ask: () => Promise<T>,
+): Promise<T | undefined> {
+  try {
+    return await ask();
+  } catch (error) {
+    if (!(error instanceof UnusableReply)) throw error;
+    scope.emit({ type: 'item_dropped', item: item.trim(), reason: error.message });
+    return undefined;
+  }
+}
+
+async function askTwice<T>(
+  model: Model,
+  request: ModelRequest,
+  scope: Scope,
+  parse: (text: string) => Reading<T>,
+): Promise<T> {
+  const first = read(await model.generate(request, scope), request, parse);
+  if ('value' in first) return first.value;
+  const retry = changed(request, first, model.contextSize);
+  const second = read(await model.generate(retry, within(scope, 'again')), retry, parse);
+  if ('value' in second) return second.value;
+  throw new UnusableReply(second.kind, `${model.name} twice gave an unusable reply. ${second.problem}`);
+}
+
+function read<T>(reply: Reply, request: ModelRequest, parse: (text: string) => Reading<T>): Reading<T> {
+  const text = withoutReasoning(reply.text).trim();
+  if (reply.finish === 'refusal' || declines.test(text)) return refusal;
+  if (reply.finish === 'length') return isRepetitive(text) ? looping : cutOff;
+  if (!text) return reply.text.trim() ? cutOff : { kind: 'malformed', problem: 'It was empty.' };
+  const reading = parse(text);
+  if (isRepetitive('value' in reading ? reading.value : text)) return looping;
+  // Hosted models get room to think beyond `maxTokens`, and some servers ignore the limit.
+  if (text.length > Math.max(2000, request.maxTokens * 16)) {
+    return { kind: 'malformed', problem: `It was far too long, at ${text.length} characters. Be briefer.` };
+  }
+  return reading;
+}
+
+/** The bad reply is not shown again, since small models copy it. */
+function changed(request: ModelRequest, { kind, problem }: Problem, contextSize: number): ModelRequest {
+  const noted = (note: string): ModelRequest => ({ ...request, messages: withNote(request.messages, note) });
+  const room = (retry: ModelRequest): number => contextSize - requestTokens(retry);
+  const note = `An earlier reply to this could not be used. ${problem}`;
+  // A server may have dropped the schema without a word.
+  const spelledOut =
+    request.schema && kind === 'malformed'
+      ? noted(`${note}\nReply with only JSON that follows this schema: ${JSON.stringify(request.schema)}`)
+      : undefined;
+  const retry = spelledOut && room(spelledOut) >= request.maxTokens ? spelledOut : noted(note);
+  if (kind === 'repetitive') return { ...retry, temperature: Math.max(request.temperature ?? 0, 0.7) };
+  if (kind !== 'cut-off') return retry;
+  return { ...retry, maxTokens: Math.max(request.maxTokens, Math.min(request.maxTokens * 2, room(retry))) };
+}

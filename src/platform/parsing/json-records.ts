@@ -1,0 +1,145 @@
+import type { Json } from '../../core/json.js';
+import { ByteWindow } from '../files/byte-window.js';
+import { type Bytes, mebibyte } from '../files/text-file.js';
+import { byte, endOfValue, maxDepth, parseJson } from './json-text.js';
+
+export const maxRecordSize = 256 * mebibyte;
+
+export interface JsonRecord {
+  line: number;
+  value: Json;
+  /** In bytes. */
+  size: number;
+  /** Which top-level array of the file it is an element of, from 1. Zero outside any. */
+  array: number;
+  /** It is the last of a file's server-sent events, and no `[DONE]` follows it. */
+  isOpenEnded?: boolean;
+}
+
+export interface BadRecord {
+  line: number;
+  problem: string;
+}
+
+const problems = {
+  broken: 'This is not valid JSON. Mend or remove the record.',
+  unfinished: 'The file ends in the middle of this record. Read it again once it has been written.',
+  'too deep': `The record nests deeper than the limit of ${maxDepth} levels. Flatten or remove it.`,
+  'too large': `The record is over the limit of ${maxRecordSize / mebibyte} MiB. Save it as an array or JSON Lines of smaller records.`,
+};
+
+type Taken = { value: Json; size: number } | { problem: string };
+
+/**
+ * The objects in UTF-8 text, one at a time: JSON Lines, an array, or pretty-printed values one after
+ * another. After a bad record, reading goes on at the next one.
+ */
+export async function* jsonRecords(bytes: Bytes): AsyncIterable<JsonRecord | BadRecord> {
+  const window = new ByteWindow(bytes);
+  let arrays = 0;
+  let lineByLine = false;
+  let lastLine = 0;
+  try {
+    for (let next = await window.skip(isBlank); next !== undefined; next = await window.skip(isBlank)) {
+      const { line } = window;
+      if (next === byte.openArray) {
+        yield* elements(window, ++arrays);
+      } else if (next === byte.openObject) {
+        // Trying the rest of a line again for each record on it would take quadratic time.
+        const quick: Taken | undefined = line > lastLine ? await takeLine(window, lineByLine) : undefined;
+        const taken: Taken = quick ?? (await take(window, '\n{'));
+        lastLine = line;
+        lineByLine = 'problem' in taken || window.line === line;
+        yield { line, array: 0, ...taken };
+      } else if (!(await skipByteOrderMark(window))) {
+        await window.skipTo('\n');
+        yield { line, problem: problems.broken };
+      }
+    }
+  } finally {
+    await window.close();
+  }
+}
+
+async function* elements(window: ByteWindow, array: number): AsyncIterable<JsonRecord | BadRecord> {
+  const opening = window.line;
+  window.drop(1);
+  for (;;) {
+    const before = window.bytes;
+    const next = await window.skip(isBlank);
+    if (next === undefined) return yield { line: window.line, problem: problems.unfinished };
+    if (next === byte.closeArray) return window.drop(1);
+    const { line } = window;
+    const gap = before.toString('latin1', 0, Math.min(80, Math.max(0, before.length - window.bytes.length)));
+    // After a bad element, the next one is known only by starting a line with the same indent.
+    const indent = line === opening ? '' : (/\n([ \t]*)$/.exec(gap)?.[1] ?? '');
+    const taken = await take(window, line === opening ? '\n' : `\n${indent}{`);
+    yield { line, array, ...taken };
+    if (
+      'problem' in taken &&
+      (window.bytes.length === 0 || (line === opening && window.bytes[0] === byte.newline))
+    )
+      return;
+  }
+}
+
+/** The quick way, for a record that fills one line. Nothing where the record may go on. */
+async function takeLine(window: ByteWindow, lineByLine: boolean): Promise<Taken | undefined> {
+  const size = await window.lineLength(mebibyte);
+  if (size === undefined) return undefined;
+  const text = window.bytes.toString('utf8', 0, size).trimEnd();
+  const value = text.endsWith('}') ? parseJson(text) : undefined;
+  if (value !== undefined) {
+    window.drop(size);
+    return { value, size };
+  }
+  if (!lineByLine || text === '{' || size === window.bytes.length) return undefined;
+  if (endOfValue(window.bytes.subarray(0, size)) !== 'unfinished') return undefined;
+  window.drop(size);
+  return { problem: problems.broken };
+}
+
+/** Takes the value that opens the window. If its end cannot be found, skips to `resumeAt`. */
+async function take(window: ByteWindow, resumeAt: string): Promise<Taken> {
+  const opens = window.bytes[0] === byte.openObject || window.bytes[0] === byte.openArray;
+  let end = opens ? endOfValue(window.bytes) : endOfScalar(window.bytes);
+  while (end === 'unfinished' && window.bytes.length <= maxRecordSize && (await window.grow(maxRecordSize))) {
+    end = opens ? endOfValue(window.bytes) : endOfScalar(window.bytes);
+  }
+  const tooLarge =
+    (typeof end === 'number' ? end : end === 'unfinished' ? window.bytes.length : 0) > maxRecordSize;
+  if (typeof end === 'number' && !tooLarge) {
+    const value = parseJson(window.bytes.toString('utf8', 0, end));
+    if (value !== undefined || (opens && !window.bytes.subarray(0, end).includes(resumeAt))) {
+      window.drop(end);
+      return value === undefined ? { problem: problems.broken } : { value, size: end };
+    }
+  }
+  window.drop(1);
+  await window.skipTo(resumeAt);
+  return { problem: problems[tooLarge ? 'too large' : typeof end === 'number' ? 'broken' : end] };
+}
+
+function endOfScalar(bytes: Buffer): number | 'unfinished' | 'broken' {
+  const quoted = bytes[0] === byte.quote;
+  for (let at = 1; at < bytes.length; at++) {
+    const next = bytes[at] as number;
+    if (!quoted && (isBlank(next) || next === byte.closeArray)) return at;
+    if (quoted && next === byte.quote) return at + 1;
+    if (next === byte.newline) return 'broken';
+    if (next === byte.backslash) at++;
+  }
+  return 'unfinished';
+}
+
+/** A file that was joined on may bring one. */
+async function skipByteOrderMark(window: ByteWindow): Promise<boolean> {
+  await window.lineLength(3);
+  const isMark = window.bytes.toString('utf8', 0, 3) === '\uFEFF';
+  if (isMark) window.drop(3);
+  return isMark;
+}
+
+function isBlank(next: number): boolean {
+  return next === byte.space || next === byte.comma || (next >= 9 && next <= 13);
+}

@@ -1,0 +1,199 @@
+import { sql as raw } from 'kysely';
+import { fingerprint } from '../../core/json.js';
+import type { TraceStore } from '../../core/store.js';
+import type { Reference, Trace, Verdict } from '../../core/trial.js';
+import { redacted } from '../redaction/redact.js';
+import { noteChanges } from './browse/changes.js';
+import { now, type Sql } from './database.js';
+import { withoutErasedAdvice } from './erasure/advice.js';
+import { erasedAmong } from './erasure/marks.js';
+import { type Likeness, likenessToErased } from './erasure/resent.js';
+import { closed, continues, lineageOf } from './lineage.js';
+import { nameOf, putNames } from './names.js';
+import { appendVerdict, firstVerdicts, passedColumn } from './verdicts.js';
+
+type Added = Awaited<ReturnType<TraceStore['add']>>[number];
+
+interface Entry {
+  id: string;
+  lineage: string;
+  /** Without its verdict. */
+  trace: Trace;
+  state: 'stored' | 'changed' | 'new';
+  verdicts: Verdict[];
+}
+
+/**
+ * A few statements for the whole batch, since a statement for each trace would cost more than parsing it.
+ * `isAdmitted` may let in a trace although it resembles a pruned one.
+ */
+export async function addTraces(
+  sql: Sql,
+  agent: string,
+  traces: readonly Trace[],
+  isAdmitted: (trace: Trace, likeness: Likeness) => boolean,
+): Promise<Added[]> {
+  const bodies = await withoutErasedAdvice(
+    sql,
+    agent,
+    traces.map(({ source, trajectory, reference, hidden }) =>
+      redacted({ source, trajectory, reference, hidden }),
+    ),
+  );
+  const likeness = await likenessToErased(sql, agent, bodies);
+  const given = traces.map((sent, at) => {
+    const trace = bodies[at] as Trace;
+    return { sent, trace, lineage: lineageOf(agent, { ...trace, verdict: sent.verdict }) };
+  });
+  const entries = await neighbours(
+    sql,
+    given.map(({ lineage }) => lineage),
+  );
+  const results = given.map(({ sent, trace, lineage }, at): Added => {
+    const isCopy =
+      likeness[at] === 'named' || (likeness[at] === 'alike' && relatedTo(entries, lineage).length === 0);
+    if (isCopy && !isAdmitted(sent, likeness[at])) return { id: '', change: 'pruned' };
+    const { entry, change } = place(entries, trace, lineage);
+    const { verdict } = sent;
+    // What a file says of an earlier state is no verdict on what the trajectory has since become.
+    const current = trace.trajectory.steps.length >= entry.trace.trajectory.steps.length;
+    if (verdict && (current || verdict.judge === 'person')) entry.verdicts.push(verdict);
+    return { id: entry.id, change };
+  });
+  await save(sql, agent, entries);
+  await saveNames(sql, agent, traces, results);
+  return results;
+}
+
+/** A new run under the id of a pruned one opens that id again. */
+async function saveNames(
+  sql: Sql,
+  agent: string,
+  traces: readonly Trace[],
+  results: readonly Added[],
+): Promise<void> {
+  const written_at = now();
+  const rows = results.flatMap(({ id: trace, change }, at) => {
+    const id = traces[at]?.source.id;
+    const isWritten = change === 'added' || change === 'grown';
+    return isWritten && id !== undefined ? { agent, name: nameOf(agent, id), trace, written_at } : [];
+  });
+  await putNames(sql, rows);
+  const reopened = [...(await erasedAmong(sql, agent, () => rows.map(({ name }) => name)))];
+  if (reopened.length > 0)
+    await sql.deleteFrom('erasures').where('agent', '=', agent).where('mark', 'in', reopened).execute();
+}
+
+export async function setReference(sql: Sql, id: string, reference: Reference): Promise<void> {
+  const { body } = await sql
+    .selectFrom('traces')
+    .select('body')
+    .where('id', '=', id)
+    .executeTakeFirstOrThrow();
+  const columns = columnsOf({ ...JSON.parse(body), reference: redacted(reference) });
+  await sql.updateTable('traces').set(columns).where('id', '=', id).execute();
+}
+
+/** No lineage in the store begins another, so any that begins or continues one of these sorts next to it. */
+async function neighbours(sql: Sql, lineages: readonly string[]): Promise<Entry[]> {
+  const { rows } = await raw<{ id: string; lineage: string; body: string }>`
+    with given (lineage) as (values ${raw.join(lineages.map((lineage) => raw`(${lineage})`))}),
+    near as (
+      select given.lineage as wanted,
+        (select min(lineage) from traces where lineage >= given.lineage) as later,
+        (select max(lineage) from traces where lineage < given.lineage) as earlier
+      from given
+    )
+    select id, lineage, body from traces where lineage in (
+      select later from near where substr(later, 1, length(wanted)) = wanted
+      union select earlier from near where substr(wanted, 1, length(earlier)) = earlier
+    ) order by id`.execute(sql);
+  return rows.map(({ id, lineage, body }) => ({
+    id,
+    lineage,
+    trace: JSON.parse(body),
+    state: 'stored',
+    verdicts: [],
+  }));
+}
+
+const relatedTo = (entries: readonly Entry[], lineage: string): Entry[] =>
+  entries.filter((other) => other.lineage.startsWith(lineage) || lineage.startsWith(other.lineage));
+
+function place(entries: Entry[], trace: Trace, lineage: string): { entry: Entry; change: Added['change'] } {
+  const { steps } = trace.trajectory;
+  const related = relatedTo(entries, lineage);
+  const same = related.find((other) => continues(other.trace.trajectory.steps, steps));
+  if (same) {
+    // The same steps may come again with a reference, labels or a verdict that closes them.
+    const { reference = trace.reference, hidden } = same.trace;
+    const labels =
+      trace.hidden !== undefined && JSON.stringify(trace.hidden).length > JSON.stringify(hidden ?? '').length;
+    if (labels || reference !== same.trace.reference)
+      update(same, { ...same.trace, reference, hidden: labels ? trace.hidden : hidden });
+    if (lineage === same.lineage + closed) update(same, same.trace, lineage);
+    return { entry: same, change: 'none' };
+  }
+  const earlier = related.find((other) => continues(steps, other.trace.trajectory.steps));
+  if (earlier) {
+    const { reference = earlier.trace.reference } = trace;
+    return { entry: update(earlier, { ...trace, reference }, lineage), change: 'grown' };
+  }
+  // What the marks leave out is needed in the id only where they are not enough.
+  const id = fingerprint([lineage, steps.length, steps.at(-1), related.length > 0 && steps], 16);
+  const entry: Entry = { id, lineage, trace, state: 'new', verdicts: [] };
+  entries.push(entry);
+  return { entry, change: 'added' };
+}
+
+function update(entry: Entry, trace: Trace, lineage = entry.lineage): Entry {
+  return Object.assign(entry, { trace, lineage, state: entry.state === 'new' ? 'new' : 'changed' });
+}
+
+async function save(sql: Sql, agent: string, entries: readonly Entry[]): Promise<void> {
+  const fresh = entries.filter(({ state }) => state === 'new');
+  const created_at = now();
+  const rows = fresh.map(({ id, lineage, trace, verdicts }) => {
+    const { source, trajectory } = trace;
+    const task_key =
+      trajectory.task.id === undefined
+        ? id
+        : fingerprint([source.collection ?? source.file, trajectory.task.id], 16);
+    return {
+      id,
+      agent,
+      lineage,
+      task_key,
+      passed: passedColumn(verdicts[0]),
+      created_at,
+      ...columnsOf(trace),
+    };
+  });
+  if (rows.length > 0) await sql.insertInto('traces').values(rows).execute();
+  await firstVerdicts(
+    sql,
+    fresh.flatMap(({ id, verdicts: [verdict] }) => (verdict ? [{ trace: id, verdict }] : [])),
+  );
+
+  for (const { id, lineage, trace, state, verdicts } of entries) {
+    if (state === 'changed')
+      await sql
+        .updateTable('traces')
+        .set({ lineage, changed_at: created_at, ...columnsOf(trace) })
+        .where('id', '=', id)
+        .execute();
+    for (const verdict of verdicts.slice(state === 'new' ? 1 : 0))
+      await appendVerdict(sql, id, 'grade', verdict);
+  }
+  await noteChanges(
+    sql,
+    entries.flatMap(({ id, state }) => (state === 'stored' ? [] : id)),
+  );
+}
+
+export function columnsOf(trace: Trace): { head: string; body: string } {
+  const { task, model, tags, steps } = trace.trajectory;
+  const began = new Date(steps.find((step) => step.at)?.at ?? Number.NaN).toJSON() ?? undefined;
+  const head = { source: trace.source, task: task.id, model, tags, at: began };
+  return { head: JSON.stringify(head), body: JSON.stringify(trace) };
+}

@@ -1,0 +1,25 @@
+import { type LessonStatus, lessonText } from '../../core/lesson.js';
+import type { Store } from '../../core/store.js';
+import { liveStandings } from '../../lessons/holdout/experiments.js';
+import { type Effect, effectOf } from '../../lessons/holdout/review.js';
+import { expectStore } from '../../platform/store/expect-store.js';
+
+export interface LiveEffects {
+  /** Each in its present words, in the conversations that it fitted. */
+  lessons: (Effect & { id: string; text: string; status: LessonStatus })[];
+  /** Conversations that got every lesson that fitted them, against those that got none. Pinned ones are on both sides. */
+  together?: Effect;
+}
+
+/** What the holdout has shown so far. It changes nothing. */
+export async function liveEffects(store: Store): Promise<LiveEffects> {
+  expectStore(store, 'liveEffects');
+  const { lessons, together } = await liveStandings(store);
+  return {
+    lessons: lessons.map((standing) => {
+      const { id, status } = standing.lesson;
+      return { id, text: lessonText(standing.lesson), status, ...effectOf(standing, lessons.length) };
+    }),
+    together: together && effectOf(together, 1),
+  };
+}

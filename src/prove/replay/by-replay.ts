@@ -1,0 +1,73 @@
+import { ContextOverflow, UnrepeatError } from '../../core/errors.js';
+import type { Reply } from '../../core/model.js';
+import { type Scope, within } from '../../core/scope.js';
+import { clipped } from '../../core/text.js';
+import { makeupOf } from '../../lessons/holdout/set-up.js';
+import { defaultSeed } from '../../platform/jobs/job-models.js';
+import type { Ground } from '../ground.js';
+import { marksOfTrace } from '../sources.js';
+import type { Surroundings } from '../tasks/on-tasks.js';
+import { askJudge } from './ask-judge.js';
+import { isJudgeable, judgeStep, type StepVerdict } from './judge-step.js';
+import { type Moment, stillNeeded } from './moments.js';
+import type { Recordings } from './recordings.js';
+import { momentNamed, replayOffers } from './replay-offers.js';
+import { conductText, heardBy, requestAt } from './request.js';
+
+const unclear: StepVerdict = { passed: null, isBack: false };
+
+/** The model takes one step from a recorded moment. Nothing that it calls is run. */
+export function byReplay(
+  recordings: Recordings,
+  { models, settings }: Pick<Surroundings, 'models' | 'settings'>,
+): Ground {
+  const { seed = defaultSeed, temperature, instructions } = settings;
+  const model = models('actor');
+  const judge = settings.evaluatorModel ? models('evaluator') : undefined;
+  const guessed = recordings.habits.schemas();
+
+  async function verdictOn(moment: Moment, reply: Reply | undefined, scope: Scope): Promise<StepVerdict> {
+    if (!reply || reply.finish === 'length') return unclear;
+    if (reply.finish === 'refusal') return { passed: false, isBack: false };
+    if (isJudgeable(moment)) return judgeStep(moment, reply, recordings.habits);
+    return judge ? askJudge(judge, moment, reply, within(scope, 'judge')) : unclear;
+  }
+
+  return {
+    way: 'replay',
+    offers: (subjects) => replayOffers(subjects, recordings, { seed, hasJudge: judge !== undefined }),
+
+    async attempt(id, arm, advise, outer) {
+      const recording = await recordings.get(id.split(':')[0] ?? '');
+      const moment = recording && momentNamed(id, recording, recordings);
+      if (!moment)
+        throw new UnrepeatError('The run or its diagnosis has changed. To plan again, add --fresh.');
+      const { run, fault } = moment;
+      const scope = within(outer, `method:${arm}`, `run:${recording.trace.id}`, `step:${moment.step}`);
+      const tools = settings.tools ?? run.tools ?? guessed;
+      const request = requestAt(moment, await advise(heardBy(moment)), model, { instructions, tools });
+      const name = run.task.id ?? recording.trace.id.slice(0, 8);
+      const reply = await model.generate({ ...request, temperature }, scope).catch((error) => {
+        if (!(error instanceof ContextOverflow)) throw error;
+        scope.emit({ type: 'item_dropped', item: `the replay of ${name}`, reason: error.message });
+        return undefined;
+      });
+      const { passed, isBack } = await verdictOn(moment, reply, scope);
+      const needed = stillNeeded(moment);
+      const steps =
+        instructions === undefined ? run.steps : [{ role: 'system', text: instructions, index: 0 } as const];
+      return {
+        passed,
+        needs: needed && (needed.length > 0 ? 'action' : 'refusal'),
+        name,
+        marks: marksOfTrace(recording.trace),
+        input: clipped(heardBy(moment), 600),
+        conduct: clipped(conductText(reply ? [reply] : []), 600),
+        types: isBack && fault?.type ? [fault.type] : [],
+        recorded: fault ? 'failed' : 'passed',
+        tokens: (reply?.usage?.inputTokens ?? 0) + (reply?.usage?.outputTokens ?? 0),
+        makeup: makeupOf({ steps, tools: settings.tools ?? run.tools, model: model.name }),
+      };
+    },
+  };
+}

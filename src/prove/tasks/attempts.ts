@@ -1,0 +1,31 @@
+import type { Journal } from '../../core/job.js';
+import { once } from '../../core/once.js';
+import type { Scope } from '../../core/scope.js';
+import type { Breaker } from '../../platform/jobs/breaker.js';
+import { journalKey } from '../../platform/models/journalled.js';
+import type { Advise, Attempt, Ground } from '../ground.js';
+import type { Place } from '../operation.js';
+
+/** A ground's attempts, each made once for a job. */
+export interface Attempts {
+  /** One that the journal holds is given even after a stop, so a stopped job reports all that it has. */
+  make(place: Place, advise: Advise): Promise<Attempt | { error: string; stopped: boolean }>;
+  /** One that was made. */
+  read(place: Place): Promise<Attempt>;
+}
+
+export function attemptsOn(ground: Ground, journal: Journal, breaker: Breaker, scope: Scope): Attempts {
+  const keyOf = (place: Place): string => journalKey('tried', place.arm, place.case);
+  let done = 0;
+  return {
+    async make(place, advise) {
+      const key = keyOf(place);
+      const work = () => once(journal, key, () => ground.attempt(place.case, place.arm, advise, scope));
+      const result = await ((await journal.read(key))?.done ? work() : breaker.attempt(work));
+      if ('error' in result) return { ...result, stopped: breaker.stopped !== undefined };
+      scope.emit({ type: 'progress', label: ground.way === 'replay' ? 'steps' : 'runs', done: ++done });
+      return result;
+    },
+    read: async (place) => (await journal.read(keyOf(place)))?.value as Attempt,
+  };
+}

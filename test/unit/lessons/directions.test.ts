@@ -1,0 +1,130 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { advised, isAdvised, withoutAdvice } from '../../../src/core/advice.js';
+import { openMemory } from '../../../src/index.js';
+import { recallLessons } from '../../../src/lessons/recall/index.js';
+import { withInserts } from '../../../src/platform/parsing/json-insert.js';
+import { scratch, scratchStore } from '../../support/scratch.js';
+
+const lessons = {
+  limit: {
+    when: 'the request is for more than $50',
+    rule: 'call ask_head. Call waive_fine only in other cases.',
+    tools: ['waive_fine', 'ask_head'],
+    cues: ['fine'],
+  },
+  cents: { when: 'calling waive_fine', rule: '`fee` is in cents.', tools: ['waive_fine'], cues: ['fine'] },
+  globe: {
+    when: 'the request mentions "globe"',
+    rule: 'make no call for it. Call lend_book only in other cases.',
+    tools: ['lend_book'],
+    cues: ['globe', 'borrow'],
+  },
+  cap: {
+    when: 'the number in the request is more than 14',
+    rule: 'call renew with `days` 14. It takes no more.',
+    tools: ['renew'],
+    cues: ['renew'],
+  },
+  order: {
+    when: 'the task needs hand_key',
+    rule: 'first call sign, then call hand_key. This avoids the error "unsigned"',
+    tools: ['hand_key'],
+    cues: ['key', 'desk'],
+  },
+  desk: { when: 'calling wipe', rule: 'write `desk` as D-1.', tools: ['wipe'], cues: ['desk'] },
+};
+
+async function library(author = 'code', location = ':memory:') {
+  const store = await scratchStore({ location });
+  for (const [id, lesson] of Object.entries(lessons))
+    await store.lessons.add(id, { evidence: [], author, status: 'active', ...lesson });
+  return store;
+}
+
+describe('a lesson with a condition', () => {
+  it.each([
+    ['Waive my $70 fine.', 'This request is for more than $50. Call ask_head.'],
+    ['Can I borrow two globes?', 'This request mentions "globe". Make no call for it.'],
+    [
+      'Renew card B-771 for 30 days.',
+      'The number in this request is more than 14. Call renew with `days` 14.',
+    ],
+    ['A key for my desk, please.', 'When the task needs hand_key: first call sign, then call hand_key.'],
+  ])('follows the request as a direction, and alone: %s', async (request, direction) => {
+    const { advice } = await recallLessons(await library(), request);
+    expect(advised(request, advice)).toBe(`${request}\n\n<advice>\n${direction}\n</advice>`);
+  });
+
+  it.each([
+    ['Waive my $50 fine.', ['cents']],
+    ['Can I borrow a novel?', []],
+    ['Renew it for 7 days.', []],
+  ])('is left out where the request fails it: %s', async (request, ids) => {
+    expect((await recallLessons(await library(), request)).lessons.map(({ id }) => id)).toEqual(ids);
+  });
+
+  it.each([
+    ['no amount', 'Waive my fine.', 'limit'],
+    ['amounts on both sides', 'Waive a $20 fine and a $70 fine.', 'limit'],
+    ['a number that may be an id', 'Renew loan 5521 for 7 days.', 'cap'],
+    ['no sign that its tool is wanted', 'Where is the globe?', 'globe'],
+  ])('is given whole where there is %s', async (_, request, id) => {
+    const { advice } = await recallLessons(await library(), request);
+    expect(advice).toContain(`When ${lessons[id].when}: ${lessons[id].rule}`);
+    expect(advice).not.toContain('For this request');
+  });
+
+  it('is given whole once a person has edited it', async () => {
+    const { advice } = await recallLessons(await library('person'), 'Waive my $70 fine.');
+    expect(advice).toContain(lessons.limit.rule);
+    expect(advice).toContain(lessons.cents.rule);
+  });
+});
+
+describe('in a conversation', () => {
+  const user = (content) => ({ role: 'user', content });
+  const done = { role: 'assistant', content: 'Done.' };
+  async function sent(memory, ...messages) {
+    const turn = await memory.turn({ messages }, 'one');
+    turn.end({ choices: [{ message: done }] });
+    return withInserts({ messages }, turn.inserts).messages.map(({ content }) => content);
+  }
+  async function attached() {
+    const location = `${scratch()}/store.db`;
+    await library('code', location);
+    return openMemory({ store: location });
+  }
+
+  it('gives a direction again for each request that needs it, and leaves the earlier bytes', async () => {
+    const memory = await attached();
+    const [first] = await sent(memory, user('Waive my $70 fine.'));
+    const later = await sent(memory, user('Waive my $70 fine.'), done, user('And the $90 fine.'));
+    await memory.close();
+    expect(later).toEqual([first, 'Done.', first.replace('Waive my $70', 'And the $90')]);
+    expect(first).toContain('Call ask_head.');
+  });
+
+  it('never moves a direction to another request', async () => {
+    const memory = await attached();
+    await sent(memory, user('Waive my $70 fine.'));
+    const trimmed = await sent(memory, done, user('Thank you.'));
+    await memory.close();
+    expect(trimmed).toEqual(['Done.', 'Thank you.']);
+  });
+});
+
+it('takes out again whatever advice it put in, on either side', () => {
+  const line = fc.stringMatching(/^[a-z<>/ ]*[a-z]$/);
+  const part = fc.oneof(
+    line,
+    line.map((text) => `For this request:\n- ${text}`),
+    fc.constant('</advice>'),
+  );
+  fc.assert(
+    fc.property(line, fc.array(part, { minLength: 1 }), (request, parts) => {
+      const text = advised(request, parts.join('\n'));
+      expect([isAdvised(text), withoutAdvice(text)]).toEqual([true, request]);
+    }),
+  );
+});
