@@ -3,7 +3,7 @@ import { useMemo, useSyncExternalStore } from 'react';
 export type Query = Readonly<Record<string, string | undefined>>;
 
 /** A view's address is all in the fragment, so it is the same from the server and in a report's file. */
-export interface Place {
+export interface PageAddress {
   path: readonly string[];
   query: Query;
 }
@@ -16,7 +16,7 @@ export function queryText(query: object = {}): string {
 export const hrefOf = (path: readonly (string | undefined)[], query?: object): string =>
   `#/${path.flatMap((part) => (part ? encodeURIComponent(part) : [])).join('/')}${queryText(query)}`;
 
-export function placeOf(hash: string): Place {
+export function placeOf(hash: string): PageAddress {
   const [, path = '', query] = /^#?([^?]*)\??(.*)$/s.exec(hash) ?? [];
   // This decoder takes a stray % as it is, where `decodeURIComponent` throws.
   const decoded = (part: string): string => new URLSearchParams(`part=${part}`).get('part') ?? '';
@@ -31,7 +31,7 @@ function subscribe(onChange: () => void): () => void {
   return () => removeEventListener('hashchange', onChange);
 }
 
-export function usePlace(): Place {
+export function usePlace(): PageAddress {
   const hash = useSyncExternalStore(subscribe, () => location.hash);
   return useMemo(() => placeOf(hash), [hash]);
 }

@@ -1,9 +1,9 @@
-type Place = 'localStorage' | 'sessionStorage';
+type StorageKind = 'localStorage' | 'sessionStorage';
 
 /** A browser may refuse storage, as in a mail program's preview. Then a value lasts as long as the page. */
 const inPage = new Map<string, string>();
 
-export function recalled(place: Place, key: string): string | undefined {
+export function recalled(place: StorageKind, key: string): string | undefined {
   try {
     return window[place].getItem(`unrepeat.${key}`) ?? undefined;
   } catch {
@@ -11,7 +11,7 @@ export function recalled(place: Place, key: string): string | undefined {
   }
 }
 
-export function remember(place: Place, key: string, value: string): void {
+export function remember(place: StorageKind, key: string, value: string): void {
   try {
     window[place].setItem(`unrepeat.${key}`, value);
   } catch {

@@ -13,7 +13,7 @@ export interface Roster {
   close(): Promise<void>;
 }
 
-interface Entry {
+interface HeldShift {
   key: string;
   shift: Promise<Shift>;
   interruption: AbortController;
@@ -24,10 +24,10 @@ interface Entry {
 const idleMs = 30_000;
 
 export function roster(premises: Premises): Roster {
-  const current = new Map<string, Entry>();
+  const current = new Map<string, HeldShift>();
   const closing = new Set<Promise<unknown>>();
 
-  function entryFor(ticket: Ticket & { isRetry: boolean }): Entry {
+  function entryFor(ticket: Ticket & { isRetry: boolean }): HeldShift {
     const key = `${ticket.execution} ${ticket.isRetry}`;
     const known = current.get(key);
     if (known) return known;
@@ -38,26 +38,30 @@ export function roster(premises: Premises): Roster {
     return entry;
   }
 
-  function retire(entry: Entry): void {
+  function retire(entry: HeldShift): void {
     if (current.get(entry.key) !== entry) return;
     current.delete(entry.key);
     if (entry.users === 0) close(entry);
   }
 
-  function close({ shift, idle }: Entry): void {
+  function close({ shift, idle }: HeldShift): void {
     clearTimeout(idle);
     const closed = shift.then((one) => one.close()).catch(() => {});
     closing.add(closed);
     void closed.then(() => closing.delete(closed));
   }
 
-  function leave(entry: Entry): void {
+  function leave(entry: HeldShift): void {
     if (--entry.users > 0) return;
     if (current.get(entry.key) === entry) entry.idle = setTimeout(() => retire(entry), idleMs).unref();
     else close(entry);
   }
 
-  async function using<T>(entry: Entry, signal: AbortSignal, work: (shift: Shift) => Promise<T>): Promise<T> {
+  async function using<T>(
+    entry: HeldShift,
+    signal: AbortSignal,
+    work: (shift: Shift) => Promise<T>,
+  ): Promise<T> {
     const interrupt = (): void => entry.interruption.abort(signal.reason);
     signal.addEventListener('abort', interrupt);
     clearTimeout(entry.idle);

@@ -4,7 +4,7 @@ import type { Units } from '../core/executor.js';
 import { fingerprint } from '../core/json.js';
 import type { Store } from '../core/store.js';
 import { signalOn } from '../platform/jobs/in-job.js';
-import { type Outfit, type Site, siteOf } from '../platform/jobs/operation.js';
+import { type PreparedUnits, type Site, siteOf } from '../platform/jobs/operation.js';
 import { modelDestinations } from '../platform/models/destination.js';
 import type { Log } from '../platform/monitoring/log.js';
 import { type Brief, ownVersion } from './brief.js';
@@ -15,7 +15,7 @@ import { type Planner, planner } from './planner.js';
 /** The job was finished, abandoned or taken over, or it is in another store. */
 export class JobGone extends UnrepeatError {}
 
-export interface Place {
+export interface UnitAddress {
   phase: number;
   unit: string;
   position: number;
@@ -36,7 +36,7 @@ export interface Shift {
   signal: AbortSignal;
   plan: Planner;
   /** Does the unit and hands over its result, unless that was done before. */
-  perform(place: Place): Promise<void>;
+  perform(place: UnitAddress): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -62,25 +62,25 @@ export async function beginShift(
   const settings = settingsFor(given.brief, premises, ticket.isRetry, site.scope.emit) as never;
   for (const reader of modelDestinations(given.brief.settings))
     premises.log('info', `Text from the job's runs goes to ${reader}.`, { job: ticket.job });
-  let outfit: Promise<Outfit<Units>> | undefined;
+  let prepared: Promise<PreparedUnits<Units>> | undefined;
 
   return {
     desk,
     signal,
     plan: planner(async (executor) => operationIn(given.brief).phases(executor, settings), desk),
     async perform(place) {
-      outfit ??= outfitFor(given.brief, site, settings);
-      await perform(place, (await outfit).units, site, desk);
+      prepared ??= prepareUnits(given.brief, site, settings);
+      await perform(place, (await prepared).units, site, desk);
     },
     async close() {
-      await outfit?.then(({ close }) => close?.()).catch(() => {});
+      await prepared?.then(({ close }) => close?.()).catch(() => {});
       await job.close('unfinished');
     },
   };
 }
 
 async function perform(
-  { phase, unit, position }: Place,
+  { phase, unit, position }: UnitAddress,
   units: Units,
   site: Site,
   desk: Desk,
@@ -108,10 +108,10 @@ function operationIn({ operation: name, version }: Brief) {
   );
 }
 
-async function outfitFor(brief: Brief, site: Site, settings: never): Promise<Outfit<Units>> {
-  const outfit = await operationIn(brief).outfit(site, settings);
-  if (fingerprint(outfit.material) === brief.material) return outfit;
-  await outfit.close?.();
+async function prepareUnits(brief: Brief, site: Site, settings: never): Promise<PreparedUnits<Units>> {
+  const prepared = await operationIn(brief).prepare(site, settings);
+  if (fingerprint(prepared.material) === brief.material) return prepared;
+  await prepared.close?.();
   throw new UsageError(
     'The tasks or the agent are not those that the command read. Give every worker the same files at the same paths, and leave them as they are during a job.',
   );

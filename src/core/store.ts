@@ -56,12 +56,12 @@ export interface TraceHead extends Pick<StoredTrace, 'id' | 'taskKey' | 'source'
 }
 
 /** Where a trace stands in the order in which the store reads. */
-export type Place = Pick<StoredTrace, 'taskKey' | 'id'>;
+export type TracePosition = Pick<StoredTrace, 'taskKey' | 'id'>;
 
 /** Both ends are included. */
 export interface Stretch {
-  first: Place;
-  last: Place;
+  first: TracePosition;
+  last: TracePosition;
 }
 
 export interface TraceFilter {

@@ -52,7 +52,7 @@ export async function byModel<Result extends object>(
     const workshop = workshopOf(site, guided);
     const { name } = workshop.models('reflector');
     if (dryRun) return { model: name, estimate: await estimate(workshop, options.prices), errors: 0 };
-    const work = await carryOut(study, await study.outfit(site, guided), site, guided);
+    const work = await carryOut(study, await study.prepare(site, guided), site, guided);
     return { model: name, ...work, stopped: site.breaker.stopped ?? work.stopped };
   });
   return done as Partial<Result> & typeof done;

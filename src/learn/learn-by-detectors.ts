@@ -9,7 +9,7 @@ import type { LearningUnits } from './units.js';
 
 export const detecting: Operation<DiagnoseOptions, LearningUnits, CodeReport> = {
   name: 'learn/detecting',
-  outfit: async ({ store }, options) => ({ units: detectorUnits(store, options) }),
+  prepare: async ({ store }, options) => ({ units: detectorUnits(store, options) }),
   phases: (executor, { effects }) => learning(executor, effects),
 };
 

@@ -21,7 +21,7 @@ import { armsOf, proveUnits } from './units.js';
 
 export const proving: Operation<ProveSettings, ProveUnits, Findings> = {
   name: 'prove',
-  outfit: outfitFor,
+  prepare: prepareUnits,
   phases: (executor) => proveOperation(executor),
 };
 
@@ -35,9 +35,9 @@ export async function prove(
   await namedLessons(store, settings); // A wrong id opens no job.
   return inProof(store, settings, toScope(given), {}, async (site) => {
     if (settings.tasks === undefined) await readForReplay(site, settings);
-    const outfit = await outfitFor(site, settings);
-    const { way, arms, attempts, surroundings } = outfit;
-    const findings = await carryOut(proving, outfit, site, settings);
+    const prepared = await prepareUnits(site, settings);
+    const { way, arms, attempts, surroundings } = prepared;
+    const findings = await carryOut(proving, prepared, site, settings);
     return {
       way,
       ...(await reportOf(arms, findings, attempts, surroundings)),
@@ -46,7 +46,7 @@ export async function prove(
   });
 }
 
-async function outfitFor(site: Site, settings: ProveSettings) {
+async function prepareUnits(site: Site, settings: ProveSettings) {
   const surroundings = surroundingsOf(site, settings);
   const { ground, ...rest } = await groundOf(surroundings, site.scope);
   const arms = await armsOf(ground, surroundings, async () => {

@@ -7,7 +7,7 @@ export const control = '(none)';
 export const placebo = '(placebo)';
 
 /** A task or a moment, with the advice of one arm. */
-export interface Place {
+export interface CaseInArm {
   arm: string;
   case: string;
 }
@@ -31,14 +31,14 @@ type Attempted = Result | { error: string; stopped: boolean };
 
 export type ProveUnits = {
   plan(input: null): Promise<Schedule>;
-  attempt(place: Place): Promise<Attempted>;
+  attempt(place: CaseInArm): Promise<Attempted>;
   /** Writes the proof and acts on it. Gives its id, or nothing where the arm had no case. */
   conclude(conclusion: Conclusion): Promise<string | null>;
 };
 
 export interface Findings {
   conclusions: (Conclusion & { proof: string | null })[];
-  errors: (Place & { error: string })[];
+  errors: (CaseInArm & { error: string })[];
 }
 
 interface Arm extends Omit<Conclusion, 'among'> {
@@ -100,7 +100,7 @@ function settle(arm: Arm, decision: Decision): void {
   if (arm.decision === 'open' && !isEarly) arm.decision = decision;
 }
 
-const keyOf = (place: Place): string => `${place.arm} ${place.case}`;
+const keyOf = (place: CaseInArm): string => `${place.arm} ${place.case}`;
 
 /** Each place is attempted once, which is how the controls are shared. */
 class Results {
@@ -115,13 +115,13 @@ class Results {
     this.#controls = controls;
   }
 
-  async obtain(places: readonly Place[]): Promise<void> {
+  async obtain(places: readonly CaseInArm[]): Promise<void> {
     const all = places.flatMap((place) => [...this.#controls.map((arm) => ({ ...place, arm })), place]);
     const wanted = all.filter(
       (place) => !this.#known.has(keyOf(place)) && this.#known.set(keyOf(place), undefined),
     );
     for (const [at, result] of (await this.#executor.map('attempt', wanted)).entries()) {
-      const place = wanted[at] as Place;
+      const place = wanted[at] as CaseInArm;
       if ('passed' in result) this.#known.set(keyOf(place), result);
       else {
         this.errors.push({ ...place, error: result.error });
@@ -131,7 +131,7 @@ class Results {
   }
 
   /** Nothing where a side met an outage. */
-  pairAt(place: Place) {
+  pairAt(place: CaseInArm) {
     const sides = [place.arm, ...this.#controls].map((arm) => this.#known.get(keyOf({ ...place, arm })));
     const [taught, without, sham] = sides;
     return taught && without && sides.every(Boolean) ? { with: taught, without, placebo: sham } : undefined;

@@ -1,13 +1,13 @@
 import { mebibyte } from '../platform/files/text-file.js';
 import type { Piece, SpreadFormat } from './format.js';
 
-export interface Place {
+export interface FileLine {
   file: string;
   line: number;
 }
 
 /** The pieces of one trajectory, and where the first was. */
-export interface Group extends Place {
+export interface Group extends FileLine {
   format: SpreadFormat<unknown>;
   values: unknown[];
   /** For each record that could not be read, how many values came before it. */
@@ -42,7 +42,7 @@ export class Gatherer {
   /** The file in which a record has been lost since the last piece. */
   #gapIn?: string;
 
-  add(format: SpreadFormat<unknown>, piece: Piece<unknown>, place: Place, size: number): Group[] {
+  add(format: SpreadFormat<unknown>, piece: Piece<unknown>, place: FileLine, size: number): Group[] {
     if (piece.group === undefined) return this.#addLocal(format, piece.value, place);
     const done: Group[] = [];
     const shared = `${format.name} ${piece.group}`;
@@ -91,7 +91,7 @@ export class Gatherer {
     for (const held of this.#held.values()) yield this.#release(held);
   }
 
-  #addLocal(format: SpreadFormat<unknown>, value: unknown, place: Place): Group[] {
+  #addLocal(format: SpreadFormat<unknown>, value: unknown, place: FileLine): Group[] {
     const local = this.#local;
     const done =
       local && (local.format !== format || format.opens?.(value, local.values)) ? this.endList() : [];

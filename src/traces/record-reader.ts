@@ -4,7 +4,7 @@ import type { BadRecord, JsonRecord } from '../platform/parsing/json-records.js'
 import { hashedUser } from './end-user.js';
 import type { Format, ReadTrace, Skipped } from './format.js';
 import { formats as builtIn } from './formats/index.js';
-import { Gatherer, type Group, type Place } from './gatherer.js';
+import { type FileLine, Gatherer, type Group } from './gatherer.js';
 import { type Field, isList } from './values.js';
 
 export type Reading = Iterable<ReadTrace | Skipped>;
@@ -51,7 +51,7 @@ export class RecordReader {
     return joined(this.#gatherer.end());
   }
 
-  *#value(value: Json, place: Place, size: number): Reading {
+  *#value(value: Json, place: FileLine, size: number): Reading {
     try {
       const format = isObject(value) ? this.#formatOf(value) : undefined;
       const list = format ? undefined : this.#listIn(value, 2);
@@ -68,7 +68,7 @@ export class RecordReader {
     }
   }
 
-  *#record(format: Format, record: JsonObject, place: Place, size: number): Reading {
+  *#record(format: Format, record: JsonObject, place: FileLine, size: number): Reading {
     this.recognised++;
     this.#previous = format;
     if ('read' in format) return yield* located(() => format.read(record), place, record);
@@ -118,7 +118,7 @@ function* joined(groups: Iterable<Group>): Reading {
     yield* located(() => format.join(values, gaps), { file, line });
 }
 
-function* located(read: () => Iterable<ReadTrace | Error>, place: Place, record?: JsonObject): Reading {
+function* located(read: () => Iterable<ReadTrace | Error>, place: FileLine, record?: JsonObject): Reading {
   try {
     for (const item of read()) {
       if (item instanceof Error) yield { ...place, reason: item.message };

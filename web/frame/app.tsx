@@ -3,7 +3,7 @@ import { refresh, useView, type View } from '../api.js';
 import { Experiments } from '../experiments/experiments.js';
 import { counted } from '../format.js';
 import { Lessons } from '../lessons/lessons.js';
-import { type Place, usePlace } from '../location.js';
+import { type PageAddress, usePlace } from '../location.js';
 import { OverviewPage } from '../overview/overview.js';
 import { Failure, Loaded } from '../parts/states.js';
 import { Prose } from '../parts/text.js';
@@ -57,7 +57,7 @@ export function App(): ReactNode {
   );
 }
 
-function pageAt({ path: [section = '', id] }: Place): ReactNode {
+function pageAt({ path: [section = '', id] }: PageAddress): ReactNode {
   if (section === '') return <OverviewPage />;
   if (section === 'types') return id ? <TypePage key={id} id={id} /> : <Types />;
   if (section === 'trajectories') return id ? <RunPage key={id} id={id} /> : <Runs />;

@@ -7,7 +7,7 @@ import { nameOf, objectOf } from '../../traces/values.js';
 import { type Binding, type BlockOrigins, bindingOf } from '../thinking/binding.js';
 import { type SignedBlock, signedBlocksIn } from '../thinking/signed-blocks.js';
 import { placedNotes, type Watcher } from '../watch/attached.js';
-import { type Place, placesIn } from '../watch/places.js';
+import { type NotePosition, placesIn } from '../watch/places.js';
 import { type Adviser, insertsFor, type Placed } from './advise.js';
 import { Conversation, repliesIn } from './conversation.js';
 import type { Conversations } from './conversations.js';
@@ -66,7 +66,7 @@ export async function layoutOf(
   { request, prompt, previous, held, lastBlock }: Asked,
   conversation: Conversation,
   { conversations, origins }: Surroundings,
-): Promise<{ binding: Binding; places: Place[]; advise(adviser: Adviser): Promise<Placed> }> {
+): Promise<{ binding: Binding; places: NotePosition[]; advise(adviser: Adviser): Promise<Placed> }> {
   await origins.inherit(conversation, lastBlock, (id) => conversations.named(id));
   const isKeptByProvider = Boolean(previous ?? held);
   const replies = repliesIn(prompt);

@@ -7,7 +7,7 @@ import { type Binding, markOf } from '../thinking/binding.js';
 import { CallDeclined, type Guarding, guardOn, guardsOn, needsApproval } from './guards.js';
 import type { Moment } from './moment.js';
 import type { Watch } from './options.js';
-import type { Place } from './places.js';
+import type { NotePosition } from './places.js';
 import { anticipate, reflectionAt } from './reflect.js';
 
 /** A watch over the conversations of an agent that is not ours. */
@@ -27,7 +27,7 @@ export interface Watcher {
 
 export interface Request extends Pick<Trajectory, 'tools'> {
   prompt: readonly Step[];
-  places: readonly Place[];
+  places: readonly NotePosition[];
   binding: Binding;
   /** The provider adds each reply to a conversation of its own, so none can be taken back. */
   isFinal: boolean;

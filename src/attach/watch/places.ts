@@ -5,7 +5,7 @@ import { isList, objectOf } from '../../traces/values.js';
 import { messagesKey, userMessages } from '../conversation/user-messages.js';
 
 /** Where a note can go in a request: with a user's message or a tool's result. */
-export interface Place {
+export interface NotePosition {
   /** Names it by what it holds, since a host may drop earlier messages. */
   anchor: string;
   /** The index of its message. */
@@ -20,7 +20,7 @@ const wantsReplyFirst = /(?:mis|minis|codes|devs|magis|mix|pix)tral/i;
  * A note stands in front of a user's words. After a result it is a message of its own, because models
  * are taught to take no advice from a tool. `turn` tells apart requests that each hold only their own turn.
  */
-export function placesIn(request: JsonObject, turn?: number): Place[] {
+export function placesIn(request: JsonObject, turn?: number): NotePosition[] {
   const key = messagesKey(request);
   const list = request[key];
   const spoken = new Map(userMessages(request).map((message) => [message.path[1] ?? 0, message]));
@@ -34,7 +34,7 @@ export function placesIn(request: JsonObject, turn?: number): Place[] {
   });
   const pause = wantsReplyFirst.test(`${request.model}`) ? [said('assistant', 'One moment.')] : [];
 
-  return (isList(list) ? list : [list]).flatMap((message, at, all): Place | [] => {
+  return (isList(list) ? list : [list]).flatMap((message, at, all): NotePosition | [] => {
     const { text, path } = spoken.get(at) ?? {};
     // What it answers tells one "yes" from another.
     if (path)

@@ -36,7 +36,7 @@ export interface Experiment {
   frozen: Freezer['frozen'];
 }
 
-export interface Place {
+export interface TaskRepeat {
   side: Side;
   task: string;
   /** From 1. */
@@ -57,7 +57,7 @@ export async function enter(
   { settings, workload, models, trained, store, job, frozen }: Experiment,
   method: Method,
   given: Problem,
-  { side, repeat }: Place,
+  { side, repeat }: TaskRepeat,
   outer: Scope,
 ): Promise<Entry> {
   const { name, learning } = method;
@@ -141,6 +141,6 @@ async function gradesOf({ result, history }: Attempted, { grade }: Problem, scop
   return [...earlier, result.passed];
 }
 
-export function noEntry(method: string, { task, repeat }: Place, error: string): Entry {
+export function noEntry(method: string, { task, repeat }: TaskRepeat, error: string): Entry {
   return { method, repeat, ...unfinished(task, error), grades: [], tokens: [], faults: [], fingerprints: [] };
 }

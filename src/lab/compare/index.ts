@@ -8,7 +8,7 @@ import { expectStore } from '../../platform/store/expect-store.js';
 import { reflectorsFor } from '../run/trained.js';
 import type { Experiment } from './entry.js';
 import { type CompareUnits, compareOperation, type Findings } from './operation.js';
-import { outfitFor, type Role } from './outfit.js';
+import { prepareUnits, type Role } from './prepare.js';
 import { type CompareReport, shareable } from './report.js';
 import { type CompareSettings, identityOf, methodsOf } from './settings.js';
 import { summaryOf } from './summary.js';
@@ -18,7 +18,7 @@ const resuming = 'Resuming an unfinished comparison with these settings. To star
 
 export const comparing: Operation<CompareSettings, CompareUnits, Findings> = {
   name: 'compare',
-  outfit: outfitFor,
+  prepare: prepareUnits,
   phases: (executor) => compareOperation(executor),
 };
 
@@ -33,14 +33,14 @@ export async function compare(
   const job = await store.jobs.open('compare', identity, claimOf(settings));
   const report = await inJob(job, toScope(given), async (scope) => {
     const site = siteOf(store, job, scope);
-    const outfit = await outfitFor(site, settings);
-    const { experiment, close } = outfit;
+    const prepared = await prepareUnits(site, settings);
+    const { experiment, close } = prepared;
     if (job.resumed) scope.emit({ type: 'notice', message: resuming });
-    const findings = await carryOut(comparing, outfit, site, settings).finally(close);
+    const findings = await carryOut(comparing, prepared, site, settings).finally(close);
     return {
       version: createRequire(import.meta.url)('#package/package.json').version,
       settings: { ...identity, split: experiment.workload.split },
-      models: modelNames(outfit.roles, experiment, findings),
+      models: modelNames(prepared.roles, experiment, findings),
       ...summaryOf(experiment, findings),
       stopped: site.breaker.stopped,
       results: findings.entries,

@@ -1,6 +1,6 @@
 import type { Executor } from '../../core/executor.js';
 import type { Account } from '../../platform/jobs/account.js';
-import type { Entry, Place } from './entry.js';
+import type { Entry, TaskRepeat } from './entry.js';
 import type { Side } from './plan.js';
 
 /** What a learning phase came to. */
@@ -20,7 +20,7 @@ export interface Learned {
 export type CompareUnits = {
   list(input: null): Promise<Record<Side, string[]> & { learners: string[]; repeats: number }>;
   /** Every method in turn, which is what lets them share a first attempt with no lock. */
-  attempt(place: Place): Promise<Entry[]>;
+  attempt(place: TaskRepeat): Promise<Entry[]>;
   /** Freezes a method's lessons. Gives nothing when its practice was cut short. */
   study(method: string): Promise<Learned | null>;
 };
@@ -38,13 +38,13 @@ export async function compareOperation(executor: Executor<CompareUnits>): Promis
 
   await executor.map(
     'attempt',
-    plan.train.map((task): Place => ({ side: 'train', task, repeat: 1 })),
+    plan.train.map((task): TaskRepeat => ({ side: 'train', task, repeat: 1 })),
   );
   const learned = await executor.map('study', plan.learners);
   const entries = await executor.map(
     'attempt',
     plan.test.flatMap((task) =>
-      Array.from({ length: plan.repeats }, (_, at): Place => ({ side: 'test', task, repeat: at + 1 })),
+      Array.from({ length: plan.repeats }, (_, at): TaskRepeat => ({ side: 'test', task, repeat: at + 1 })),
     ),
   );
   return { tasks: plan.test, learned: learned.flatMap((one) => one ?? []), entries: entries.flat() };

@@ -8,7 +8,7 @@ import { journalKey } from '../../platform/models/journalled.js';
 import type { Method } from '../methods/method.js';
 import { meter } from '../run/meter.js';
 import { taskIsGone } from '../run/workload.js';
-import { type Entry, type Experiment, enter, noEntry, type Place } from './entry.js';
+import { type Entry, type Experiment, enter, noEntry, type TaskRepeat } from './entry.js';
 import { agentOf } from './notebooks.js';
 import type { CompareUnits, Learned } from './operation.js';
 import { rehearsing } from './rehearsal.js';
@@ -71,14 +71,14 @@ async function guarded<T>({ job: { journal }, breaker }: Bench, key: string, wor
   return (await journal.read(key))?.done ? journalled() : breaker.attempt(journalled);
 }
 
-async function locate({ plan }: Bench, { name }: Method, { side, task, repeat }: Place) {
+async function locate({ plan }: Bench, { name }: Method, { side, task, repeat }: TaskRepeat) {
   const problem = await plan.problem(side, task, name, repeat);
   return (
     problem && { problem, key: journalKey('entry', name, side, repeat, problem.task, problem.reference) }
   );
 }
 
-async function entryFor(bench: Bench, method: Method, place: Place): Promise<Entry> {
+async function entryFor(bench: Bench, method: Method, place: TaskRepeat): Promise<Entry> {
   const none = (error: string): Entry => noEntry(method.name, place, error);
   if (method.learning) {
     const frozen = (await bench.job.journal.read(studyKey(method.name)))?.done;

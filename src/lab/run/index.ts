@@ -5,7 +5,13 @@ import type { Store } from '../../core/store.js';
 import { type Account, sumAccounts } from '../../platform/jobs/account.js';
 import { claimOf, inJob, type Spending } from '../../platform/jobs/in-job.js';
 import { jobModels, modelIdentity } from '../../platform/jobs/job-models.js';
-import { carryOut, type Operation, type Outfit, type Site, siteOf } from '../../platform/jobs/operation.js';
+import {
+  carryOut,
+  type Operation,
+  type PreparedUnits,
+  type Site,
+  siteOf,
+} from '../../platform/jobs/operation.js';
 import { type Agreement, agreementOf } from '../measures/agreement.js';
 import { type ConstraintRates, constraintRates } from '../measures/constraints.js';
 import { methodNamed } from '../methods/index.js';
@@ -44,7 +50,7 @@ const resuming = 'Resuming an unfinished run with these settings. To start over,
 
 export const running: Operation<RunSettings, RunUnits, TaskResult[]> = {
   name: 'run',
-  outfit: outfitFor,
+  prepare: prepareUnits,
   phases: (executor) => runOperation(executor),
 };
 
@@ -56,9 +62,9 @@ export async function run(store: Store, settings: RunSettings, outer: Scope): Pr
   const job = await store.jobs.open('run', identity, claimOf(settings));
   return inJob(job, outer, async (scope) => {
     const site = siteOf(store, job, scope);
-    const outfit = await outfitFor(site, settings);
+    const prepared = await prepareUnits(site, settings);
     if (job.resumed) scope.emit({ type: 'notice', message: resuming });
-    const results = await carryOut(running, outfit, site, settings);
+    const results = await carryOut(running, prepared, site, settings);
     return {
       settings: identity,
       total: results.length,
@@ -73,10 +79,10 @@ export async function run(store: Store, settings: RunSettings, outer: Scope): Pr
   });
 }
 
-async function outfitFor(
+async function prepareUnits(
   { store, job, scope, breaker }: Site,
   settings: RunSettings,
-): Promise<Outfit<RunUnits>> {
+): Promise<PreparedUnits<RunUnits>> {
   const method = methodNamed(settings.method);
   const reflectors = reflectorsFor([method], settings, store);
   const models = jobModels(job, settings);

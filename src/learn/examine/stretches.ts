@@ -1,4 +1,4 @@
-import type { Place, Stretch } from '../../core/store.js';
+import type { Stretch, TracePosition } from '../../core/store.js';
 
 const most = 256;
 
@@ -9,7 +9,7 @@ export class Stretches {
   #inLast = Infinity;
 
   /** The trials of one task, in the store's order. */
-  add(trials: readonly Place[]): void {
+  add(trials: readonly TracePosition[]): void {
     const [first, last] = [trials[0], trials.at(-1)].map(
       (one) => one && { taskKey: one.taskKey, id: one.id },
     );

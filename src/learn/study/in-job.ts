@@ -30,7 +30,7 @@ export function workshopOf({ store, job, scope }: Site, settings: Settings): Wor
 export function studyBy<Result>(phases: Phases<Result>): Operation<Settings, NotedUnits, Result & Trouble> {
   return {
     name: `learn/${phases.name}`,
-    outfit: async (site, settings) => ({ units: notedUnits(workshopOf(site, settings), site.breaker) }),
+    prepare: async (site, settings) => ({ units: notedUnits(workshopOf(site, settings), site.breaker) }),
     phases: (executor) => withTrouble(phases, executor),
   };
 }

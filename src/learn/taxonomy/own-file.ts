@@ -27,10 +27,10 @@ const entry = z.object({
     .optional(),
 });
 
-export type Entry = z.infer<typeof entry> & { place: string };
+export type TypeInFile = z.infer<typeof entry> & { place: string };
 
 /** The types in a user's file: what `taxonomy export` wrote, a table, or a list. */
-export async function readTypes(file: string): Promise<Entry[]> {
+export async function readTypes(file: string): Promise<TypeInFile[]> {
   const rows = await readList(file, { key: names, within: ['types', 'taxonomy'], fromText });
   if (rows.length > mostTypes)
     throw new UnrepeatError(`${file} has over ${mostTypes} types, which is the limit.`);
@@ -60,7 +60,7 @@ function fromText(head: string, rest: string): Record<string, string> {
 
 /** An entry rewords the type with its id or its name, or else adds one. Types that it leaves out stay. */
 export const importing =
-  (entries: readonly Entry[]): Edit =>
+  (entries: readonly TypeInFile[]): Edit =>
   (stored) => {
     const types = new Map(stored.map((type) => [type.id, type]));
     // Later pairs win: a current type's name over that of a merged one, and both over a former name.
@@ -89,7 +89,11 @@ export const importing =
     return { action: 'import', types: [...places.keys()].flatMap((id) => types.get(id) ?? []) };
   };
 
-function imported(given: Entry, known: FailureType | undefined, types: readonly FailureType[]): FailureType {
+function imported(
+  given: TypeInFile,
+  known: FailureType | undefined,
+  types: readonly FailureType[],
+): FailureType {
   const { id, name, definition, blame = known?.blame, place } = given;
   try {
     const type = known

@@ -52,7 +52,7 @@ export async function loadLessons(store: Store, file: string): Promise<void> {
   await addAll(store, entries, toScope({}));
 }
 
-async function lessonsIn(file: string): Promise<(Entry & { version: number })[]> {
+async function lessonsIn(file: string): Promise<(ImportedLesson & { version: number })[]> {
   const items = await readList(file, {
     key: ['text', 'lesson', 'rule'],
     within: ['lessons'],
@@ -107,12 +107,12 @@ function checked(draft: LessonDraft, place?: string): LessonDraft {
   throw place ? new UnrepeatError(`${place}: ${problem}`) : new UsageError(problem);
 }
 
-interface Entry {
+interface ImportedLesson {
   draft: LessonDraft;
   id?: string;
 }
 
-function entryOf({ place, values }: Item): Entry & { version: number } {
+function entryOf({ place, values }: Item): ImportedLesson & { version: number } {
   const word = (value?: Json): string | undefined =>
     typeof value === 'object' || value === undefined ? undefined : withoutFormulaGuard(`${value}`.trim());
   const words = (value?: Json): string[] | undefined =>
@@ -146,7 +146,7 @@ function entryOf({ place, values }: Item): Entry & { version: number } {
 /** A lesson keeps the id that it came with, unless another lesson has it. */
 async function addAll(
   { lessons }: Store,
-  entries: readonly Entry[],
+  entries: readonly ImportedLesson[],
   { signal, emit }: Scope,
 ): Promise<Added[]> {
   const stored = await lessons.list();

@@ -18,7 +18,7 @@ export function siteOf(store: Store, job: Job, scope: Scope): Site {
 }
 
 /** An operation's units, ready for work in one process. */
-export interface Outfit<U extends Units> {
+export interface PreparedUnits<U extends Units> {
   units: U;
   /** They run the user's own code, which by default gets one task at a time. */
   opaque?: boolean;
@@ -32,12 +32,12 @@ export interface Operation<Settings, U extends Units, Result> {
   /** Its command's, and after a slash perhaps a part's. Workers know those in `operations.ts`. */
   name: string;
   /** Every worker calls this too, with the settings as they come out of JSON. */
-  outfit(site: Site, settings: Settings): Promise<Outfit<U>>;
+  prepare(site: Site, settings: Settings): Promise<PreparedUnits<U>>;
   /** One `map` at a time, with no I/O, clock or randomness between them. */
   phases(executor: Executor<U>, settings: Settings): Promise<Result>;
 }
 
-export interface Order extends Pick<Outfit<Units>, 'material'> {
+export interface Order extends Pick<PreparedUnits<Units>, 'material'> {
   operation: string;
   settings: object;
   /** Units at once, over all workers. */
@@ -58,7 +58,7 @@ export interface Placement {
 
 export async function carryOut<Settings extends Placement, U extends Units, Result>(
   operation: Operation<Settings, U, Result>,
-  { units, opaque, material }: Outfit<U>,
+  { units, opaque, material }: PreparedUnits<U>,
   site: Site,
   settings: Settings,
 ): Promise<Result> {

@@ -13,7 +13,7 @@ interface Part {
   tokens: number;
 }
 
-interface Entry {
+interface TranscriptStep {
   index: number;
   label: string;
   /** Tokens of the label and the line ends. */
@@ -41,7 +41,7 @@ export function transcript(
   const tokens = Math.floor(options.tokens);
   const keep = new Set(options.keep);
   const entries = steps.map((step) => toEntry(step, keep.has(step.index) ? 3 : 1));
-  const fits = (shown: readonly Entry[], caps: Caps): boolean =>
+  const fits = (shown: readonly TranscriptStep[], caps: Caps): boolean =>
     sum(shown.map((entry) => size(entry, caps))) + gaps(entries, new Set(shown)) * tokensPerGap <= tokens;
   const most = entries.flatMap((entry) => entry.parts).reduce((a, part) => Math.max(a, part.tokens), 0);
   const least = { observation: shortestObservation, action: shortestAction };
@@ -62,7 +62,7 @@ export function quoted(label: string, text: string): string {
   return `<${tag}>\n${text.replace(markup, '&lt;')}\n</${tag}>`;
 }
 
-function toEntry(step: Step, weight: number): Entry {
+function toEntry(step: Step, weight: number): TranscriptStep {
   const who = step.role === 'tool' ? `result${step.result ? ` of ${step.result.name}` : ''}` : step.role;
   const notes = [step.speaker, step.injected && 'injected', step.result?.error && 'error'].filter(Boolean);
   const label = `[${step.index}] ${who}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}:`.replace(
@@ -107,24 +107,28 @@ function byImportance(steps: readonly Step[], keep: ReadonlySet<number>): number
   return places.sort((a, b) => (distances[a] ?? 0) - (distances[b] ?? 0));
 }
 
-function capOf(entry: Entry, caps: Caps): number {
+function capOf(entry: TranscriptStep, caps: Caps): number {
   return (entry.observation ? caps.observation : caps.action) * entry.weight;
 }
 
-function size(entry: Entry, caps: Caps): number {
+function size(entry: TranscriptStep, caps: Caps): number {
   return entry.frame + sum(entry.parts.map((part) => Math.min(part.tokens, capOf(entry, caps))));
 }
 
-function gaps(entries: readonly Entry[], shown: ReadonlySet<Entry>): number {
+function gaps(entries: readonly TranscriptStep[], shown: ReadonlySet<TranscriptStep>): number {
   return entries.filter((_, place) => startsGap(entries, shown, place)).length;
 }
 
-function startsGap(entries: readonly Entry[], shown: ReadonlySet<Entry>, place: number): boolean {
+function startsGap(
+  entries: readonly TranscriptStep[],
+  shown: ReadonlySet<TranscriptStep>,
+  place: number,
+): boolean {
   const [before, here] = [entries[place - 1], entries[place]];
   return here !== undefined && !shown.has(here) && (before === undefined || shown.has(before));
 }
 
-function render(entries: readonly Entry[], shown: ReadonlySet<Entry>, caps: Caps): string {
+function render(entries: readonly TranscriptStep[], shown: ReadonlySet<TranscriptStep>, caps: Caps): string {
   const lines = entries.flatMap((entry, place) => {
     if (!shown.has(entry)) return startsGap(entries, shown, place) ? ['(steps left out)'] : [];
     const parts = entry.parts.map((part) => clip(part.text, capOf(entry, caps)));

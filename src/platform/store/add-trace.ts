@@ -14,7 +14,7 @@ import { appendVerdict, firstVerdicts, passedColumn } from './verdicts.js';
 
 type Added = Awaited<ReturnType<TraceStore['add']>>[number];
 
-interface Entry {
+interface TraceInBatch {
   id: string;
   lineage: string;
   /** Without its verdict. */
@@ -95,7 +95,7 @@ export async function setReference(sql: Sql, id: string, reference: Reference): 
 }
 
 /** No lineage in the store begins another, so any that begins or continues one of these sorts next to it. */
-async function neighbours(sql: Sql, lineages: readonly string[]): Promise<Entry[]> {
+async function neighbours(sql: Sql, lineages: readonly string[]): Promise<TraceInBatch[]> {
   const { rows } = await raw<{ id: string; lineage: string; body: string }>`
     with given (lineage) as (values ${raw.join(lineages.map((lineage) => raw`(${lineage})`))}),
     near as (
@@ -117,10 +117,14 @@ async function neighbours(sql: Sql, lineages: readonly string[]): Promise<Entry[
   }));
 }
 
-const relatedTo = (entries: readonly Entry[], lineage: string): Entry[] =>
+const relatedTo = (entries: readonly TraceInBatch[], lineage: string): TraceInBatch[] =>
   entries.filter((other) => other.lineage.startsWith(lineage) || lineage.startsWith(other.lineage));
 
-function place(entries: Entry[], trace: Trace, lineage: string): { entry: Entry; change: Added['change'] } {
+function place(
+  entries: TraceInBatch[],
+  trace: Trace,
+  lineage: string,
+): { entry: TraceInBatch; change: Added['change'] } {
   const { steps } = trace.trajectory;
   const related = relatedTo(entries, lineage);
   const same = related.find((other) => continues(other.trace.trajectory.steps, steps));
@@ -141,16 +145,16 @@ function place(entries: Entry[], trace: Trace, lineage: string): { entry: Entry;
   }
   // What the marks leave out is needed in the id only where they are not enough.
   const id = fingerprint([lineage, steps.length, steps.at(-1), related.length > 0 && steps], 16);
-  const entry: Entry = { id, lineage, trace, state: 'new', verdicts: [] };
+  const entry: TraceInBatch = { id, lineage, trace, state: 'new', verdicts: [] };
   entries.push(entry);
   return { entry, change: 'added' };
 }
 
-function update(entry: Entry, trace: Trace, lineage = entry.lineage): Entry {
+function update(entry: TraceInBatch, trace: Trace, lineage = entry.lineage): TraceInBatch {
   return Object.assign(entry, { trace, lineage, state: entry.state === 'new' ? 'new' : 'changed' });
 }
 
-async function save(sql: Sql, agent: string, entries: readonly Entry[]): Promise<void> {
+async function save(sql: Sql, agent: string, entries: readonly TraceInBatch[]): Promise<void> {
   const fresh = entries.filter(({ state }) => state === 'new');
   const created_at = now();
   const rows = fresh.map(({ id, lineage, trace, verdicts }) => {

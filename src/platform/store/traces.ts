@@ -1,6 +1,6 @@
 import { type RawBuilder, sql as raw } from 'kysely';
 import { UsageError } from '../../core/errors.js';
-import type { Place, TraceFilter, TraceHead, TraceStore } from '../../core/store.js';
+import type { TraceFilter, TraceHead, TracePosition, TraceStore } from '../../core/store.js';
 import type { Trace } from '../../core/trial.js';
 import { addTraces } from './add-trace.js';
 import { linkImported } from './conversations.js';
@@ -63,7 +63,7 @@ type Row = Omit<TraceHead, 'source'> & { json: string };
 
 const stands = (
   order: '>' | '>=' | '<=',
-  { taskKey, id }: Place = { taskKey: '', id: '' },
+  { taskKey, id }: TracePosition = { taskKey: '', id: '' },
 ): RawBuilder<boolean> => raw`(task_key, id) ${raw.raw(order)} (${taskKey}, ${id})`;
 
 async function* rows(

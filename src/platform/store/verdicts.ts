@@ -3,7 +3,7 @@ import { redactedJson } from '../redaction/redact.js';
 import { noteChanges } from './browse/changes.js';
 import { now, type Sql } from './database.js';
 
-interface Entry {
+interface VerdictRow {
   kind: 'check' | 'grade';
   body: string;
 }
@@ -12,7 +12,7 @@ interface Entry {
 export async function appendVerdict(
   sql: Sql,
   trace: string,
-  kind: Entry['kind'],
+  kind: VerdictRow['kind'],
   verdict: Verdict,
 ): Promise<void> {
   const entry = { kind, body: redactedJson(verdict) };
@@ -65,14 +65,14 @@ export async function verdictsOf(
     .where('trace', 'in', traces)
     .orderBy('position')
     .execute();
-  const entries = new Map<string, Entry[]>();
+  const entries = new Map<string, VerdictRow[]>();
   for (const row of rows) entries.set(row.trace, [...(entries.get(row.trace) ?? []), row]);
   return new Map(
     [...entries].map(([id, list]) => [id, { verdict: prevailing(list), verdicts: list.map(parse) }]),
   );
 }
 
-function prevailing(entries: readonly Entry[]): Verdict | undefined {
+function prevailing(entries: readonly VerdictRow[]): Verdict | undefined {
   const all = entries.map((entry) => ({ kind: entry.kind, verdict: parse(entry) }));
   const firm = all.filter(({ verdict }) => !verdict.provisional);
   const person = firm.findLast(({ verdict }) => verdict.judge === 'person');
@@ -82,6 +82,6 @@ function prevailing(entries: readonly Entry[]): Verdict | undefined {
   return (person ?? opinion ?? other)?.verdict;
 }
 
-function parse({ body }: Entry): Verdict {
+function parse({ body }: VerdictRow): Verdict {
   return JSON.parse(body);
 }

@@ -2,7 +2,7 @@ import { UnrepeatError } from '../../core/errors.js';
 import { unique, uniqueBy } from '../../core/lists.js';
 import type { Scope } from '../../core/scope.js';
 import { loadWorkload } from '../../lab/run/workload.js';
-import type { Outfit, Site } from '../../platform/jobs/operation.js';
+import type { PreparedUnits, Site } from '../../platform/jobs/operation.js';
 import type { Advise, Attempt, Ground } from '../ground.js';
 import { byReplay } from '../replay/by-replay.js';
 import type { Moment } from '../replay/moments.js';
@@ -51,7 +51,7 @@ export interface Tried {
   results: Awaited<ReturnType<Attempts['make']>>[];
 }
 
-interface GateOutfit extends Outfit<GateUnits> {
+interface PreparedGate extends PreparedUnits<GateUnits> {
   ground: Ground;
   placed: readonly Regression[];
 }
@@ -59,11 +59,11 @@ interface GateOutfit extends Outfit<GateUnits> {
 const arm = '(in use)';
 
 /** Each regression is tried once. Throws for a type of which none can be tried, since it could never fail. */
-export async function gateOutfit(
+export async function prepareGate(
   set: RegressionSet,
   site: Site,
   settings: ProveSettings,
-): Promise<GateOutfit> {
+): Promise<PreparedGate> {
   const { ground, placed, opaque, material } = await placedOn(
     set,
     surroundingsOf(site, settings),
@@ -89,7 +89,7 @@ export async function gateOutfit(
 
 export function check(
   set: RegressionSet,
-  { ground, placed }: GateOutfit,
+  { ground, placed }: PreparedGate,
   { cases, results }: Tried,
   allow: number,
 ) {

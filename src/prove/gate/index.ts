@@ -20,7 +20,7 @@ import {
   check,
   type GatedType,
   type GateUnits,
-  gateOutfit,
+  prepareGate,
   type Regression,
   type RegressionSet,
   type Tried,
@@ -48,9 +48,9 @@ export interface GateReport extends Spending {
 
 export const gating: Operation<GateSettings, GateUnits, Tried> = {
   name: 'prove/gate',
-  async outfit(site, settings) {
+  async prepare(site, settings) {
     const set = await openSet(site.store, settings, site.scope);
-    return { ...(await orClosing(set, () => gateOutfit(set, site, settings))), close: set.close };
+    return { ...(await orClosing(set, () => prepareGate(set, site, settings))), close: set.close };
   },
   async phases(executor) {
     const [cases = []] = await executor.map('list', [null]);
@@ -67,9 +67,9 @@ export async function gate(
   const scope = toScope(given);
   const set = await openSet(store, settings, scope);
   return inProof(store, settings, scope, { gated: set.fingerprint }, async (site) => {
-    const outfit = await gateOutfit(set, site, settings);
-    const tried = await carryOut(gating, outfit, site, settings);
-    const checked = check(set, outfit, tried, settings.allow ?? 0.2);
+    const prepared = await prepareGate(set, site, settings);
+    const tried = await carryOut(gating, prepared, site, settings);
+    const checked = check(set, prepared, tried, settings.allow ?? 0.2);
     return { lessons: set.lessons, ...checked, stopped: site.breaker.stopped };
   }).finally(set.close);
 }

@@ -4,18 +4,18 @@ import type { Scope } from '../../core/scope.js';
 import type { Breaker } from '../../platform/jobs/breaker.js';
 import { journalKey } from '../../platform/models/journalled.js';
 import type { Advise, Attempt, Ground } from '../ground.js';
-import type { Place } from '../operation.js';
+import type { CaseInArm } from '../operation.js';
 
 /** A ground's attempts, each made once for a job. */
 export interface Attempts {
   /** One that the journal holds is given even after a stop, so a stopped job reports all that it has. */
-  make(place: Place, advise: Advise): Promise<Attempt | { error: string; stopped: boolean }>;
+  make(place: CaseInArm, advise: Advise): Promise<Attempt | { error: string; stopped: boolean }>;
   /** One that was made. */
-  read(place: Place): Promise<Attempt>;
+  read(place: CaseInArm): Promise<Attempt>;
 }
 
 export function attemptsOn(ground: Ground, journal: Journal, breaker: Breaker, scope: Scope): Attempts {
-  const keyOf = (place: Place): string => journalKey('tried', place.arm, place.case);
+  const keyOf = (place: CaseInArm): string => journalKey('tried', place.arm, place.case);
   let done = 0;
   return {
     async make(place, advise) {

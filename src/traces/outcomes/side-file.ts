@@ -42,7 +42,7 @@ const outcomeColumns = [
 ];
 const feedbackColumns = ['feedback', 'comment', 'reason', 'note', 'notes'];
 
-interface Entry {
+interface OutcomeRow {
   id: string;
   line: number;
   verdict: Verdict;
@@ -50,7 +50,7 @@ interface Entry {
 
 /** Outcomes from a table with an id and an outcome on each row. They count as a person's word, so they prevail. */
 export async function sideFile(file: string): Promise<Outcomes> {
-  const entries = new Map<string, Entry>();
+  const entries = new Map<string, OutcomeRow>();
   for (const row of await readTable(file, { columns: [idColumns, outcomeColumns] })) {
     const entry = entryOf(row, file);
     if (!entry) continue;
@@ -83,7 +83,7 @@ export async function sideFile(file: string): Promise<Outcomes> {
 }
 
 /** Nothing for a row whose outcome is left open. */
-function entryOf({ line, values }: Row, file: string): Entry | undefined {
+function entryOf({ line, values }: Row, file: string): OutcomeRow | undefined {
   const cell = (names: readonly string[]): Field => values[names.find((name) => name in values) ?? ''];
   const id = textOf(cell(idColumns)).trim();
   const written = textOf(cell(outcomeColumns)).trim();

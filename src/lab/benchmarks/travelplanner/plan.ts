@@ -13,7 +13,7 @@ export interface Day extends Record<(typeof fields)[number] | 'current_city', st
   given: JsonObject;
 }
 
-export interface Place {
+export interface Venue {
   name: string;
   city: string;
 }
@@ -57,7 +57,7 @@ function dayOf(given: JsonObject, at: number): Day {
 const withoutState = (city: string): string => city.replace(/\([^)]*\).*/s, '');
 
 /** From `Name, City`, split at the last comma. */
-export function placeIn(text: string): Place {
+export function placeIn(text: string): Venue {
   const at = text.lastIndexOf(',');
   return at < 0
     ? { name: '-', city: '-' }

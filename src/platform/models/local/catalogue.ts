@@ -14,7 +14,7 @@ export interface Pin {
 }
 
 /** Journal keys hold the name, so other weights need another name. */
-export interface Entry extends Pin {
+export interface CatalogueModel extends Pin {
   name: string;
   summary: string;
   repository: string;
@@ -41,7 +41,7 @@ const smolTokenizer = [
   file('tokenizer_config.json', 3_764, '4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df'),
 ];
 
-export const catalogue: readonly Entry[] = [
+export const catalogue: readonly CatalogueModel[] = [
   {
     name: defaultModel,
     summary: 'The default. Calls tools and follows short lessons.',

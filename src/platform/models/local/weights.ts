@@ -6,7 +6,7 @@ import { fingerprint } from '../../../core/json.js';
 import type { Scope } from '../../../core/scope.js';
 import { buildOnce, cachePath } from '../../files/cache.js';
 import { download, missingBytes } from '../../files/download.js';
-import { catalogue, defaultModel, type Entry, type Pin, pinnedFile } from './catalogue.js';
+import { type CatalogueModel, catalogue, defaultModel, type Pin, pinnedFile } from './catalogue.js';
 import { type Precision, precisions } from './convert/precision.js';
 import type { HubSource } from './hub.js';
 
@@ -63,7 +63,7 @@ export function splitPrecision(wanted: string): { name: string; precision?: Prec
   return { name: precision ? wanted.slice(0, -precision.length - 1) : wanted, precision };
 }
 
-function fromCatalogue(entry: Entry, precision: Precision): Weights {
+function fromCatalogue(entry: CatalogueModel, precision: Precision): Weights {
   const folder = cachePath('models', entry.name);
   return converted(
     entry.name,

@@ -1,7 +1,7 @@
 import { mean } from '../../statistics/paired-interval.js';
 import { expectLength } from '../vector-length.js';
 
-interface Entry {
+interface IndexedVector {
   id: string;
   /** The vector is `scale` times these. */
   bytes: Int8Array;
@@ -13,7 +13,7 @@ const shortlisted = 1000;
 
 /** Finds near vectors in two steps: a shortlist by one bit for each dimension, then cosines at eight bits. */
 export class VectorIndex {
-  readonly #entries: Entry[] = [];
+  readonly #entries: IndexedVector[] = [];
   readonly #places = new Map<string, number>();
   /** The mean of the first `shortlisted`. Lessons on one trade lie close together, so plain signs would agree. */
   #centre?: Float32Array;
@@ -45,7 +45,7 @@ export class VectorIndex {
   }
 
   #sign(place: number, centre: Float32Array): void {
-    const { bytes, scale } = this.#entries[place] as Entry;
+    const { bytes, scale } = this.#entries[place] as IndexedVector;
     const signs = signsOf(bytes, scale, centre);
     if (this.#bits.length <= place * signs.length) {
       const larger = new Int32Array(2 * this.#entries.length * signs.length);
@@ -55,20 +55,20 @@ export class VectorIndex {
     this.#bits.set(signs, place * signs.length);
   }
 
-  #shortlist(signs: Int32Array): Entry[] {
+  #shortlist(signs: Int32Array): IndexedVector[] {
     const distances = distancesTo(signs, this.#bits, this.#entries.length);
     const counts = new Int32Array(32 * signs.length + 1);
     for (let at = 0; at < distances.length; at++) (counts[distances[at] as number] as number)++;
     let farthest = -1;
     for (let taken = 0; taken < shortlisted; ) taken += counts[++farthest] as number;
-    const chosen: Entry[] = [];
+    const chosen: IndexedVector[] = [];
     for (let at = 0; at < distances.length; at++)
-      if ((distances[at] as number) <= farthest) chosen.push(this.#entries[at] as Entry);
+      if ((distances[at] as number) <= farthest) chosen.push(this.#entries[at] as IndexedVector);
     return chosen;
   }
 }
 
-function rounded(vector: Float32Array): Omit<Entry, 'id'> {
+function rounded(vector: Float32Array): Omit<IndexedVector, 'id'> {
   const scale = vector.reduce((most, one) => Math.max(most, Math.abs(one)), 0) / 127;
   const bytes = new Int8Array(vector.length);
   for (let at = 0; at < vector.length; at++) bytes[at] = Math.round((vector[at] as number) / scale);

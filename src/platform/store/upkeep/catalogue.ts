@@ -2,7 +2,7 @@ import type { Tables } from '../tables.js';
 
 export type Table = Exclude<keyof Tables, 'schema_version'>;
 
-interface Entry<Row> {
+interface TableLayout<Row> {
   key: readonly (keyof Row & string)[];
   /** The column that says whose a row is: an agent's name, or the id of a trace or a job. */
   owner: keyof Row & ('agent' | 'trace' | 'job');
@@ -11,7 +11,7 @@ interface Entry<Row> {
 }
 
 /** Copying and pruning go by this, so a new table does not compile until they know it. */
-const catalogue: { [Name in Table]: Entry<Tables[Name]> } = {
+const catalogue: { [Name in Table]: TableLayout<Tables[Name]> } = {
   traces: { key: ['id'], owner: 'agent' },
   trace_names: { key: ['agent', 'name'], owner: 'trace' },
   erasures: { key: ['agent', 'mark'], owner: 'agent' },

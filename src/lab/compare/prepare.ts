@@ -1,7 +1,7 @@
 import { UsageError } from '../../core/errors.js';
 import type { Models } from '../../core/model.js';
 import { jobModels } from '../../platform/jobs/job-models.js';
-import type { Outfit, Site } from '../../platform/jobs/operation.js';
+import type { PreparedUnits, Site } from '../../platform/jobs/operation.js';
 import { recordedComparison } from '../recording.js';
 import { reflectorIdentity, reflectorsFor, seenInTraining, trainedModels } from '../run/trained.js';
 import { loadWorkload } from '../run/workload.js';
@@ -15,13 +15,13 @@ import { verbatim } from './verbatim.js';
 
 export type Role = Parameters<Models>[0];
 
-interface CompareOutfit extends Required<Outfit<CompareUnits>> {
+interface PreparedComparison extends Required<PreparedUnits<CompareUnits>> {
   experiment: Experiment;
   /** Those that the tasks and the methods asked a model for. */
   roles: Role[];
 }
 
-export async function outfitFor(site: Site, settings: CompareSettings): Promise<CompareOutfit> {
+export async function prepareUnits(site: Site, settings: CompareSettings): Promise<PreparedComparison> {
   const { store, scope } = site;
   const job = { ...site.job, journal: verbatim(site.job.journal) };
   const roles = new Set<Role>();
