@@ -39,9 +39,7 @@ const everythingIn = (evidence: readonly StoredTrace[]): string =>
 
 const vague: Screen = ({ rule }, { evidence }) => {
   const known = new Set(termsOf(everythingIn(evidence)));
-  const concrete = termsOf(rule).filter(
-    (term) => known.has(term) && !platitudes.has(term) && !platitudes.has(stemOf(term.replace(/l$/, ''))),
-  );
+  const concrete = termsOf(rule).filter((term) => known.has(term) && !platitudes.has(term));
   return concrete.length < 3 ? 'It is vague: it names too little of what the runs were about.' : undefined;
 };
 

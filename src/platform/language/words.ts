@@ -1,3 +1,5 @@
+import { stem } from 'porter2';
+
 const commonWords = new Set(
   `a about after all also am an and any are as at be because been but by can could d did do does for from get got
   had has have he hello her here hey hi him his how i if in into is it its just kindly let like ll m me my need
@@ -8,19 +10,47 @@ const commonWords = new Set(
 
 export const isCommon = (word: string): boolean => commonWords.has(word);
 
-/** Runs of letters, in lower case. `getOrder_id` is three words. */
+const letters = /\p{L}[\p{L}\p{M}]*/gu;
+
+/** Scripts that put no space between words. */
+const unspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+
+/** The segmenter's time grows with the square of a text's length, so it is given no more than this at once. */
+const piece = /.{1,500}/gu;
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** Words in lower case, without digits. `getOrder_id` is three words, and so is `注文を返品`. */
 export function wordsOf(text: string): string[] {
-  return (
-    text
-      .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
-      .toLowerCase()
-      .match(/\p{L}+/gu) ?? []
-  );
+  const lowerCase = text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').toLowerCase();
+  const runs = lowerCase.match(letters) ?? [];
+  return unspaced.test(text) ? runs.flatMap(segmented) : runs;
 }
 
-/** Enough of a word for "cancel" to meet "cancelled". */
-export const stemOf = (word: string): string => word.replace(/(ing|ied|ed|es|e|s|y)$/, '').slice(0, 5);
+function segmented(run: string): string[] {
+  if (!unspaced.test(run)) return [run];
+  segmenter ??= new Intl.Segmenter('en', { granularity: 'word' });
+  const words: string[] = [];
+  for (const [part] of run.matchAll(piece)) {
+    for (const { segment } of segmenter.segment(part)) words.push(segment);
+  }
+  return words;
+}
+
+const english = /^[a-z]*$/;
+
+/** The Porter2 stem of a word in lower case, by which "ship" meets "shipped". A stem need not begin its word. */
+export function stemOf(word: string): string {
+  // Porter2 knows only English. Elsewhere, forms of a word mostly share their first letters.
+  if (!english.test(word)) return word.slice(0, 5);
+  // Porter2 takes these for forms of "ad".
+  if (word === 'added' || word === 'adding') return 'add';
+  return stem(word);
+}
 
 /** What a text is about: the stems of its words, less the common ones. */
-export const stemsOf = (text: string): string[] =>
-  wordsOf(text).flatMap((word) => (isCommon(word) ? [] : stemOf(word)));
+export function stemsOf(text: string): string[] {
+  return wordsOf(text)
+    .filter((word) => !isCommon(word))
+    .map(stemOf);
+}
