@@ -1,7 +1,7 @@
 import type { ExperimentHead } from '../core/experiment.js';
 import type { Store } from '../core/store.js';
 import { type Entry, noEntry } from '../lab/compare/entry.js';
-import { agentOf } from '../lab/compare/notebooks.js';
+import { agentOf } from '../lab/compare/method-stores.js';
 import { type Summary, summaryOf } from '../lab/compare/summary.js';
 import type {
   ComparisonPlan,

@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { UnrepeatError, UsageError } from '../core/errors.js';
 import { canonical } from '../core/json.js';
 import { untilAborted } from '../core/scope.js';
-import type { Order, Site } from '../platform/jobs/operation.js';
-import { type Brief, briefOf } from './brief.js';
-import { type Desk, deskOf, type Ticket } from './desk.js';
+import type { JobContext, OperationRequest } from '../platform/jobs/operation.js';
+import { type JobSpec, specOf } from './job-spec.js';
 import { showProgress } from './progress.js';
+import { type ExecutionRef, type SharedState, sharedStateOf } from './shared-state.js';
 
 /** How a workflow ended. `gone` is a worker that did not find the job. */
 export type Ending = 'completed' | 'cancelled' | 'failed' | 'gone';
@@ -14,7 +14,7 @@ export type Ending = 'completed' | 'cancelled' | 'failed' | 'gone';
 export interface Workflow {
   isRunning(): Promise<boolean>;
   hasWorkers(): Promise<boolean>;
-  start(ticket: Ticket, brief: Brief): Promise<void>;
+  start(ref: ExecutionRef, spec: JobSpec): Promise<void>;
   ended(): Promise<Ending>;
   /** Returns when it has ended. */
   cancel(): Promise<void>;
@@ -24,13 +24,18 @@ const noWorkers =
   'No worker has been seen. The job waits until one starts: unrepeat worker --temporal ADDRESS';
 
 /** The command's side of an operation on workers. It follows a workflow that an earlier command left running. */
-export async function dispatch(order: Order, site: Site, workflow: Workflow, timeoutMs: number) {
-  const { job, scope } = site;
-  const desk = deskOf(job.handover);
-  await start(briefOf(order), { job: job.id, execution: randomUUID(), timeoutMs }, workflow, site);
+export async function dispatch(
+  request: OperationRequest,
+  jobContext: JobContext,
+  workflow: Workflow,
+  timeoutMs: number,
+) {
+  const { job, scope } = jobContext;
+  const shared = sharedStateOf(job.handover);
+  await start(specOf(request), { job: job.id, execution: randomUUID(), timeoutMs }, workflow, jobContext);
   if (!(await workflow.hasWorkers())) scope.emit({ type: 'notice', message: noWorkers });
 
-  const endProgress = showProgress(desk, scope.emit);
+  const endProgress = showProgress(shared, scope.emit);
   try {
     const ending = await untilAborted(workflow.ended(), scope.signal).catch(async (error) => {
       if (!scope.signal.aborted || job.lost.aborted) throw error;
@@ -38,31 +43,36 @@ export async function dispatch(order: Order, site: Site, workflow: Workflow, tim
       return undefined;
     });
     await endProgress();
-    return await outcomeOf(ending, desk, site).finally(desk.clear);
+    return await outcomeOf(ending, shared, jobContext).finally(shared.clear);
   } finally {
     await endProgress();
   }
 }
 
-async function start(brief: Brief, ticket: Ticket, workflow: Workflow, { job, scope }: Site): Promise<void> {
-  const desk = deskOf(job.handover);
+async function start(
+  spec: JobSpec,
+  ref: ExecutionRef,
+  workflow: Workflow,
+  { job, scope }: JobContext,
+): Promise<void> {
+  const shared = sharedStateOf(job.handover);
   if (await workflow.isRunning()) {
-    const [earlier, stopped] = [await desk.brief.get(), await desk.stopped.get()];
-    if (!stopped && canonical(earlier?.brief) === canonical(brief))
+    const [earlier, stopped] = [await shared.spec.get(), await shared.stopped.get()];
+    if (!stopped && canonical(earlier?.brief) === canonical(spec))
       return scope.emit({ type: 'notice', message: 'The workers are still at this job. Following it.' });
     await workflow.cancel();
   }
-  await desk.clear();
-  await desk.brief.put({ ticket, brief });
-  await workflow.start(ticket, brief);
+  await shared.clear();
+  await shared.spec.put({ ticket: ref, brief: spec });
+  await workflow.start(ref, spec);
 }
 
-async function outcomeOf(ending: Ending | undefined, desk: Desk, { breaker }: Site) {
+async function outcomeOf(ending: Ending | undefined, shared: SharedState, { breaker }: JobContext) {
   if (!ending) return undefined;
   const [outcome, stopped, failure] = await Promise.all([
-    desk.outcome.get(),
-    desk.stopped.get(),
-    desk.failure.get(),
+    shared.outcome.get(),
+    shared.stopped.get(),
+    shared.failure.get(),
   ]);
   if (stopped) breaker.stop(stopped);
   if (outcome) return outcome;

@@ -17,8 +17,13 @@ export async function connectCluster(options: ClusterOptions): Promise<Cluster &
   const { connect } = await withSdk(() => import('./temporal/client.js'));
   const temporal = await connect(target, { workerTimeoutMs, mostEvents });
   return {
-    carryOut: (order, site) =>
-      dispatch(order, site, temporal.workflowOf(site.job.id, site.scope.emit), workerTimeoutMs),
+    carryOut: (request, jobContext) =>
+      dispatch(
+        request,
+        jobContext,
+        temporal.workflowOf(jobContext.job.id, jobContext.scope.emit),
+        workerTimeoutMs,
+      ),
     close: temporal.close,
   };
 }

@@ -49,7 +49,7 @@ export function monitoring(registry: Registry, slots: number, log: Log): Monitor
       return (outcome, error) => {
         busy.dec();
         const ms = Math.round(timed({ outcome }) * 1000);
-        if (outcome === 'failed') log('error', 'Unit failed.', { ...fields, ms, ...whereabouts(error) });
+        if (outcome === 'failed') log('error', 'Unit failed.', { ...fields, ms, ...errorLocation(error) });
         else log('info', `Unit ${outcome}.`, { ...fields, ms });
       };
     },
@@ -57,7 +57,7 @@ export function monitoring(registry: Registry, slots: number, log: Log): Monitor
 }
 
 /** An error's class and first frame, without its message. */
-function whereabouts(error: unknown): { error: string; at?: string } {
+function errorLocation(error: unknown): { error: string; at?: string } {
   const { constructor: type, stack = '', message = '' } = Object(error);
   return { error: type.name, at: /^ {4}at (.*)/m.exec(`${stack}`.replace(message, ''))?.[1] };
 }

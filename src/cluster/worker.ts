@@ -3,13 +3,13 @@ import type { Log } from '../platform/monitoring/log.js';
 import { type Probes, probes, processRegistry } from '../platform/monitoring/probes.js';
 import { openStore } from '../platform/store/open-store.js';
 import { listen } from '../server/listen.js';
+import type { WorkerResources } from './job-session.js';
 import { monitoring } from './monitoring.js';
-import { roster } from './roster.js';
-import type { Premises } from './shift.js';
+import { sessionPool } from './session-pool.js';
 import { type TemporalOptions, targetOf } from './temporal/target.js';
 import { withSdk } from './temporal/with-sdk.js';
 
-export interface WorkerOptions extends TemporalOptions, Pick<Premises, 'server'> {
+export interface WorkerOptions extends TemporalOptions, Pick<WorkerResources, 'server'> {
   store?: string;
   slots: number;
   /** How long the units under way may go on after the signal. */
@@ -32,9 +32,9 @@ export async function work(options: WorkerOptions, signal: AbortSignal): Promise
   const registry = processRegistry();
   const monitor = monitoring(registry, slots, log);
   const store = await openStore({ location: options.store, lockWaitMs: storeWaitMs });
-  const shifts = roster({ store, server, emit: monitor.emit, log });
+  const sessions = sessionPool({ store, server, emit: monitor.emit, log });
   try {
-    const { run, ping } = await poller(target, { slots, graceMs, roster: shifts, monitor, log });
+    const { run, ping } = await poller(target, { slots, graceMs, sessionPool: sessions, monitor, log });
     const checks = { store: () => store.jobs.agentOf(''), temporal: ping };
     const routes = await serving(probes(registry, checks, signal), options);
     signal.addEventListener('abort', () => log('info', 'Stopping. No more units are taken.', { graceMs }));
@@ -42,7 +42,7 @@ export async function work(options: WorkerOptions, signal: AbortSignal): Promise
     options.onReady(routes?.url);
     await run(signal).finally(routes?.close);
   } finally {
-    await shifts.close();
+    await sessions.close();
     await store.close();
   }
   log('info', 'Stopped.');

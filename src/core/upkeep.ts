@@ -5,7 +5,7 @@ import type { Trace } from './trial.js';
  * What to delete of one agent's data. `before` is when it was last written, in ISO 8601.
  * `conversation` is an id that may also have a state, outcomes or spans with no trajectory yet.
  */
-export type Doomed =
+export type PruneTarget =
   { before: string } | { trajectories: readonly string[]; conversation?: string } | 'everything';
 
 export interface PruneOptions {
@@ -56,7 +56,7 @@ export interface Upkeep {
   /** Every agent in the store, by name. */
   agents(): Promise<AgentSize[]>;
   /** Works in short transactions, so others go on writing. If it is stopped, running it again finishes it. */
-  prune(doomed: Doomed, options: PruneOptions): Promise<Pruned>;
+  prune(target: PruneTarget, options: PruneOptions): Promise<Pruned>;
   /** Clears what was deleted out of the store's files. */
   scrub(): Promise<void>;
   /** Whether a conversation's state, an outcome or a span is stored under this id. */

@@ -5,7 +5,7 @@ import type { Store } from '../core/store.js';
 import { claimOf, inJob } from '../platform/jobs/in-job.js';
 import { type EmbedderSettings, embedderIdentity } from '../platform/jobs/job-embedder.js';
 import { checkModel, modelIdentity } from '../platform/jobs/job-models.js';
-import { carryOut, siteOf } from '../platform/jobs/operation.js';
+import { carryOut, jobContextOf } from '../platform/jobs/operation.js';
 import type { ToolGuide } from './examine/tool-guide.js';
 import type { DiagnoseOptions } from './learning-executor.js';
 import type { ModelWork } from './report/index.js';
@@ -48,7 +48,11 @@ export async function byModel<Result extends object>(
     errors: _errors,
     ...done
   } = await inJob(job, toScope(options), async (scope) => {
-    const [site, guided, study] = [siteOf(store, job, scope), { ...options, guide }, studyBy(operation)];
+    const [site, guided, study] = [
+      jobContextOf(store, job, scope),
+      { ...options, guide },
+      studyBy(operation),
+    ];
     const workshop = workshopOf(site, guided);
     const { name } = workshop.models('reflector');
     if (dryRun) return { model: name, estimate: await estimate(workshop, options.prices), errors: 0 };

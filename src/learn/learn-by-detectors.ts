@@ -1,7 +1,7 @@
 import { toScope } from '../core/scope.js';
 import type { Store } from '../core/store.js';
 import { inJob } from '../platform/jobs/in-job.js';
-import { type Operation, type Placement, siteOf } from '../platform/jobs/operation.js';
+import { jobContextOf, type Operation, type Placement } from '../platform/jobs/operation.js';
 import { learning } from './learn-by-code.js';
 import { type DiagnoseOptions, detectorUnits, learningExecutor } from './learning-executor.js';
 import type { CodeReport } from './report/index.js';
@@ -21,7 +21,7 @@ export async function byDetectors(store: Store, options: DiagnoseOptions & Place
   const job = await store.jobs.open('learn', { by: 'detectors', effects, reference }, { fresh: true });
   const { done } = await inJob(job, toScope(options), async (scope) => {
     const order = { operation: detecting.name, settings, concurrency };
-    const done = await cluster.carryOut(order, siteOf(store, job, scope));
+    const done = await cluster.carryOut(order, jobContextOf(store, job, scope));
     scope.signal.throwIfAborted();
     return { done, errors: 0 };
   });

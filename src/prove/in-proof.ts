@@ -2,7 +2,7 @@ import { UsageError } from '../core/errors.js';
 import type { Scope } from '../core/scope.js';
 import type { Store } from '../core/store.js';
 import { claimOf, inJob, type Spending } from '../platform/jobs/in-job.js';
-import { type Site, siteOf } from '../platform/jobs/operation.js';
+import { type JobContext, jobContextOf } from '../platform/jobs/operation.js';
 import { identityOf, type ProveSettings } from './settings.js';
 
 const forTasks = ['split', 'actor', 'evaluator'] as const;
@@ -14,7 +14,7 @@ export async function inProof<Report extends { errors: number }>(
   settings: ProveSettings,
   scope: Scope,
   more: object,
-  work: (site: Site) => Promise<Report>,
+  work: (jobContext: JobContext) => Promise<Report>,
 ): Promise<Spending & Report> {
   const isReplay = settings.tasks === undefined;
   const stray = [...(isReplay ? forTasks : forReplay)].find((name) => settings[name] !== undefined);
@@ -32,5 +32,5 @@ export async function inProof<Report extends { errors: number }>(
       type: 'notice',
       message: 'Resuming an unfinished proof with these settings. To start over, add --fresh.',
     });
-  return inJob(job, scope, (inner) => work(siteOf(store, job, inner)));
+  return inJob(job, scope, (inner) => work(jobContextOf(store, job, inner)));
 }

@@ -6,7 +6,7 @@ import type { Store } from '../core/store.js';
 import { loadWorkload } from '../lab/run/workload.js';
 import { diagnose } from '../learn/diagnose.js';
 import { isSameModel } from '../lessons/holdout/set-up.js';
-import { carryOut, type Operation, type Site } from '../platform/jobs/operation.js';
+import { carryOut, type JobContext, type Operation } from '../platform/jobs/operation.js';
 import { expectStore } from '../platform/store/expect-store.js';
 import { inProof } from './in-proof.js';
 import { type Findings, type ProveUnits, proveOperation } from './operation.js';
@@ -16,7 +16,7 @@ import { recordingsIn } from './replay/recordings.js';
 import { type ProveReport, reportOf } from './report.js';
 import { namedLessons, type ProveSettings } from './settings.js';
 import { attemptsOn } from './tasks/attempts.js';
-import { onTasks, type Surroundings, surroundingsOf } from './tasks/on-tasks.js';
+import { onTasks, surroundingsOf, type TaskRunnerOptions } from './tasks/on-tasks.js';
 import { armsOf, proveUnits } from './units.js';
 
 export const proving: Operation<ProveSettings, ProveUnits, Findings> = {
@@ -33,44 +33,45 @@ export async function prove(
 ): Promise<ProveReport> {
   expectStore(store, 'prove');
   await namedLessons(store, settings); // A wrong id opens no job.
-  return inProof(store, settings, toScope(given), {}, async (site) => {
-    if (settings.tasks === undefined) await readForReplay(site, settings);
-    const prepared = await prepareUnits(site, settings);
+  return inProof(store, settings, toScope(given), {}, async (jobContext) => {
+    if (settings.tasks === undefined) await readForReplay(jobContext, settings);
+    const prepared = await prepareUnits(jobContext, settings);
     const { way, arms, attempts, surroundings } = prepared;
-    const findings = await carryOut(proving, prepared, site, settings);
+    const findings = await carryOut(proving, prepared, jobContext, settings);
     return {
       way,
       ...(await reportOf(arms, findings, attempts, surroundings)),
-      stopped: site.breaker.stopped,
+      stopped: jobContext.breaker.stopped,
     };
   });
 }
 
-async function prepareUnits(site: Site, settings: ProveSettings) {
-  const surroundings = surroundingsOf(site, settings);
-  const { ground, ...rest } = await groundOf(surroundings, site.scope);
-  const arms = await armsOf(ground, surroundings, async () => {
-    const named = await namedLessons(site.store, settings);
+async function prepareUnits(jobContext: JobContext, settings: ProveSettings) {
+  const surroundings = surroundingsOf(jobContext, settings);
+  const { runner, ...rest } = await runnerOf(surroundings, jobContext.scope);
+  const arms = await armsOf(runner, surroundings, async () => {
+    const named = await namedLessons(jobContext.store, settings);
     return named.length > 0 ? uniqueBy(named, ({ id }) => id) : due(surroundings);
   });
-  const attempts = attemptsOn(ground, site.job.journal, site.breaker, site.scope);
-  const units = proveUnits(arms, ground.way, attempts, surroundings);
-  return { ...rest, units, way: ground.way, arms, attempts, surroundings };
+  const attempts = attemptsOn(runner, jobContext.job.journal, jobContext.breaker, jobContext.scope);
+  const units = proveUnits(arms, runner.way, attempts, surroundings);
+  return { ...rest, units, way: runner.way, arms, attempts, surroundings };
 }
 
-async function groundOf(surroundings: Surroundings, scope: Scope) {
+async function runnerOf(surroundings: TaskRunnerOptions, scope: Scope) {
   const { store, job, models, settings } = surroundings;
   const { tasks, effects } = settings;
-  if (tasks === undefined) return { ground: byReplay(await recordingsIn(store, effects), surroundings) };
+  if (tasks === undefined) return { runner: byReplay(await recordingsIn(store, effects), surroundings) };
   const workload = await loadWorkload({ ...settings, tasks }, models, job.journal, scope);
-  const ground = await onTasks(workload, surroundings);
-  return { ground, opaque: workload.opaque, material: [ground.tasks, workload.material] };
+  const runner = await onTasks(workload, surroundings);
+  return { runner, opaque: workload.opaque, material: [runner.tasks, workload.material] };
 }
 
-async function readForReplay(site: Site, settings: ProveSettings): Promise<void> {
-  const { signal, emit } = site.scope;
-  surroundingsOf(site, settings).models('actor'); // Better to hear of a bad name or key now than after reading every run.
-  if (await hasUnread(site.store)) await diagnose(site.store, { effects: settings.effects, signal, emit });
+async function readForReplay(jobContext: JobContext, settings: ProveSettings): Promise<void> {
+  const { signal, emit } = jobContext.scope;
+  surroundingsOf(jobContext, settings).models('actor'); // Better to hear of a bad name or key now than after reading every run.
+  if (await hasUnread(jobContext.store))
+    await diagnose(jobContext.store, { effects: settings.effects, signal, emit });
 }
 
 /** Failures that were imported since the last `learn`. */
@@ -83,7 +84,7 @@ async function hasUnread({ traces, taxonomy }: Store): Promise<boolean> {
 }
 
 /** A proven lesson is tested again once its proof is stale, or was made with another model. On tasks, so is one that only a replay proved. */
-async function due({ store, settings, models }: Surroundings): Promise<Lesson[]> {
+async function due({ store, settings, models }: TaskRunnerOptions): Promise<Lesson[]> {
   const all = await store.lessons.list(inUse);
   if (settings.together) return all;
   const model =

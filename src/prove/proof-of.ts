@@ -4,7 +4,7 @@ import type { PairedProof, Sides } from '../core/proof.js';
 import type { Taxonomy } from '../learn/taxonomy/index.js';
 import { setUpOf } from '../lessons/holdout/set-up.js';
 import { mean } from '../platform/statistics/paired-interval.js';
-import type { Attempt } from './ground.js';
+import type { Attempt } from './case-runner.js';
 import type { Conclusion } from './operation.js';
 import { changesIn, gain, type Pair, PairedExperiment } from './paired.js';
 

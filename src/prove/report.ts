@@ -13,7 +13,7 @@ import { decisionsOf, PairedExperiment } from './paired.js';
 import { type Figures, figuresOf } from './proof-of.js';
 import { type ShownProof, shownProof } from './proofs.js';
 import type { Attempts } from './tasks/attempts.js';
-import type { Surroundings } from './tasks/on-tasks.js';
+import type { TaskRunnerOptions } from './tasks/on-tasks.js';
 import { type Arm, hasPlacebo, proofKey } from './units.js';
 
 export interface Tested extends Pick<Arm, 'leftOut' | 'unjudged'> {
@@ -56,7 +56,7 @@ export async function reportOf(
   arms: readonly Arm[],
   findings: Findings,
   attempts: Attempts,
-  surroundings: Surroundings,
+  surroundings: TaskRunnerOptions,
 ) {
   const { store, job, settings } = surroundings;
   const statuses = new Map((await store.lessons.list()).map(({ id, status }) => [id, status]));
@@ -90,7 +90,7 @@ export async function reportOf(
   };
 }
 
-async function placeboOf({ conclusions }: Findings, attempts: Attempts, { store }: Surroundings) {
+async function placeboOf({ conclusions }: Findings, attempts: Attempts, { store }: TaskRunnerOptions) {
   const all = [];
   for (const id of unique(conclusions.flatMap(({ cases }) => cases))) {
     const side = (arm: string) => attempts.read({ arm, case: id });
@@ -107,7 +107,7 @@ async function placeboOf({ conclusions }: Findings, attempts: Attempts, { store 
 }
 
 /** Types that have returned in the agent's own runs, and those that a proven lesson no longer keeps down. */
-async function relapses(results: readonly Tested[], { store }: Surroundings): Promise<Relapse[]> {
+async function relapses(results: readonly Tested[], { store }: TaskRunnerOptions): Promise<Relapse[]> {
   const [{ types }, taxonomy, earlier] = await Promise.all([
     timeline(store),
     readTaxonomy(store),

@@ -6,13 +6,13 @@ import { readTaxonomy } from '../learn/taxonomy/index.js';
 import { actOn } from '../lessons/holdout/act-on.js';
 import { adviceFrom, adviceOf } from '../lessons/recall/index.js';
 import { journalKey } from '../platform/models/journalled.js';
-import type { Advise, Ground, Offer } from './ground.js';
+import type { Advise, CaseRunner, Offer } from './case-runner.js';
 import { control, type ProveUnits, placebo } from './operation.js';
 import { figuresOf } from './proof-of.js';
 import { defaultPairs, type ProveSettings } from './settings.js';
 import { sourcesOf } from './sources.js';
 import type { Attempts } from './tasks/attempts.js';
-import type { Surroundings } from './tasks/on-tasks.js';
+import type { TaskRunnerOptions } from './tasks/on-tasks.js';
 
 /** A lesson or a set, in the words that it had when the job began. */
 export interface Arm extends Offer {
@@ -34,8 +34,8 @@ export const proofKey = (arm: string): string => journalKey('proof', arm);
 
 /** The plan is journalled, since the job's own decisions change the lessons that would be chosen. */
 export function armsOf(
-  ground: Ground,
-  { store, job, settings }: Surroundings,
+  runner: CaseRunner,
+  { store, job, settings }: TaskRunnerOptions,
   choose: () => Promise<Lesson[]>,
 ): Promise<Arm[]> {
   return once(job.journal, journalKey('arms'), async () => {
@@ -43,7 +43,7 @@ export function armsOf(
     const groups = settings.together ? [chosen] : chosen.map((lesson) => [lesson]);
     const subjects = [];
     for (const lessons of groups) subjects.push({ lessons, sources: await sourcesOf(store, lessons) });
-    return (await ground.offers(subjects)).map((offer, at) => {
+    return (await runner.offers(subjects)).map((offer, at) => {
       const lessons = groups[at] ?? [];
       const cases = offer.cases.slice(
         0,
@@ -57,9 +57,9 @@ export function armsOf(
 
 export function proveUnits(
   arms: readonly Arm[],
-  way: Ground['way'],
+  way: CaseRunner['way'],
   attempts: Attempts,
-  { store, job, settings }: Surroundings,
+  { store, job, settings }: TaskRunnerOptions,
 ): ProveUnits {
   const lessonsOf = (arm: string): Lesson[] => arms.find(({ id }) => id === arm)?.lessons ?? [];
   const adviser = (arm: string): Advise => {

@@ -3,9 +3,9 @@ import { expect, it } from 'vitest';
 import type { ModelRequest } from '../../src/core/model.js';
 import { toScope } from '../../src/core/scope.js';
 import { airline } from '../../src/lab/benchmarks/tau-bench/airline/index.js';
-import { openDesk, reward } from '../../src/lab/benchmarks/tau-bench/desk.js';
-import { errandsOf, recordsOf } from '../../src/lab/benchmarks/tau-bench/files.js';
+import { recordsOf, tauTasksOf } from '../../src/lab/benchmarks/tau-bench/files.js';
 import { retail } from '../../src/lab/benchmarks/tau-bench/retail/index.js';
+import { openSession, reward } from '../../src/lab/benchmarks/tau-bench/session.js';
 import { estimateComparison } from '../../src/lab/compare/estimate/index.js';
 import { compare } from '../../src/lab/compare/index.js';
 import { score } from '../../src/lab/score/index.js';
@@ -53,12 +53,12 @@ it.each(sets)('answers each call of $file as the original tools did', async ({ f
   const worded = ['think', 'send_certificate', 'transfer_to_human_agents'];
   let compared = 0;
   for (const { traj } of await runsIn(file)) {
-    const desk = openDesk(domain, records);
+    const session = openSession(domain, records);
     for (const [at, { calls: [call] = [] }] of stepsOf(traj).entries()) {
       if (!call || typeof call.arguments === 'string' || traj[at + 1]?.role !== 'tool') continue;
       // The airline's users had a province when these runs were made.
       const recorded: string = traj[at + 1].content.replace('"province"', '"state"');
-      const make = () => desk.call(call.name, Object(call.arguments));
+      const make = () => session.call(call.name, Object(call.arguments));
       if (recorded.startsWith('Error')) expect(make).toThrow();
       else if (worded.includes(call.name)) make();
       else expect(make(), call.name).toEqual(call.name.startsWith('find_') ? recorded : JSON.parse(recorded));
@@ -72,25 +72,25 @@ it.each([
   [airline, 50, 19],
   [retail, 115, 7],
 ])('passes an agent that changes nothing on only the known tasks, domain %#', async (domain, total, idle) => {
-  const [records, errands] = [await recordsOf(domain, setup), await errandsOf(domain, 'test', setup)];
-  const passes = errands.filter(
-    (key) => reward({ ended: true, replies: [], changes: {} }, 1, key, openDesk(domain, records)).passed,
+  const [records, tauTasks] = [await recordsOf(domain, setup), await tauTasksOf(domain, 'test', setup)];
+  const passes = tauTasks.filter(
+    (key) => reward({ ended: true, replies: [], changes: {} }, 1, key, openSession(domain, records)).passed,
   );
-  expect([errands.length, passes.length]).toEqual([total, idle]);
+  expect([tauTasks.length, passes.length]).toEqual([total, idle]);
 });
 
 it('has the training and validation splits of retail', async () => {
   const sizes = await Promise.all(
-    ['train', 'validation'].map(async (split) => (await errandsOf(retail, split, setup)).length),
+    ['train', 'validation'].map(async (split) => (await tauTasksOf(retail, split, setup)).length),
   );
   expect(sizes).toEqual([500, 20]);
 });
 
 it('gives the same rewards when the recorded turns are played live, at about the estimated size', async () => {
-  const errands = await errandsOf(airline, 'test', setup);
+  const tauTasks = await tauTasksOf(airline, 'test', setup);
   const runs = (await runsIn(sets[0]?.file)).filter(({ trial }) => trial === 0);
   const scripts = runs.map(({ task_id, traj }) => ({
-    instruction: errands[task_id]?.instruction ?? '?',
+    instruction: tauTasks[task_id]?.instruction ?? '?',
     steps: stepsOf(traj),
   }));
   const next = (request: ModelRequest, role: string, script?: (typeof scripts)[number]) =>
@@ -116,5 +116,5 @@ it('gives the same rewards when the recorded turns are played live, at about the
   const [{ inputTokens = 0, outputTokens = 0 } = {}] = (await estimateComparison(settings, toScope()))
     .outlooks;
   const used = played.reduce((sum, result) => sum + (result?.tokens[0] ?? 0), 0) / played.length;
-  expect(Math.abs((inputTokens + outputTokens) / errands.length / used - 1)).toBeLessThan(0.25);
+  expect(Math.abs((inputTokens + outputTokens) / tauTasks.length / used - 1)).toBeLessThan(0.25);
 });

@@ -13,7 +13,7 @@ import { Conversation, repliesIn } from './conversation.js';
 import type { Conversations } from './conversations.js';
 import { userMessages } from './user-messages.js';
 
-export interface Surroundings {
+export interface TurnDependencies {
   conversations: Conversations;
   adviser: Adviser;
   watcher?: Watcher;
@@ -65,7 +65,7 @@ export const conversationOf = (
 export async function layoutOf(
   { request, prompt, previous, held, lastBlock }: Asked,
   conversation: Conversation,
-  { conversations, origins }: Surroundings,
+  { conversations, origins }: TurnDependencies,
 ): Promise<{ binding: Binding; places: NotePosition[]; advise(adviser: Adviser): Promise<Placed> }> {
   await origins.inherit(conversation, lastBlock, (id) => conversations.named(id));
   const isKeptByProvider = Boolean(previous ?? held);
@@ -83,15 +83,15 @@ export async function layoutOf(
 export async function previewTurn(
   request: JsonObject,
   given: string | undefined,
-  surroundings: Surroundings,
+  dependencies: TurnDependencies,
 ): Promise<Insert[]> {
-  const { conversations, adviser, watcher } = surroundings;
+  const { conversations, adviser, watcher } = dependencies;
   const asked = askedIn(request, given);
   const found = await conversationOf(asked, conversations);
   if (asked.name === undefined) found.isBusy = false;
   const { notes, interventions, turns } = found;
   const copy = Object.assign(new Conversation(found.id), { notes, interventions, turns });
-  const { binding, places, advise } = await layoutOf(asked, copy, surroundings);
+  const { binding, places, advise } = await layoutOf(asked, copy, dependencies);
   // A conversation that has no id yet has had no draw, so the count is of the most that it can get.
   const advice = await advise(asked.name === undefined && turns === 0 ? { ...adviser, holdout: 0 } : adviser);
   const noted = watcher ? placedNotes(copy, { places, binding }, watcher).inserts : [];

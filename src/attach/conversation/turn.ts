@@ -15,7 +15,7 @@ import { needsApproval } from '../watch/guards.js';
 import { refuseProviderTools } from '../watch/provider-tools.js';
 import type { Placed } from './advise.js';
 import { type Conversation, type Details, tipOf } from './conversation.js';
-import { type Asked, askedIn, conversationOf, layoutOf, type Surroundings } from './opening.js';
+import { type Asked, askedIn, conversationOf, layoutOf, type TurnDependencies } from './opening.js';
 
 /** One call of the host's model. Every way in is built on this. */
 export interface Turn {
@@ -35,20 +35,20 @@ export interface Turn {
 export async function openTurn(
   request: JsonObject,
   given: string | undefined,
-  surroundings: Surroundings,
+  dependencies: TurnDependencies,
 ): Promise<Turn> {
-  const { conversations, adviser, watcher } = surroundings;
+  const { conversations, adviser, watcher } = dependencies;
   if (watcher && needsApproval(watcher.watch.guards)) refuseProviderTools(request, watcher.watch);
   const asked = askedIn(request, given);
   const { prompt, tools, held } = asked;
   const conversation = await conversationOf(asked, conversations);
-  const { binding, places, advise } = await layoutOf(asked, conversation, surroundings);
+  const { binding, places, advise } = await layoutOf(asked, conversation, dependencies);
   const [advice, watched] = await Promise.all([
     advise(adviser),
     watcher &&
       watchTurn(conversation, { prompt, tools, places, binding, isFinal: held !== undefined }, watcher),
   ]);
-  const turn = new OpenTurn({ ...surroundings, asked, conversation, advice, watched });
+  const turn = new OpenTurn({ ...dependencies, asked, conversation, advice, watched });
   return {
     conversation: conversation.id,
     inserts: turn.inserts(),
@@ -58,7 +58,7 @@ export async function openTurn(
   };
 }
 
-interface Parts extends Surroundings {
+interface Parts extends TurnDependencies {
   asked: Asked;
   conversation: Conversation;
   advice: Placed;

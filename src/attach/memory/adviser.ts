@@ -12,7 +12,7 @@ import type { Watcher } from '../watch/attached.js';
 import { byMeaning } from './by-meaning.js';
 import type { Connections } from './connections.js';
 import type { MemoryOptions } from './options.js';
-import type { Troubles } from './troubles.js';
+import type { Warnings } from './warnings.js';
 
 /** Of a long message, the start and the end are searched. */
 const inputTokens = 500;
@@ -20,7 +20,7 @@ const inputTokens = 500;
 export function adviserOf(
   options: MemoryOptions & { waitMs: number },
   { shelf, writer, hasStore, reading }: Connections & { reading: Impatient },
-  troubles: Troubles,
+  warnings: Warnings,
   signal: Scope['signal'],
 ): Adviser & Pick<Watcher, 'lessonsOn'> & { prepare(): Promise<void> } {
   const {
@@ -31,13 +31,13 @@ export function adviserOf(
     reflections,
     waitMs,
   } = options;
-  const onFailure = troubles.of('embedder');
+  const onFailure = warnings.of('embedder');
   const briefly = impatient('The embedder', waitMs / 2, onFailure, signal);
   const meanings =
     embedder === 'none'
       ? undefined
       : byMeaning(toEmbedder(embedder), shelf, { briefly, onFailure, scope: toScope({ signal }) });
-  const watch = watching(writer, troubles.warn, signal);
+  const watch = watching(writer, warnings.warn, signal);
   const statuses = candidates ? inUse : approved;
   const share = hasStore ? (options.holdout ?? 0) : 0;
 
@@ -64,7 +64,7 @@ export function adviserOf(
       return { lessons: tied.filter((_, at) => exposures[at]?.shown), exposures };
     },
     async prepare() {
-      await shelf.reader().catch(troubles.of('store'));
+      await shelf.reader().catch(warnings.of('store'));
       await meanings?.refresh();
     },
   };

@@ -17,8 +17,8 @@ import { adviserOf } from './adviser.js';
 import { connections } from './connections.js';
 import { checkNames, checkValues, type MemoryOptions, type Mode, modeOf } from './options.js';
 import { type Report, referenceIn, verdictIn } from './report.js';
-import { troubles as troublesOf } from './troubles.js';
 import { nameIn, turnsOf } from './turns.js';
+import { warnings as troublesOf } from './warnings.js';
 import { watcherOf, watchIn } from './watcher.js';
 
 /** Lessons for an agent that is not ours. Only `store`, `import` and a guard can throw. */
@@ -61,44 +61,44 @@ export interface OwnMemory extends Memory {
 }
 
 export function ownMemory(options: MemoryOptions = {}): OwnMemory {
-  const troubles = troublesOf(options.onWarning);
-  const mode = modeOf(options, troubles.warn);
+  const warnings = troublesOf(options.onWarning);
+  const mode = modeOf(options, warnings.warn);
   const isOff = mode === 'off';
   if (!isOff) checkValues(options);
   const { waitMs = 3000, redact = [] } = options;
-  const open = connections(options, troubles.warn);
+  const open = connections(options, warnings.warn);
   const closing = new AbortController();
-  const onFailure = troubles.of('store');
-  const briefly = (): Impatient => impatient('The store', waitMs, onFailure, closing.signal);
-  const reading = briefly();
+  const onFailure = warnings.of('store');
+  const withStoreDeadline = (): Impatient => impatient('The store', waitMs, onFailure, closing.signal);
+  const reading = withStoreDeadline();
   const adviser = adviserOf(
     { ...options, mode, waitMs, ...(isOff && { embedder: 'none' }) },
     // Lessons from a file are served while the store is away.
-    { ...open, reading: options.lessons === undefined ? reading : briefly() },
-    troubles,
+    { ...open, reading: options.lessons === undefined ? reading : withStoreDeadline() },
+    warnings,
     closing.signal,
   );
   const watch = watchIn(options.watch, isOff);
-  const watcher = watch && watcherOf(watch, adviser, troubles, closing.signal);
+  const watcher = watch && watcherOf(watch, adviser, warnings, closing.signal);
   const recorder = new Recorder({
     open: open.writer,
     redact,
     onFailure,
-    onRecovery: () => troubles.mended('store'),
+    onRecovery: () => warnings.recovered('store'),
   });
   const conversations = new Conversations(async (ask) =>
     open.hasStore ? reading(async () => ask(await open.reader())) : undefined,
   );
   const keep = (conversation: Conversation): void => void (open.hasStore && recorder.keep(conversation));
   const safely = async <Result>(work: () => Promise<Result>): Promise<Result | undefined> =>
-    isOff ? undefined : work().catch((error) => void troubles.of('request')(error));
+    isOff ? undefined : work().catch((error) => void warnings.of('request')(error));
   const store = (): Promise<Store> => recorder.flush().then(open.patient);
 
   return {
     mode,
     records: open.hasStore && !isOff,
     trouble: onFailure,
-    ...turnsOf({ conversations, adviser, watcher, keep }, { isOff, troubles }),
+    ...turnsOf({ conversations, adviser, watcher, keep }, { isOff, warnings }),
     async recall(input, { conversation: given } = {}) {
       const id = nameIn(given);
       const note = await safely(async () => {
@@ -129,11 +129,11 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
       if (isOff || !open.hasStore) return false;
       const id = nameIn(given);
       if (id === undefined) {
-        troubles.warn("`report` takes the conversation's id first. This outcome was not stored.");
+        warnings.warn("`report` takes the conversation's id first. This outcome was not stored.");
         return false;
       }
-      const verdict = verdictIn(outcome, troubles.warn);
-      if (verdict) recorder.report(id, verdict, referenceIn(outcome, troubles.warn));
+      const verdict = verdictIn(outcome, warnings.warn);
+      if (verdict) recorder.report(id, verdict, referenceIn(outcome, warnings.warn));
       conversations.settle(id);
       return verdict !== undefined && !recorder.isFailing && inTime(Math.min(waitMs, 1000), recorder.flush());
     },

@@ -2,13 +2,13 @@ import type { JsonObject } from '../../core/json.js';
 import type { Adapting } from '../adapters/adapting.js';
 import type { Adviser } from '../conversation/advise.js';
 import { Conversations } from '../conversation/conversations.js';
-import { previewTurn, type Surroundings } from '../conversation/opening.js';
+import { previewTurn, type TurnDependencies } from '../conversation/opening.js';
 import { openTurn, type Turn } from '../conversation/turn.js';
 import { BlockOrigins } from '../thinking/binding.js';
 import { ThinkingRecovery } from '../thinking/recovery.js';
 import type { Watcher } from '../watch/attached.js';
 import { needsApproval } from '../watch/guards.js';
-import type { Troubles } from './troubles.js';
+import type { Warnings } from './warnings.js';
 
 /** A missing id must not become the name "undefined", which every such conversation would share. */
 export const nameIn = (id: unknown): string | undefined => (id == null || id === '' ? undefined : `${id}`);
@@ -23,23 +23,27 @@ const silent: Adviser = {
 
 /** A memory's part in the host's model calls. When it is off, only the approval guards are left. */
 export function turnsOf(
-  given: Omit<Surroundings, 'origins'>,
-  { isOff, troubles }: { isOff: boolean; troubles: Troubles },
+  given: Omit<TurnDependencies, 'origins'>,
+  { isOff, warnings }: { isOff: boolean; warnings: Warnings },
 ): { turn: Adapting['guardedTurn']; adapting: Adapting } {
   const failsClosed = given.watcher !== undefined && needsApproval(given.watcher.watch.guards);
-  const unread = troubles.of('request');
-  const bare: Surroundings = {
+  const unread = warnings.of('request');
+  const bare: TurnDependencies = {
     conversations: new Conversations(async () => undefined),
     adviser: silent,
     watcher: given.watcher && approvalOnly(given.watcher),
     origins: new BlockOrigins(),
     keep() {},
   };
-  const full = isOff ? bare : { ...given, origins: new BlockOrigins(), warn: troubles.warn };
+  const full = isOff ? bare : { ...given, origins: new BlockOrigins(), warn: warnings.warn };
 
-  async function turnIn(surroundings: Surroundings, request: object, id?: string): Promise<Turn | undefined> {
-    if (surroundings === bare && !failsClosed) return undefined;
-    const opening = openTurn(request as JsonObject, nameIn(id), surroundings);
+  async function turnIn(
+    dependencies: TurnDependencies,
+    request: object,
+    id?: string,
+  ): Promise<Turn | undefined> {
+    if (dependencies === bare && !failsClosed) return undefined;
+    const opening = openTurn(request as JsonObject, nameIn(id), dependencies);
     // A request that cannot be read must not get past a guard that needs approval.
     const turn = await (failsClosed ? opening : opening.catch((error) => void unread(error)));
     return turn && { ...turn, end: (response) => void (async () => turn.end(response))().catch(unread) };
@@ -52,7 +56,7 @@ export function turnsOf(
       // The request itself will warn of what is wrong with it.
       preview: (request, id) => previewTurn(request as JsonObject, nameIn(id), full).catch(() => []),
       recovery: new ThinkingRecovery(() =>
-        troubles.of('thinking')(
+        warnings.of('thinking')(
           'The provider refused thinking blocks, since what stood before them has changed.',
         ),
       ),

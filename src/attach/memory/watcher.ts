@@ -4,7 +4,7 @@ import { type Scope, toScope, untilAborted } from '../../core/scope.js';
 import type { Watcher } from '../watch/attached.js';
 import { unmatchedGuards } from '../watch/guards.js';
 import { checkWatchNames, type WatchOptions, watchOf } from '../watch/options.js';
-import type { Troubles } from './troubles.js';
+import type { Warnings } from './warnings.js';
 
 export interface MemoryWatch extends WatchOptions {
   /** The longest that a request waits for a reflection. The default is 15,000. */
@@ -29,7 +29,7 @@ export function watchIn(options: MemoryWatch | undefined, isOff: boolean): Memor
 export function watcherOf(
   options: MemoryWatch,
   { shadow, lessonsOn }: Pick<Watcher, 'shadow' | 'lessonsOn'>,
-  troubles: Troubles,
+  warnings: Warnings,
   closing: AbortSignal,
 ): Watcher {
   const { waitMs = 15_000, onIntervention } = options;
@@ -58,7 +58,7 @@ export function watcherOf(
     } catch (error) {
       const isUnusable = error instanceof UnusableReply;
       if (!isUnusable) restsUntil = Date.now() + restMs;
-      if (!closing.aborted) troubles.of(isUnusable ? 'reflection' : 'reflector')(error);
+      if (!closing.aborted) warnings.of(isUnusable ? 'reflection' : 'reflector')(error);
       return undefined;
     } finally {
       clearTimeout(timer);
@@ -72,12 +72,12 @@ export function watcherOf(
     shadow,
     lessonsOn,
     watch,
-    offered: (tools) => checkGuards(tools, troubles.warn),
+    offered: (tools) => checkGuards(tools, warnings.warn),
     awaited: (work) => within(waitMs, work),
     meanwhile: (work) => void within(Math.max(waitMs, leastPredictionMs), work),
     tell(intervention, conversation) {
-      if (!intervention.call) troubles.mended('reflector');
-      (async () => onIntervention?.(intervention, conversation))().catch(troubles.of('listener'));
+      if (!intervention.call) warnings.recovered('reflector');
+      (async () => onIntervention?.(intervention, conversation))().catch(warnings.of('listener'));
     },
   };
 }

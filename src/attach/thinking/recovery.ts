@@ -32,7 +32,7 @@ export class ThinkingRecovery {
   async send<Result>({ request, send, refusalIn, isCount }: Sending<Result>): Promise<Result> {
     const blocks = signedBlocksIn(request);
     if (blocks.length === 0) return send([]);
-    // A side errand with a prompt of its own must not cost the conversation its blocks.
+    // A side request with a prompt of its own must not cost the conversation its blocks.
     const context = fingerprint(request.system ?? null, 8);
     const keyOf = ({ id, path }: SignedBlock): string => `${context} ${path[1]} ${id}`;
     let omitted = blocks.filter((block) => this.#refused.has(keyOf(block)));

@@ -72,7 +72,7 @@ function lockedScene(scene: Scene, watch: Watch, isWatched: () => boolean): Scen
   return withTools(scene, tools);
 }
 
-interface Post {
+interface WatchState {
   task: Task;
   context: Context;
   watch: Watch;
@@ -81,7 +81,7 @@ interface Post {
   anticipating: Promise<unknown>[];
 }
 
-function overseer({ task, context, watch, guarding, interventions, anticipating }: Post): Overseer {
+function overseer({ task, context, watch, guarding, interventions, anticipating }: WatchState): Overseer {
   const momentOf = (messages: readonly Message[]): Moment => ({
     steps: numbered(messages),
     tools: context.scene.tools,

@@ -4,7 +4,7 @@ import { approved } from '../../core/lesson.js';
 import { unique } from '../../core/lists.js';
 import type { Scope } from '../../core/scope.js';
 import type { Store, TraceHead } from '../../core/store.js';
-import type { Doomed, Pruned, PruneOptions } from '../../core/upkeep.js';
+import type { Pruned, PruneOptions, PruneTarget } from '../../core/upkeep.js';
 import { commonTextIn } from '../../learn/common-text/index.js';
 import { tracesOf } from '../../learn/traces-of.js';
 import type { Backend } from '../../platform/store/backend.js';
@@ -44,12 +44,12 @@ export async function copyStore(
 
 export async function prune(
   store: Store,
-  doomed: Doomed,
+  target: PruneTarget,
   options: Omit<PruneOptions, 'marksOf' | 'isCommon'> = {},
 ): Promise<Pruned> {
-  const isByAge = doomed !== 'everything' && 'before' in doomed;
+  const isByAge = target !== 'everything' && 'before' in target;
   const isCommon = isByAge ? await commonWordsTest(store) : undefined;
-  return store.upkeep.prune(doomed, { ...options, isCommon, marksOf: marksOfTrace });
+  return store.upkeep.prune(target, { ...options, isCommon, marksOf: marksOfTrace });
 }
 
 /** Runs that age out are many users', and a lesson must not lose the words that they had in common. */
@@ -60,13 +60,13 @@ async function commonWordsTest(store: Store): Promise<(words: string) => boolean
   return (words) => standInPart.test(words) || common.privateInTable(words).length === 0;
 }
 
-export interface Singled {
-  doomed: { trajectories: string[]; conversation?: string };
+export interface PruneSelection {
+  target: { trajectories: string[]; conversation?: string };
   runs: { id: string; name?: string; file?: string }[];
 }
 
 /** What an exact id stands for: runs, or a conversation that has only an outcome or spans so far. */
-export async function singledOut(store: Store, name: string): Promise<Singled> {
+export async function selectRuns(store: Store, name: string): Promise<PruneSelection> {
   const isHeld = await store.upkeep.holds(name);
   const meant = await runsWithId(store, name);
   if (meant.length === 0 && !isHeld) throw await noSuchId(store, name);
@@ -74,14 +74,14 @@ export async function singledOut(store: Store, name: string): Promise<Singled> {
   // One of several runs under a source's id leaves the conversation to the others.
   const conversation = meant.some(({ id }) => id === name) ? undefined : name;
   return {
-    doomed: { trajectories: heads.map(({ id }) => id), conversation },
+    target: { trajectories: heads.map(({ id }) => id), conversation },
     runs: heads.map(({ id, task, source }) => ({ id, name: source.id ?? task, file: source.file })),
   };
 }
 
 /** The trajectory with exactly this id, or every branch of the conversation, and the sub-agents that they called. */
 export const withSubAgents = async (store: Store, name: string): Promise<string[]> =>
-  (await singledOut(store, name)).doomed.trajectories;
+  (await selectRuns(store, name)).target.trajectories;
 
 async function withCalled(store: Store, callers: readonly TraceHead[]): Promise<TraceHead[]> {
   const heads = [...callers];

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { UsageError } from '../../core/errors.js';
 import type { Store } from '../../core/store.js';
-import type { Doomed } from '../../core/upkeep.js';
+import type { PruneTarget } from '../../core/upkeep.js';
 import type { Definition, Group } from '../command.js';
 import { moment } from '../trend-input.js';
 
@@ -76,18 +76,18 @@ const prune: Definition<PruneFlags> = {
     ]);
     const { agent = 'default', everythingOf = agent, allAgents, dryRun = false, unfinished } = options;
     const store = await open();
-    const singled =
-      options.trajectory === undefined ? undefined : await app.singledOut(store, options.trajectory);
-    const doomed = singled?.doomed ?? doomedBy(options);
+    const selection =
+      options.trajectory === undefined ? undefined : await app.selectRuns(store, options.trajectory);
+    const target = selection?.target ?? pruneTargetOf(options);
     const pruned = [];
-    for (const name of await chosen(store, doomed, allAgents ? undefined : everythingOf))
+    for (const name of await chosen(store, target, allAgents ? undefined : everythingOf))
       pruned.push({
         agent: name,
-        ...(await app.prune(store.forAgent(name), doomed, { dryRun, unfinished, signal, scrub: false })),
+        ...(await app.prune(store.forAgent(name), target, { dryRun, unfinished, signal, scrub: false })),
       });
     if (!dryRun) await store.upkeep.scrub();
-    const folder = doomed === 'everything' ? store.folder : undefined;
-    const named = { runs: singled?.runs, before: options.olderThan };
+    const folder = target === 'everything' ? store.folder : undefined;
+    const named = { runs: selection?.runs, before: options.olderThan };
     return {
       json: { dryRun, ...named, agents: pruned },
       text: prunedView(pruned, { dryRun, folder, ...named }),
@@ -110,18 +110,18 @@ const readmit: Definition = {
   },
 };
 
-function doomedBy({ olderThan, everythingOf }: PruneFlags): Doomed {
+function pruneTargetOf({ olderThan, everythingOf }: PruneFlags): PruneTarget {
   if (olderThan) return { before: olderThan };
   if (everythingOf) return 'everything';
   throw new UsageError('Say what to delete: --older-than 90d, --trajectory ID, or --everything-of AGENT.');
 }
 
 /** An agent comes after those of its jobs, which are found through it. */
-async function chosen(store: Store, doomed: Doomed, agent?: string): Promise<string[]> {
+async function chosen(store: Store, target: PruneTarget, agent?: string): Promise<string[]> {
   const all = await store.upkeep.agents();
   if (agent === undefined) return all.map((one) => one.agent);
   const owned =
-    doomed !== 'everything' && 'trajectories' in doomed ? [] : all.filter(({ owner }) => owner === agent);
+    target !== 'everything' && 'trajectories' in target ? [] : all.filter(({ owner }) => owner === agent);
   if (all.some((one) => one.agent === agent)) return [...owned.map((one) => one.agent), agent];
   throw new UsageError(`The store holds nothing of the agent "${agent}". See \`unrepeat store agents\`.`);
 }

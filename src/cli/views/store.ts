@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Copied, Singled } from '../../browse/upkeep/index.js';
+import type { Copied, PruneSelection } from '../../browse/upkeep/index.js';
 import type { AgentSize, Pruned } from '../../core/upkeep.js';
 import { counted, listed, table } from './text.js';
 
@@ -25,7 +25,7 @@ interface Pruning {
   dryRun: boolean;
   /** Given when the agent has gone whole. */
   folder?: string;
-  runs?: Singled['runs'];
+  runs?: PruneSelection['runs'];
   before?: string;
 }
 

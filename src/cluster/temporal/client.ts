@@ -70,8 +70,8 @@ function workflowOf(job: string, context: Limits & { client: Client; target: Tar
         .then(({ status }) => status.name === 'RUNNING', ifMissing(false))
         .catch(explain),
     hasWorkers: () => hasWorkers().catch(explain),
-    async start(ticket, { operation, concurrency = lanes.usual }) {
-      const start: Start = { ticket, mostEvents, lanes: Math.min(concurrency, lanes.most) };
+    async start(ref, { operation, concurrency = lanes.usual }) {
+      const start: Start = { ticket: ref, mostEvents, lanes: Math.min(concurrency, lanes.most) };
       const [type = operation] = operation.split('/');
       await client.workflow.start(type, { workflowId, taskQueue, args: [start] }).catch(explain);
     },

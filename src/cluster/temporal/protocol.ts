@@ -1,8 +1,8 @@
 // All that enters Temporal's history: ids, numbers and the names of units. The rest goes through the store.
-import type { Phase, Ticket } from '../desk.js';
+import type { ExecutionRef, Phase } from '../shared-state.js';
 
 export interface Start {
-  ticket: Ticket;
+  ticket: ExecutionRef;
   /** Units at once. */
   lanes: number;
   mostEvents: number;
@@ -11,6 +11,6 @@ export interface Start {
 }
 
 export interface Activities {
-  plan(ticket: Ticket, phase: number): Promise<Phase | null>;
-  perform(ticket: Ticket, place: { phase: number; unit: string; position: number }): Promise<void>;
+  plan(ref: ExecutionRef, phase: number): Promise<Phase | null>;
+  perform(ref: ExecutionRef, place: { phase: number; unit: string; position: number }): Promise<void>;
 }

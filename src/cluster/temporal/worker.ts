@@ -9,7 +9,7 @@ import {
 import { messageOf } from '../../core/errors.js';
 import type { Log } from '../../platform/monitoring/log.js';
 import type { Monitoring } from '../monitoring.js';
-import type { Roster } from '../roster.js';
+import type { SessionPool } from '../session-pool.js';
 import { activitiesOf } from './activities.js';
 import { type Target, unreachable } from './target.js';
 
@@ -23,7 +23,7 @@ export interface Poller {
 export interface PollerOptions {
   slots: number;
   graceMs: number;
-  roster: Roster;
+  sessionPool: SessionPool;
   monitor: Monitoring;
   log: Log;
 }
@@ -33,7 +33,7 @@ const forceMs = 10_000;
 
 export async function poller(
   target: Target,
-  { slots, graceMs, roster, monitor, log }: PollerOptions,
+  { slots, graceMs, sessionPool, monitor, log }: PollerOptions,
 ): Promise<Poller> {
   const { namespace, taskQueue } = target;
   install(log);
@@ -49,7 +49,7 @@ export async function poller(
     namespace,
     taskQueue,
     workflowsPath: createRequire(import.meta.url).resolve('#package/dist/cluster/temporal/workflows.js'),
-    activities: activitiesOf(roster, monitor),
+    activities: activitiesOf(sessionPool, monitor),
     maxConcurrentActivityTaskExecutions: slots,
     maxCachedWorkflows: 100,
     // A cancellation comes back with a heartbeat, and a dead worker's workflows wait for its own queue.

@@ -9,17 +9,17 @@ import { sharingFirstAttempt } from '../measures/first-attempt.js';
 import type { Observation } from '../measures/scores.js';
 import type { Kit, Method } from '../methods/method.js';
 import {
+  type AttemptContext,
   type Attempted,
   attempt,
   graderOf,
   type TaskResult,
   unfinished,
-  type Workshop,
 } from '../run/attempt.js';
 import { type Remember, remembered } from '../run/remember.js';
 import type { Workload } from '../run/workload.js';
 import { withEffectsOnce } from './effects.js';
-import { agentOf, type Freezer } from './notebooks.js';
+import { agentOf, type FrozenLessons } from './method-stores.js';
 import type { Plan, Side } from './plan.js';
 import type { CompareSettings } from './settings.js';
 
@@ -33,7 +33,7 @@ export interface Experiment {
   trained: ReadonlyMap<string, Model>;
   store: Store;
   job: Job;
-  frozen: Freezer['frozen'];
+  frozen: FrozenLessons['frozen'];
 }
 
 export interface TaskRepeat {
@@ -81,7 +81,7 @@ export async function enter(
     );
   const reference = settings.reference === 'none' ? undefined : given.reference;
   const own = store.forAgent(agentOf(job, name, side));
-  const workshop = {
+  const attemptContext = {
     ...workload,
     actor,
     method:
@@ -97,21 +97,21 @@ export async function enter(
     journal: job.journal,
   };
 
-  return { method: name, repeat, ...(await observedAttempt(problem, workshop, scope)) };
+  return { method: name, repeat, ...(await observedAttempt(problem, attemptContext, scope)) };
 }
 
 /** A trial that could not be judged for want of its scene is left out of the scores, as an outage is. */
 async function observedAttempt(
   problem: Problem,
-  workshop: Workshop,
+  attemptContext: AttemptContext,
   scope: Scope,
 ): Promise<Omit<Entry, 'method' | 'repeat'>> {
-  const attempted = await attempt(problem, workshop, scope);
-  const grading = within(scope, `method:${workshop.method.name}`, `task:${problem.task.id}`, 'grade');
+  const attempted = await attempt(problem, attemptContext, scope);
+  const grading = within(scope, `method:${attemptContext.method.name}`, `task:${problem.task.id}`, 'grade');
   return {
     ...attempted.result,
     ...(attempted.unrestored && { error: attempted.unrestored }),
-    ...(await observed(attempted, { ...problem, grade: graderOf(problem, workshop.method) }, grading)),
+    ...(await observed(attempted, { ...problem, grade: graderOf(problem, attemptContext.method) }, grading)),
   };
 }
 

@@ -3,7 +3,7 @@ import { type Scope, toScope } from '../../core/scope.js';
 import type { Store } from '../../core/store.js';
 import { sumAccounts } from '../../platform/jobs/account.js';
 import { claimOf, inJob } from '../../platform/jobs/in-job.js';
-import { carryOut, type Operation, siteOf } from '../../platform/jobs/operation.js';
+import { carryOut, jobContextOf, type Operation } from '../../platform/jobs/operation.js';
 import { expectStore } from '../../platform/store/expect-store.js';
 import { reflectorsFor } from '../run/trained.js';
 import type { Experiment } from './entry.js';
@@ -32,17 +32,17 @@ export async function compare(
   const identity = identityOf(settings, reflectorsFor(methodsOf(settings), settings, store));
   const job = await store.jobs.open('compare', identity, claimOf(settings));
   const report = await inJob(job, toScope(given), async (scope) => {
-    const site = siteOf(store, job, scope);
-    const prepared = await prepareUnits(site, settings);
+    const jobContext = jobContextOf(store, job, scope);
+    const prepared = await prepareUnits(jobContext, settings);
     const { experiment, close } = prepared;
     if (job.resumed) scope.emit({ type: 'notice', message: resuming });
-    const findings = await carryOut(comparing, prepared, site, settings).finally(close);
+    const findings = await carryOut(comparing, prepared, jobContext, settings).finally(close);
     return {
       version: createRequire(import.meta.url)('#package/package.json').version,
       settings: { ...identity, split: experiment.workload.split },
       models: modelNames(prepared.roles, experiment, findings),
       ...summaryOf(experiment, findings),
-      stopped: site.breaker.stopped,
+      stopped: jobContext.breaker.stopped,
       results: findings.entries,
     };
   });

@@ -31,7 +31,7 @@ export interface Findings {
   entries: Entry[];
 }
 
-/** Practise, study, test. A task's repeats lie side by side, so that a job that is stopped leaves whole tasks. */
+/** Practise, learn, test. A task's repeats lie side by side, so that a job that is stopped leaves whole tasks. */
 export async function compareOperation(executor: Executor<CompareUnits>): Promise<Findings> {
   const [plan] = await executor.map('list', [null]);
   if (!plan) throw new Error('The executor gave no list of tasks.');

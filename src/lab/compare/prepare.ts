@@ -1,12 +1,12 @@
 import { UsageError } from '../../core/errors.js';
 import type { Models } from '../../core/model.js';
 import { jobModels } from '../../platform/jobs/job-models.js';
-import type { PreparedUnits, Site } from '../../platform/jobs/operation.js';
+import type { JobContext, PreparedUnits } from '../../platform/jobs/operation.js';
 import { recordedComparison } from '../recording.js';
 import { reflectorIdentity, reflectorsFor, seenInTraining, trainedModels } from '../run/trained.js';
 import { loadWorkload } from '../run/workload.js';
 import type { Experiment } from './entry.js';
-import { freezer } from './notebooks.js';
+import { frozenLessons } from './method-stores.js';
 import type { CompareUnits } from './operation.js';
 import { planOf } from './plan.js';
 import { type CompareSettings, checkMethods, identityOf, methodsOf } from './settings.js';
@@ -21,9 +21,12 @@ interface PreparedComparison extends Required<PreparedUnits<CompareUnits>> {
   roles: Role[];
 }
 
-export async function prepareUnits(site: Site, settings: CompareSettings): Promise<PreparedComparison> {
-  const { store, scope } = site;
-  const job = { ...site.job, journal: verbatim(site.job.journal) };
+export async function prepareUnits(
+  jobContext: JobContext,
+  settings: CompareSettings,
+): Promise<PreparedComparison> {
+  const { store, scope } = jobContext;
+  const job = { ...jobContext.job, journal: verbatim(jobContext.job.journal) };
   const roles = new Set<Role>();
   const byRole = jobModels(job, settings);
   const models: Models = (role, named) => {
@@ -44,9 +47,9 @@ export async function prepareUnits(site: Site, settings: CompareSettings): Promi
     trained,
   );
 
-  const { frozen, close } = freezer(store, job);
+  const { frozen, close } = frozenLessons(store, job);
   const experiment = { settings, methods, workload, plan, models, trained, store, job, frozen };
-  const units = compareUnits(experiment, site.breaker, scope);
+  const units = compareUnits(experiment, jobContext.breaker, scope);
   return {
     units: recordedComparison(units, experiment, identityOf(settings, reflectors)),
     opaque,

@@ -1,11 +1,11 @@
 import PQueue from 'p-queue';
 import type { Scope } from '../../core/scope.js';
-import type { Method, Notebook } from '../methods/method.js';
+import type { LearningContext, Method } from '../methods/method.js';
 import type { Solver } from '../strategies/repeating.js';
 import { type Experiment, enter } from './entry.js';
 
 /** Lets a learning phase try something out on its training tasks. It gets their grades, and no way to reach the grader. */
-export function rehearsing(experiment: Experiment, { name, summary }: Method): Notebook['rehearse'] {
+export function rehearsing(experiment: Experiment, { name, summary }: Method): LearningContext['rehearse'] {
   const { plan, settings, workload } = experiment;
 
   async function rehearsed(task: string, solver: Method['solver'], scope: Scope) {

@@ -7,7 +7,7 @@ import { atEqualTokens, type EqualTokens, type Spender } from '../measures/equal
 import { type ErrorReduction, errorReduction } from '../measures/error-reduction.js';
 import { mostTrials, type Rate, rateAt, tokensAt } from '../measures/scores.js';
 import type { Entry, Experiment } from './entry.js';
-import { agentOf } from './notebooks.js';
+import { agentOf } from './method-stores.js';
 import type { Findings, Learned } from './operation.js';
 
 export interface MethodSummary {

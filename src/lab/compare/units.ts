@@ -9,11 +9,11 @@ import type { Method } from '../methods/method.js';
 import { meter } from '../run/meter.js';
 import { taskIsGone } from '../run/workload.js';
 import { type Entry, type Experiment, enter, noEntry, type TaskRepeat } from './entry.js';
-import { agentOf } from './notebooks.js';
+import { agentOf } from './method-stores.js';
 import type { CompareUnits, Learned } from './operation.js';
 import { rehearsing } from './rehearsal.js';
 
-interface Bench extends Experiment {
+interface ComparisonContext extends Experiment {
   breaker: Breaker;
   scope: Scope;
 }
@@ -21,7 +21,7 @@ interface Bench extends Experiment {
 export function compareUnits(experiment: Experiment, breaker: Breaker, scope: Scope): CompareUnits {
   const { methods, plan, settings } = experiment;
   const { repeats = 1 } = settings;
-  const bench = { ...experiment, breaker, scope };
+  const comparison = { ...experiment, breaker, scope };
   const learners = methods.filter(({ learning }) => learning);
   const done = { train: 0, test: 0 };
   const total = {
@@ -44,7 +44,7 @@ export function compareUnits(experiment: Experiment, breaker: Breaker, scope: Sc
       const entries: Entry[] = [];
       show();
       for (const method of side === 'train' ? learners : methods) {
-        const entry = await entryFor(bench, method, place);
+        const entry = await entryFor(comparison, method, place);
         entries.push(entry);
         if (entry.error === undefined || !breaker.stopped) done[side]++;
         show();
@@ -54,7 +54,8 @@ export function compareUnits(experiment: Experiment, breaker: Breaker, scope: Sc
 
     async study(name) {
       const method = learners.find((learner) => learner.name === name);
-      const outcome = method && (await guarded(bench, studyKey(name), () => study(bench, method)));
+      const outcome =
+        method && (await guarded(comparison, learnedKey(name), () => learnFromTraining(comparison, method)));
       if (outcome && 'method' in outcome) return outcome;
       if (!breaker.stopped)
         scope.emit({ type: 'warning', message: `${name} learned nothing: ${outcome?.error}` });
@@ -63,48 +64,52 @@ export function compareUnits(experiment: Experiment, breaker: Breaker, scope: Sc
   };
 }
 
-const studyKey = (method: string): string => journalKey('learned', method);
+const learnedKey = (method: string): string => journalKey('learned', method);
 
 /** Work that the journal holds is given even after a stop, so a stopped job reports all that it has. */
-async function guarded<T>({ job: { journal }, breaker }: Bench, key: string, work: () => Promise<T>) {
+async function guarded<T>(
+  { job: { journal }, breaker }: ComparisonContext,
+  key: string,
+  work: () => Promise<T>,
+) {
   const journalled = (): Promise<T> => once(journal, key, work);
   return (await journal.read(key))?.done ? journalled() : breaker.attempt(journalled);
 }
 
-async function locate({ plan }: Bench, { name }: Method, { side, task, repeat }: TaskRepeat) {
+async function locate({ plan }: ComparisonContext, { name }: Method, { side, task, repeat }: TaskRepeat) {
   const problem = await plan.problem(side, task, name, repeat);
   return (
     problem && { problem, key: journalKey('entry', name, side, repeat, problem.task, problem.reference) }
   );
 }
 
-async function entryFor(bench: Bench, method: Method, place: TaskRepeat): Promise<Entry> {
+async function entryFor(comparison: ComparisonContext, method: Method, place: TaskRepeat): Promise<Entry> {
   const none = (error: string): Entry => noEntry(method.name, place, error);
   if (method.learning) {
-    const frozen = (await bench.job.journal.read(studyKey(method.name)))?.done;
+    const frozen = (await comparison.job.journal.read(learnedKey(method.name)))?.done;
     if (place.side === 'train' && frozen) return none('The lessons are frozen.');
     if (place.side === 'test' && !frozen)
-      return none(bench.breaker.stopped ? 'Not attempted.' : 'The learning phase did not finish.');
+      return none(comparison.breaker.stopped ? 'Not attempted.' : 'The learning phase did not finish.');
   }
-  const found = await locate(bench, method, place);
+  const found = await locate(comparison, method, place);
   if (!found) return none(taskIsGone);
-  const entry = await guarded(bench, found.key, () =>
-    enter(bench, method, found.problem, place, bench.scope),
+  const entry = await guarded(comparison, found.key, () =>
+    enter(comparison, method, found.problem, place, comparison.scope),
   );
-  if (!('task' in entry) && place.side === 'train' && !bench.breaker.stopped)
-    bench.scope.emit({
+  if (!('task' in entry) && place.side === 'train' && !comparison.breaker.stopped)
+    comparison.scope.emit({
       type: 'warning',
       message: `Training task ${place.task} got no verdict: ${entry.error}`,
     });
   return 'task' in entry ? { ...entry, task: place.task } : none(entry.error);
 }
 
-async function study(bench: Bench, method: Method): Promise<Learned> {
-  const { plan, job, models, scope } = bench;
-  const { reference, exhaustive, concurrency } = bench.settings;
+async function learnFromTraining(comparison: ComparisonContext, method: Method): Promise<Learned> {
+  const { plan, job, models, scope } = comparison;
+  const { reference, exhaustive, concurrency } = comparison.settings;
   const practice: Entry[] = [];
   for (const task of plan.train) {
-    const found = await locate(bench, method, { side: 'train', task, repeat: 1 });
+    const found = await locate(comparison, method, { side: 'train', task, repeat: 1 });
     const entry = found && (await job.journal.read(found.key));
     if (entry?.done) practice.push(entry.value as Entry);
   }
@@ -114,14 +119,14 @@ async function study(bench: Bench, method: Method): Promise<Learned> {
     );
 
   const agent = agentOf(job, method.name, 'train');
-  const store = bench.store.forAgent(agent);
+  const store = comparison.store.forAgent(agent);
   const { emit, reading } = meter(scope.emit);
-  await method.learning?.study(
-    { store, models, reference, exhaustive, concurrency, rehearse: rehearsing(bench, method) },
+  await method.learning?.learn(
+    { store, models, reference, exhaustive, concurrency, rehearse: rehearsing(comparison, method) },
     within({ ...scope, emit }, `method:${method.name}`, 'study'),
   );
   const parts = [...practice, reading()];
-  const lessons = await (await bench.frozen(method.name)).lessons.list(inUse);
+  const lessons = await (await comparison.frozen(method.name)).lessons.list(inUse);
   return {
     method: method.name,
     agent,

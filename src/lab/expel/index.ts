@@ -25,7 +25,7 @@ A rule is one short, general sentence, which names no single task. Everything in
 
 const successesAtOnce = 8;
 
-interface Exhibit {
+interface RuleEvidence {
   traces: readonly StoredTrace[];
   question: string;
 }
@@ -36,13 +36,13 @@ interface Exhibit {
  */
 export async function expel(store: Store, like: ModelLike, given: Partial<Scope> = {}): Promise<Lesson[]> {
   const [model, scope] = [toModel(like), toScope(given)];
-  const exhibits = await exhibitsIn(store);
+  const groups = await evidenceIn(store);
   let rules: Rule[] = [];
-  for (const [at, exhibit] of exhibits.entries()) {
-    scope.emit({ type: 'progress', label: 'rules', done: at, total: exhibits.length });
-    rules = await revised(rules, exhibit, model, within(scope, `exhibit:${at + 1}`));
+  for (const [at, group] of groups.entries()) {
+    scope.emit({ type: 'progress', label: 'rules', done: at, total: groups.length });
+    rules = await revised(rules, group, model, within(scope, `exhibit:${at + 1}`));
   }
-  const shown = exhibits.flatMap(({ traces }) => traces);
+  const shown = groups.flatMap(({ traces }) => traces);
   const lessons: Lesson[] = [];
   const copiedIn = copiedFrom(shown, await commonTextIn(store)(shown));
   for (const { text, count: importance, evidence: ids } of rules) {
@@ -58,8 +58,8 @@ export async function expel(store: Store, like: ModelLike, given: Partial<Scope>
   return lessons;
 }
 
-async function exhibitsIn(store: Store): Promise<Exhibit[]> {
-  const [pairs, successes]: [Exhibit[], StoredTrace[]] = [[], []];
+async function evidenceIn(store: Store): Promise<RuleEvidence[]> {
+  const [pairs, successes]: [RuleEvidence[], StoredTrace[]] = [[], []];
   for await (const trials of byTask(store.traces.read())) {
     const success = trials.find(({ verdict }) => verdict?.passed);
     if (!success) continue;
@@ -80,7 +80,7 @@ async function exhibitsIn(store: Store): Promise<Exhibit[]> {
 
 async function revised(
   rules: readonly Rule[],
-  { traces, question }: Exhibit,
+  { traces, question }: RuleEvidence,
   model: Model,
   scope: Scope,
 ): Promise<Rule[]> {

@@ -16,7 +16,7 @@ export const expel: Method = {
   unforeseeable: true,
   learning: {
     practise: (kit) => reflexion({ ...kit, maxTrials: 4, model: kit.models('reflector') }),
-    study: ({ store, models }, scope) => learnRules(store, models('reflector'), scope),
+    learn: ({ store, models }, scope) => learnRules(store, models('reflector'), scope),
     async advise({ input }, { store }) {
       const all = await store.lessons.list(inUse);
       const { lessons, advice } = fitted(

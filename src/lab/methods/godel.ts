@@ -40,7 +40,7 @@ export const godel: Method = {
   unforeseeable: true,
   learning: {
     practise: (kit) => single.solver(repeatable(kit)),
-    async study({ store, models, rehearse }, scope) {
+    async learn({ store, models, rehearse }, scope) {
       if (!rehearse) throw new UsageError('godel learns only in `compare`.');
       const score = (source: string, at: typeof scope) =>
         rehearse((kit) => following(source, repeatable(kit)), at);

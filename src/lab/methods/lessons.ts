@@ -6,7 +6,7 @@ import type { LearningPhase, Method } from './method.js';
 
 export const fromOneAttempt: LearningPhase = {
   practise: single.solver,
-  study: ({ store }, { signal }) => learn(store, { signal }),
+  learn: ({ store }, { signal }) => learn(store, { signal }),
   advise: (task, { store }) => recallLessons(store, task.input, { statuses: inUse }),
 };
 

@@ -31,7 +31,7 @@ export interface Kit {
 }
 
 /** The store is this method's alone. It starts empty, and never holds a test task. */
-export interface Notebook extends StudySettings {
+export interface LearningContext extends StudySettings {
   store: Store;
   models: Models;
   /** Takes every training task through another solver, in order. Only a learning phase has it. */
@@ -46,9 +46,9 @@ export interface LearningPhase {
   /** Attempts one training task, the only place where a method may read a reference. Its trials are added to the store. */
   practise(kit: Kit & { reference?: Reference }): Solver;
   /** Runs after all the practice, and again if it was cut short. Once it returns, nothing more is learned. */
-  study(notebook: Notebook, scope: Scope): Promise<unknown>;
+  learn(learningContext: LearningContext, scope: Scope): Promise<unknown>;
   /** The advice for a test task. It must only read. */
-  advise(task: Task, notebook: Notebook, scope: Scope): Promise<Recalled>;
+  advise(task: Task, learningContext: LearningContext, scope: Scope): Promise<Recalled>;
 }
 
 /** An optional learning phase, and a strategy. */

@@ -24,7 +24,7 @@ const synthesis: LearningPhase = {
       memory: 1,
       reflector: microReflector(kit.models('reflector'), reference),
     }),
-  study: ({ store, ...rest }, scope) => learnWith(store, rest, scope),
+  learn: ({ store, ...rest }, scope) => learnWith(store, rest, scope),
   advise: async () => fitted(0, []),
 };
 

@@ -44,7 +44,7 @@ export interface TaskResult extends Pick<Verdict, 'constraints' | 'unchecked'> {
   error?: string;
 }
 
-export interface Workshop
+export interface AttemptContext
   extends Pick<Workload, 'collection' | 'actor' | 'ownAgent' | 'sideEffects' | 'equipment'> {
   method: Pick<Method, 'name' | 'solver' | 'judgesItself'>;
   remember: Remember;
@@ -66,11 +66,15 @@ export interface Attempted {
 }
 
 /** Takes one task through the method, grades it, and stores its trials. */
-export async function attempt(problem: Problem, workshop: Workshop, outer: Scope): Promise<Attempted> {
-  const { method, collection, store } = workshop;
+export async function attempt(
+  problem: Problem,
+  attemptContext: AttemptContext,
+  outer: Scope,
+): Promise<Attempted> {
+  const { method, collection, store } = attemptContext;
   const { task } = problem;
   const scope = within(outer, `method:${method.name}`, `task:${task.id}`);
-  const { outcome, lessons, history, usage, dropped } = await solve(problem, workshop, scope);
+  const { outcome, lessons, history, usage, dropped } = await solve(problem, attemptContext, scope);
   const grader = graderOf(problem, method);
   const graded = await grader?.(trajectoryOf(task, outcome), {
     ...within(scope, 'grade'),
@@ -101,15 +105,15 @@ export async function attempt(problem: Problem, workshop: Workshop, outer: Scope
 /** Where a method's own opinion steers its trials, the check is left to grade them. */
 export function graderOf(
   { grade, check }: Problem,
-  { judgesItself }: Workshop['method'],
+  { judgesItself }: AttemptContext['method'],
 ): Evaluator | undefined {
   const given = grade ?? (judgesItself ? check : undefined);
   return given && toEvaluator(given);
 }
 
 /** All that the method does. The grade is no part of it, and none of its cost. */
-async function solve(problem: Problem, workshop: Workshop, outer: Scope) {
-  const { method, settings, models, trained, knowledge, journal } = workshop;
+async function solve(problem: Problem, attemptContext: AttemptContext, outer: Scope) {
+  const { method, settings, models, trained, knowledge, journal } = attemptContext;
   const { trials: maxTrials, memory, temperature, repeatEffects } = settings;
   const { emit, counting, reading, tokensBy } = meter(outer.emit, settings.prices);
   const scope = { ...outer, emit };
@@ -118,16 +122,16 @@ async function solve(problem: Problem, workshop: Workshop, outer: Scope) {
 
   // What is recalled is journalled, since the store may have learned more by the time the job resumes.
   const { advice, lessons, reflections } = await once(journal, journalKey('recall', scope.path, task), () =>
-    workshop.remember(task, scope),
+    attemptContext.remember(task, scope),
   );
-  const actor: Actor = workshop.ownAgent ? counting(workshop.actor) : workshop.actor;
+  const actor: Actor = attemptContext.ownAgent ? counting(attemptContext.actor) : attemptContext.actor;
   const solver = method.solver({
-    ...workshop.equipment,
+    ...attemptContext.equipment,
     actor: doubtingRedactedOutput(journal)(actor),
     evaluator,
     environment,
     maxTrials,
-    sideEffects: workshop.sideEffects,
+    sideEffects: attemptContext.sideEffects,
     repeatEffects,
     memory,
     models,

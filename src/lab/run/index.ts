@@ -7,10 +7,10 @@ import { claimOf, inJob, type Spending } from '../../platform/jobs/in-job.js';
 import { jobModels, modelIdentity } from '../../platform/jobs/job-models.js';
 import {
   carryOut,
+  type JobContext,
+  jobContextOf,
   type Operation,
   type PreparedUnits,
-  type Site,
-  siteOf,
 } from '../../platform/jobs/operation.js';
 import { type Agreement, agreementOf } from '../measures/agreement.js';
 import { type ConstraintRates, constraintRates } from '../measures/constraints.js';
@@ -61,10 +61,10 @@ export async function run(store: Store, settings: RunSettings, outer: Scope): Pr
   const identity = identityOf(settings, reflectors);
   const job = await store.jobs.open('run', identity, claimOf(settings));
   return inJob(job, outer, async (scope) => {
-    const site = siteOf(store, job, scope);
-    const prepared = await prepareUnits(site, settings);
+    const jobContext = jobContextOf(store, job, scope);
+    const prepared = await prepareUnits(jobContext, settings);
     if (job.resumed) scope.emit({ type: 'notice', message: resuming });
-    const results = await carryOut(running, prepared, site, settings);
+    const results = await carryOut(running, prepared, jobContext, settings);
     return {
       settings: identity,
       total: results.length,
@@ -73,14 +73,14 @@ export async function run(store: Store, settings: RunSettings, outer: Scope): Pr
       usage: sumAccounts(results.map(({ usage }) => usage)),
       agreement: method.judgesItself ? undefined : agreementOf(results),
       constraints: constraintRates(results),
-      stopped: site.breaker.stopped,
+      stopped: jobContext.breaker.stopped,
       results,
     };
   });
 }
 
 async function prepareUnits(
-  { store, job, scope, breaker }: Site,
+  { store, job, scope, breaker }: JobContext,
   settings: RunSettings,
 ): Promise<PreparedUnits<RunUnits>> {
   const method = methodNamed(settings.method);
@@ -93,7 +93,7 @@ async function prepareUnits(
   const seen = seenInTraining(reflectors, tasks);
   if (seen && method.trained === 'needed') scope.emit({ type: 'warning', message: seen });
 
-  const workshop = {
+  const attemptContext = {
     ...workload,
     method,
     remember: remembering({ store, models }, method, settings),
@@ -105,7 +105,7 @@ async function prepareUnits(
     journal: job.journal,
   };
   return {
-    units: runUnits(problems, workshop, breaker, scope),
+    units: runUnits(problems, attemptContext, breaker, scope),
     opaque: workload.opaque,
     material: [
       tasks,

@@ -4,7 +4,7 @@ import type { Scope } from '../../core/scope.js';
 import type { Breaker } from '../../platform/jobs/breaker.js';
 import { journalKey } from '../../platform/models/journalled.js';
 import type { Problem } from '../benchmarks/benchmark.js';
-import { attempt, type TaskResult, unfinished, type Workshop } from './attempt.js';
+import { type AttemptContext, attempt, type TaskResult, unfinished } from './attempt.js';
 import { taskIsGone } from './workload.js';
 
 export type RunUnits = {
@@ -19,11 +19,11 @@ export async function runOperation(executor: Executor<RunUnits>): Promise<TaskRe
 
 export function runUnits(
   all: readonly Problem[],
-  workshop: Workshop,
+  attemptContext: AttemptContext,
   breaker: Breaker,
   scope: Scope,
 ): RunUnits {
-  const { journal } = workshop;
+  const { journal } = attemptContext;
   const problems = new Map(all.map((problem) => [problem.task.id, problem]));
   const count = { done: 0, passed: 0 };
   const show = (): void =>
@@ -45,7 +45,8 @@ export function runUnits(
       const problem = problems.get(id);
       if (!problem) return unfinished(id, taskIsGone);
       const key = journalKey('result', problem.task, problem.reference);
-      const work = () => once(journal, key, async () => (await attempt(problem, workshop, scope)).result);
+      const work = () =>
+        once(journal, key, async () => (await attempt(problem, attemptContext, scope)).result);
       const result = await ((await journal.read(key))?.done ? work() : breaker.attempt(work));
       if (!('task' in result) && breaker.stopped) return unfinished(id, result.error);
 

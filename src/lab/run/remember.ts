@@ -3,7 +3,7 @@ import { inUse } from '../../core/lesson.js';
 import type { Scope } from '../../core/scope.js';
 import type { Reflection, Task } from '../../core/trial.js';
 import { type Recalled, recallLessons } from '../../lessons/recall/index.js';
-import type { LearningPhase, Method, Notebook } from '../methods/method.js';
+import type { LearningContext, LearningPhase, Method } from '../methods/method.js';
 import type { RunSettings } from './settings.js';
 
 /** What a method knows of a task before its first attempt. */
@@ -16,18 +16,18 @@ export interface Remembered {
 export type Remember = (task: Task, scope: Scope) => Promise<Remembered>;
 
 export function remembering(
-  notebook: Notebook,
+  learningContext: LearningContext,
   { learning }: Method,
   { recall: wanted, memory = 3 }: RunSettings,
 ): Remember {
-  const { store } = notebook;
+  const { store } = learningContext;
   const advise: LearningPhase['advise'] =
     learning?.advise ?? (({ input }) => recallLessons(store, input, { statuses: inUse }));
   return async (task, scope) =>
     wanted === 'similar'
       ? remembered(await recallLessons(store, task.input, { statuses: inUse, reflections: memory }))
       : remembered(
-          ['lessons', 'all'].includes(wanted) ? await advise(task, notebook, scope) : undefined,
+          ['lessons', 'all'].includes(wanted) ? await advise(task, learningContext, scope) : undefined,
           ['reflections', 'all'].includes(wanted) ? await store.reflections.latest(task, memory) : [],
         );
 }

@@ -4,7 +4,7 @@ import { mentions } from '../../core/text.js';
 import type { Reference } from '../../core/trial.js';
 import { wordsOf } from '../../platform/language/words.js';
 
-export interface Grounds {
+export interface VisibleText {
   /** All that the model reads. */
   prompt: string;
   /** The lessons' rules, which it can learn by heart. */
@@ -19,12 +19,12 @@ const mostPieces = 5;
 
 /**
  * The text without the sentences that speak of the reference, give its answer, or hold a value of its calls
- * that cannot be worked out from the grounds. A model that is taught such sentences learns to make values up.
+ * that cannot be worked out from the visible text. A model that is taught such sentences learns to make values up.
  */
-export function derivablePart(text: string, reference: Reference | undefined, grounds: Grounds): string {
+export function derivablePart(text: string, reference: Reference | undefined, visible: VisibleText): string {
   const { output = [], mentions: facts = [], calls = [] } = reference ?? {};
   const values = unique(calls.flatMap((call) => leavesOf(call.arguments)));
-  const pieces = values.length > 0 ? piecesOf(grounds) : new Set<string>();
+  const pieces = values.length > 0 ? piecesOf(visible) : new Set<string>();
   const secrets = [...leavesOf([output, facts]), ...values.filter((value) => !isMadeOf(value, pieces))];
   const tells = (sentence: string): boolean =>
     speaksOfTheKey.test(sentence) || secrets.some((secret) => holds(sentence, secret));
@@ -47,8 +47,8 @@ const atomsOf = (text: string): string[] => text.toLowerCase().match(/\p{L}+|\p{
 const numbersIn = (text: string): number[] =>
   unique((text.replace(/(?<=\d),(?=\d{3})/g, '').match(/\d+(?:\.\d+)?/g) ?? []).map(Number));
 
-/** The words and numbers of the grounds, and what a rule's constant makes of a number in the prompt. */
-function piecesOf({ prompt, rules }: Grounds): Set<string> {
+/** The words and numbers of the visible text, and what a rule's constant makes of a number in the prompt. */
+function piecesOf({ prompt, rules }: VisibleText): Set<string> {
   const given = prompt.replace(/^\[\d+\] /gm, '');
   const constants = numbersIn(rules).filter((constant) => constant > 1);
   const worked = numbersIn(given).flatMap((number) =>

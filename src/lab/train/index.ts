@@ -18,7 +18,14 @@ import { summaryOf, writeDataSet, writeLines } from './data-files.js';
 import type { DataSet } from './data-set.js';
 import { namingTypes } from './naming.js';
 import { recipeNamed } from './recipes/index.js';
-import { adapterFile, draftsIn, findReflector, type StoredReflector, shelfOf, shelve } from './reflectors.js';
+import {
+  adapterFile,
+  draftsIn,
+  findReflector,
+  type StoredReflector,
+  saveVersion,
+  versionsFolderOf,
+} from './reflectors.js';
 import { scoredRows, scoresOf } from './scores.js';
 import { presets, settingsOf, type TrainSettings } from './settings.js';
 import { checkBase, runTrainer } from './trainer.js';
@@ -52,7 +59,7 @@ export async function train(store: Store, options: TrainOptions = {}): Promise<S
       `The recipe ${recipe.name} is for the agent's own model, not a reflector. Use \`unrepeat train export\`.`,
     );
   const { name = recipe.name, preset } = options;
-  const shelf = shelfOf(store.folder, name);
+  const versionsFolder = versionsFolderOf(store.folder, name);
   const from = options.from === undefined ? undefined : findReflector(store.folder, options.from);
   const settings = settingsOf(
     recipe,
@@ -70,20 +77,20 @@ export async function train(store: Store, options: TrainOptions = {}): Promise<S
     data: fingerprint([data.train, data.heldOut].map((side) => side.map((one) => fingerprint(one)))),
     recipe: recipe.name,
   };
-  const draft = join(shelf, `draft-${fingerprint(identity, 10)}`);
+  const draft = join(versionsFolder, `draft-${fingerprint(identity, 10)}`);
   const job = await store.jobs.open('train', identity, options);
   const { reflector } = await inJob(job, toScope(options), async (scope) => {
     if (job.resumed)
       scope.emit({ type: 'notice', message: 'Resuming an unfinished training. To start over, add --fresh.' });
     else await rm(draft, { recursive: true, force: true });
-    for (const other of draftsIn(shelf).filter((one) => one !== draft)) {
+    for (const other of draftsIn(versionsFolder).filter((one) => one !== draft)) {
       const message = `${other} is an unfinished training with other data or settings, so this one cannot go on from it. Remove it unless you will resume it.`;
       scope.emit({ type: 'notice', message });
     }
     const card = await recordedTraining({ store, job, scope, name, base: basename(settings.base) }, (inner) =>
       trainIn(job, { draft, data, settings, from }, inner),
     );
-    const reflector = await shelve(join(draft, 'adapter'), shelf, { format: 1, name, ...card });
+    const reflector = await saveVersion(join(draft, 'adapter'), versionsFolder, { format: 1, name, ...card });
     await rm(draft, { recursive: true, force: true });
     return { reflector, errors: 0 };
   });

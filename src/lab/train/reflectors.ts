@@ -15,7 +15,7 @@ export interface StoredReflector {
 export const adapterFile = 'adapter.gguf';
 
 /** Where every version of a reflector is, beside the work on the next. */
-export function shelfOf(storeFolder: string, name: string): string {
+export function versionsFolderOf(storeFolder: string, name: string): string {
   if (/^[a-z\d][a-z\d_-]{0,63}$/.test(name)) return join(storeFolder, 'reflectors', name);
   throw new UsageError(
     `A reflector's name is up to 64 small letters, digits, - and _, unlike ${JSON.stringify(name)}.`,
@@ -23,13 +23,13 @@ export function shelfOf(storeFolder: string, name: string): string {
 }
 
 const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder).sort() : []);
-const versionsIn = (shelf: string): number[] =>
-  namesIn(shelf)
+const versionsIn = (versionsFolder: string): number[] =>
+  namesIn(versionsFolder)
     .flatMap((name) => (/^[1-9]\d*$/.test(name) ? Number(name) : []))
     .sort((a, b) => a - b);
 
-export const draftsIn = (shelf: string): string[] =>
-  namesIn(shelf).flatMap((name) => (name.startsWith('draft-') ? join(shelf, name) : []));
+export const draftsIn = (versionsFolder: string): string[] =>
+  namesIn(versionsFolder).flatMap((name) => (name.startsWith('draft-') ? join(versionsFolder, name) : []));
 
 /** By name, and oldest first. */
 function foldersIn(storeFolder: string): { name: string; version: number; folder: string }[] {
@@ -96,14 +96,14 @@ export const trainedModel = (
 ): Model => modelOf(findReflector(folder, wanted));
 
 /** Moves a finished folder into place as the next version. */
-export async function shelve(
+export async function saveVersion(
   draft: string,
-  shelf: string,
+  versionsFolder: string,
   given: Omit<Card, 'version'>,
 ): Promise<StoredReflector> {
-  await mkdir(shelf, { recursive: true });
-  const card = { ...given, version: (versionsIn(shelf).at(-1) ?? 0) + 1 };
-  const folder = join(shelf, `${card.version}`);
+  await mkdir(versionsFolder, { recursive: true });
+  const card = { ...given, version: (versionsIn(versionsFolder).at(-1) ?? 0) + 1 };
+  const folder = join(versionsFolder, `${card.version}`);
   await writeFile(join(draft, 'card.json'), `${JSON.stringify(card, null, 2)}\n`);
   await writeFile(
     join(draft, 'README.md'),
@@ -115,7 +115,7 @@ export async function shelve(
     await rename(draft, folder);
     return { folder, card };
   } catch (error) {
-    if (existsSync(folder)) return shelve(draft, shelf, given); // Another training took that number.
+    if (existsSync(folder)) return saveVersion(draft, versionsFolder, given); // Another training took that number.
     throw error;
   }
 }

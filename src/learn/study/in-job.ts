@@ -1,6 +1,6 @@
 import { type EmbedderSettings, jobEmbedder } from '../../platform/jobs/job-embedder.js';
 import { jobModels } from '../../platform/jobs/job-models.js';
-import type { Operation, Placement, Site } from '../../platform/jobs/operation.js';
+import type { JobContext, Operation, Placement } from '../../platform/jobs/operation.js';
 import { commonTextIn } from '../common-text/index.js';
 import { detectors as builtIn } from '../examine/detectors/index.js';
 import { asAllowed } from '../store-views.js';
@@ -13,7 +13,7 @@ type Settings = StudySettings &
   Pick<Workshop, 'guide'> &
   Partial<Pick<Workshop, 'detectors'>>;
 
-export function workshopOf({ store, job, scope }: Site, settings: Settings): Workshop {
+export function workshopOf({ store, job, scope }: JobContext, settings: Settings): Workshop {
   const { model = settings.reflectorModel, detectors = [] } = settings;
   return {
     ...settings,

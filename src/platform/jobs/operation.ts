@@ -6,14 +6,14 @@ import { type Breaker, breaker } from './breaker.js';
 import { inProcess } from './in-process.js';
 
 /** What one process has for its part in a job. */
-export interface Site {
+export interface JobContext {
   store: Store;
   job: Job;
   scope: Scope;
   breaker: Breaker;
 }
 
-export function siteOf(store: Store, job: Job, scope: Scope): Site {
+export function jobContextOf(store: Store, job: Job, scope: Scope): JobContext {
   return { store, job, scope, breaker: breaker(scope.signal) };
 }
 
@@ -32,12 +32,12 @@ export interface Operation<Settings, U extends Units, Result> {
   /** Its command's, and after a slash perhaps a part's. Workers know those in `operations.ts`. */
   name: string;
   /** Every worker calls this too, with the settings as they come out of JSON. */
-  prepare(site: Site, settings: Settings): Promise<PreparedUnits<U>>;
+  prepare(jobContext: JobContext, settings: Settings): Promise<PreparedUnits<U>>;
   /** One `map` at a time, with no I/O, clock or randomness between them. */
   phases(executor: Executor<U>, settings: Settings): Promise<Result>;
 }
 
-export interface Order extends Pick<PreparedUnits<Units>, 'material'> {
+export interface OperationRequest extends Pick<PreparedUnits<Units>, 'material'> {
   operation: string;
   settings: object;
   /** Units at once, over all workers. */
@@ -45,8 +45,8 @@ export interface Order extends Pick<PreparedUnits<Units>, 'material'> {
 }
 
 export interface Cluster {
-  /** Has workers carry out an operation. Gives nothing if the site's signal cancelled it. */
-  carryOut(order: Order, site: Site): Promise<{ result: unknown } | undefined>;
+  /** Has workers carry out an operation. Gives nothing if the context's signal cancelled it. */
+  carryOut(request: OperationRequest, jobContext: JobContext): Promise<{ result: unknown } | undefined>;
 }
 
 export interface Placement {
@@ -59,11 +59,14 @@ export interface Placement {
 export async function carryOut<Settings extends Placement, U extends Units, Result>(
   operation: Operation<Settings, U, Result>,
   { units, opaque, material }: PreparedUnits<U>,
-  site: Site,
+  jobContext: JobContext,
   settings: Settings,
 ): Promise<Result> {
   const { cluster, concurrency = opaque ? 1 : undefined } = settings;
-  const done = await cluster?.carryOut({ operation: operation.name, settings, material, concurrency }, site);
+  const done = await cluster?.carryOut(
+    { operation: operation.name, settings, material, concurrency },
+    jobContext,
+  );
   // After a cancellation the units start nothing, and give what the journal holds.
   return done ? (done.result as Result) : operation.phases(inProcess(units, concurrency ?? 4), settings);
 }

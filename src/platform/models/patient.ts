@@ -20,7 +20,7 @@ export interface RetryScope extends Scope {
 
 const longestBackoffMs = 60_000;
 const longestWaitMs = 3_600_000;
-/** A server that has never answered is more likely misnamed or not started than briefly away. */
+/** A server that has never answered is more likely misnamed or not started than down for a moment. */
 const retriesWithoutContact = 2;
 
 /** Waits out passing outages. While one call is throttled, the others are held back too. */

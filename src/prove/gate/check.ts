@@ -2,14 +2,14 @@ import { UnrepeatError } from '../../core/errors.js';
 import { unique, uniqueBy } from '../../core/lists.js';
 import type { Scope } from '../../core/scope.js';
 import { loadWorkload } from '../../lab/run/workload.js';
-import type { PreparedUnits, Site } from '../../platform/jobs/operation.js';
-import type { Advise, Attempt, Ground } from '../ground.js';
+import type { JobContext, PreparedUnits } from '../../platform/jobs/operation.js';
+import type { Advise, Attempt, CaseRunner } from '../case-runner.js';
 import { byReplay } from '../replay/by-replay.js';
 import type { Moment } from '../replay/moments.js';
 import type { Recordings } from '../replay/recordings.js';
 import type { ProveSettings } from '../settings.js';
 import { type Attempts, attemptsOn } from '../tasks/attempts.js';
-import { onTasks, type Surroundings, surroundingsOf } from '../tasks/on-tasks.js';
+import { onTasks, surroundingsOf, type TaskRunnerOptions } from '../tasks/on-tasks.js';
 
 export interface GatedType {
   type: string;
@@ -52,7 +52,7 @@ export interface Tried {
 }
 
 interface PreparedGate extends PreparedUnits<GateUnits> {
-  ground: Ground;
+  runner: CaseRunner;
   placed: readonly Regression[];
 }
 
@@ -61,35 +61,35 @@ const arm = '(in use)';
 /** Each regression is tried once. Throws for a type of which none can be tried, since it could never fail. */
 export async function prepareGate(
   set: RegressionSet,
-  site: Site,
+  jobContext: JobContext,
   settings: ProveSettings,
 ): Promise<PreparedGate> {
-  const { ground, placed, opaque, material } = await placedOn(
+  const { runner, placed, opaque, material } = await placedOn(
     set,
-    surroundingsOf(site, settings),
-    site.scope,
+    surroundingsOf(jobContext, settings),
+    jobContext.scope,
   );
   const types = set.recordings.taxonomy.current;
   const untried = types.find(({ id }) => !placed.some((one) => one.type === id && one.case));
   if (untried) {
     const why =
-      ground.way === 'tasks'
+      runner.way === 'tasks'
         ? 'none of its failures is among these tasks. Name the tasks that it was seen on, or none, for a replay'
         : 'code cannot judge any of its steps. Add --evaluator-model, or name tasks';
     throw new UnrepeatError(`"${untried.name}" cannot be checked: ${why}.`);
   }
-  const attempts = attemptsOn(ground, site.job.journal, site.breaker, site.scope);
+  const attempts = attemptsOn(runner, jobContext.job.journal, jobContext.breaker, jobContext.scope);
   const cases = unique(placed.flatMap((one) => one.case ?? []));
   const units: GateUnits = {
     list: async () => cases,
     attempt: (id) => attempts.make({ arm, case: id }, set.advise),
   };
-  return { units, opaque, material: [set.fingerprint, cases, material], ground, placed };
+  return { units, opaque, material: [set.fingerprint, cases, material], runner, placed };
 }
 
 export function check(
   set: RegressionSet,
-  { ground, placed }: PreparedGate,
+  { runner, placed }: PreparedGate,
   { cases, results }: Tried,
   allow: number,
 ) {
@@ -99,28 +99,28 @@ export function check(
   );
   const errors = results.flatMap((result) => ('error' in result ? result.error : []));
 
-  const gated = types.map(({ id, name }) => tally(id, name, placed, made, ground.way));
+  const gated = types.map(({ id, name }) => tally(id, name, placed, made, runner.way));
   // Attempts that an outage took are counted as right, so a stopped job fails the gate only on what it saw.
   const planned = (type: string): number =>
     unique(placed.flatMap((one) => (one.type === type && one.case) || [])).length;
   const back = gated.flatMap(({ type, name, repeated, otherwiseWrong, tried }) => {
     // A task can fail for another reason. A step that is wrong in a new way has not been mended.
-    const wrong = repeated.length + (ground.way === 'replay' ? otherwiseWrong.length : 0);
+    const wrong = repeated.length + (runner.way === 'replay' ? otherwiseWrong.length : 0);
     const reason = `It went wrong again in ${wrong} of ${tried}.`;
     return wrong > allow * planned(type) + 1e-9 ? { type, name, reason } : [];
   });
-  return { way: ground.way, allow, types: gated, back, errors: errors.length, firstError: errors[0] };
+  return { way: runner.way, allow, types: gated, back, errors: errors.length, firstError: errors[0] };
 }
 
-async function placedOn({ all, recordings }: RegressionSet, surroundings: Surroundings, scope: Scope) {
+async function placedOn({ all, recordings }: RegressionSet, surroundings: TaskRunnerOptions, scope: Scope) {
   const { settings, models, job } = surroundings;
   const { tasks } = settings;
-  if (tasks === undefined) return { ground: byReplay(recordings, surroundings), placed: all, opaque: false };
+  if (tasks === undefined) return { runner: byReplay(recordings, surroundings), placed: all, opaque: false };
   const workload = await loadWorkload({ ...settings, tasks }, models, job.journal, scope);
-  const ground = await onTasks(workload, surroundings);
-  const ids = new Map(ground.tasks.flatMap(({ task, marks }) => marks.map((mark) => [mark, task.id])));
+  const runner = await onTasks(workload, surroundings);
+  const ids = new Map(runner.tasks.flatMap(({ task, marks }) => marks.map((mark) => [mark, task.id])));
   const placed = all.map((one) => ({ ...one, case: one.marks.map((mark) => ids.get(mark)).find(Boolean) }));
-  return { ground, placed, opaque: workload.opaque, material: workload.material };
+  return { runner, placed, opaque: workload.opaque, material: workload.material };
 }
 
 function tally(
@@ -128,7 +128,7 @@ function tally(
   name: string,
   all: readonly Regression[],
   made: ReadonlyMap<string | undefined, Attempt>,
-  way: Ground['way'],
+  way: CaseRunner['way'],
 ): GatedType {
   const own = all.filter((one) => one.type === type);
   const tried = uniqueBy(own, (one) => one.case).flatMap(({ case: id, moment }) => {

@@ -7,7 +7,7 @@ import { adviceFrom, recallLessons } from '../../lessons/recall/index.js';
 import type { Spending } from '../../platform/jobs/in-job.js';
 import { carryOut, type Operation } from '../../platform/jobs/operation.js';
 import { openStore } from '../../platform/store/open-store.js';
-import type { Advise, Ground } from '../ground.js';
+import type { Advise, CaseRunner } from '../case-runner.js';
 import { inProof } from '../in-proof.js';
 import { isJudgeable } from '../replay/judge-step.js';
 import { momentOfFault } from '../replay/moments.js';
@@ -35,7 +35,7 @@ export interface GateSettings extends ProveSettings {
 }
 
 export interface GateReport extends Spending {
-  way: Ground['way'];
+  way: CaseRunner['way'];
   allow: number;
   /** How many the agent could recall. */
   lessons: number;
@@ -48,9 +48,9 @@ export interface GateReport extends Spending {
 
 export const gating: Operation<GateSettings, GateUnits, Tried> = {
   name: 'prove/gate',
-  async prepare(site, settings) {
-    const set = await openSet(site.store, settings, site.scope);
-    return { ...(await orClosing(set, () => prepareGate(set, site, settings))), close: set.close };
+  async prepare(jobContext, settings) {
+    const set = await openSet(jobContext.store, settings, jobContext.scope);
+    return { ...(await orClosing(set, () => prepareGate(set, jobContext, settings))), close: set.close };
   },
   async phases(executor) {
     const [cases = []] = await executor.map('list', [null]);
@@ -66,11 +66,11 @@ export async function gate(
 ): Promise<GateReport> {
   const scope = toScope(given);
   const set = await openSet(store, settings, scope);
-  return inProof(store, settings, scope, { gated: set.fingerprint }, async (site) => {
-    const prepared = await prepareGate(set, site, settings);
-    const tried = await carryOut(gating, prepared, site, settings);
+  return inProof(store, settings, scope, { gated: set.fingerprint }, async (jobContext) => {
+    const prepared = await prepareGate(set, jobContext, settings);
+    const tried = await carryOut(gating, prepared, jobContext, settings);
     const checked = check(set, prepared, tried, settings.allow ?? 0.2);
-    return { lessons: set.lessons, ...checked, stopped: site.breaker.stopped };
+    return { lessons: set.lessons, ...checked, stopped: jobContext.breaker.stopped };
   }).finally(set.close);
 }
 

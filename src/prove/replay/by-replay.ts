@@ -4,9 +4,9 @@ import { type Scope, within } from '../../core/scope.js';
 import { clipped } from '../../core/text.js';
 import { makeupOf } from '../../lessons/holdout/set-up.js';
 import { defaultSeed } from '../../platform/jobs/job-models.js';
-import type { Ground } from '../ground.js';
+import type { CaseRunner } from '../case-runner.js';
 import { marksOfTrace } from '../sources.js';
-import type { Surroundings } from '../tasks/on-tasks.js';
+import type { TaskRunnerOptions } from '../tasks/on-tasks.js';
 import { askJudge } from './ask-judge.js';
 import { isJudgeable, judgeStep, type StepVerdict } from './judge-step.js';
 import { type Moment, stillNeeded } from './moments.js';
@@ -19,8 +19,8 @@ const unclear: StepVerdict = { passed: null, isBack: false };
 /** The model takes one step from a recorded moment. Nothing that it calls is run. */
 export function byReplay(
   recordings: Recordings,
-  { models, settings }: Pick<Surroundings, 'models' | 'settings'>,
-): Ground {
+  { models, settings }: Pick<TaskRunnerOptions, 'models' | 'settings'>,
+): CaseRunner {
   const { seed = defaultSeed, temperature, instructions } = settings;
   const model = models('actor');
   const judge = settings.evaluatorModel ? models('evaluator') : undefined;

@@ -1,5 +1,5 @@
 import { fitting } from '../../lessons/recall/index.js';
-import { lot, type Offer, type Subject } from '../ground.js';
+import { lot, type Offer, type Subject } from '../case-runner.js';
 import { marksOfTrace } from '../sources.js';
 import { isJudgeable } from './judge-step.js';
 import { likeMoment, type Moment, momentOfFault, stillNeeded } from './moments.js';

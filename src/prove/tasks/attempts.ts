@@ -3,10 +3,10 @@ import { once } from '../../core/once.js';
 import type { Scope } from '../../core/scope.js';
 import type { Breaker } from '../../platform/jobs/breaker.js';
 import { journalKey } from '../../platform/models/journalled.js';
-import type { Advise, Attempt, Ground } from '../ground.js';
+import type { Advise, Attempt, CaseRunner } from '../case-runner.js';
 import type { CaseInArm } from '../operation.js';
 
-/** A ground's attempts, each made once for a job. */
+/** A case runner's attempts, each made once for a job. */
 export interface Attempts {
   /** One that the journal holds is given even after a stop, so a stopped job reports all that it has. */
   make(place: CaseInArm, advise: Advise): Promise<Attempt | { error: string; stopped: boolean }>;
@@ -14,16 +14,16 @@ export interface Attempts {
   read(place: CaseInArm): Promise<Attempt>;
 }
 
-export function attemptsOn(ground: Ground, journal: Journal, breaker: Breaker, scope: Scope): Attempts {
+export function attemptsOn(runner: CaseRunner, journal: Journal, breaker: Breaker, scope: Scope): Attempts {
   const keyOf = (place: CaseInArm): string => journalKey('tried', place.arm, place.case);
   let done = 0;
   return {
     async make(place, advise) {
       const key = keyOf(place);
-      const work = () => once(journal, key, () => ground.attempt(place.case, place.arm, advise, scope));
+      const work = () => once(journal, key, () => runner.attempt(place.case, place.arm, advise, scope));
       const result = await ((await journal.read(key))?.done ? work() : breaker.attempt(work));
       if ('error' in result) return { ...result, stopped: breaker.stopped !== undefined };
-      scope.emit({ type: 'progress', label: ground.way === 'replay' ? 'steps' : 'runs', done: ++done });
+      scope.emit({ type: 'progress', label: runner.way === 'replay' ? 'steps' : 'runs', done: ++done });
       return result;
     },
     read: async (place) => (await journal.read(keyOf(place)))?.value as Attempt,

@@ -16,26 +16,26 @@ import { makeupOf } from '../../lessons/holdout/set-up.js';
 import { fitting } from '../../lessons/recall/index.js';
 import { tokensOf } from '../../platform/jobs/account.js';
 import { defaultSeed, jobModels } from '../../platform/jobs/job-models.js';
-import type { Site } from '../../platform/jobs/operation.js';
-import { type Ground, lot } from '../ground.js';
+import type { JobContext } from '../../platform/jobs/operation.js';
+import { type CaseRunner, lot } from '../case-runner.js';
 import type { Result } from '../paired.js';
 import { conductText } from '../replay/request.js';
 import type { ProveSettings } from '../settings.js';
 import { marksOf } from '../sources.js';
 
-export interface Surroundings {
+export interface TaskRunnerOptions {
   store: Store;
   job: Job;
   models: Models;
   settings: ProveSettings;
 }
 
-export function surroundingsOf({ store, job }: Site, settings: ProveSettings): Surroundings {
+export function surroundingsOf({ store, job }: JobContext, settings: ProveSettings): TaskRunnerOptions {
   return { store, job, settings, models: jobModels(job, settings) };
 }
 
 /** One attempt for each side, with the same seeds. The runs are kept apart, so that `learn` never reads them. */
-export async function onTasks(workload: Workload, { store, job, models, settings }: Surroundings) {
+export async function onTasks(workload: Workload, { store, job, models, settings }: TaskRunnerOptions) {
   const { seed = defaultSeed, limit, temperature, prices } = settings;
   const all = (await workload.problems(workload.split)).slice(0, limit);
   const problems = new Map(all.map((problem) => [problem.task.id, problem]));
@@ -46,7 +46,7 @@ export async function onTasks(workload: Workload, { store, job, models, settings
     .sort((a, b) => a.place - b.place);
   const own = store.forAgent(`prove/${job.id}`);
 
-  const ground: Ground = {
+  const runner: CaseRunner = {
     way: 'tasks',
     offers: async (subjects) =>
       subjects.map(({ lessons, sources }) => {
@@ -64,7 +64,7 @@ export async function onTasks(workload: Workload, { store, job, models, settings
       const problem = problems.get(id);
       if (!problem) throw new UnrepeatError(taskIsGone);
       const { task, reference } = problem;
-      const workshop = {
+      const attemptContext = {
         ...workload,
         method: { name: arm, solver: single.solver },
         remember: async ({ input }: Task) => ({ advice: await advise(input), lessons: [], reflections: [] }),
@@ -74,7 +74,7 @@ export async function onTasks(workload: Workload, { store, job, models, settings
         knowledge: own,
         journal: job.journal,
       };
-      const { result, history } = await attempt(problem, workshop, scope);
+      const { result, history } = await attempt(problem, attemptContext, scope);
       const { trajectory } = history[0] as (typeof history)[number];
       return {
         passed: result.passed,
@@ -89,7 +89,7 @@ export async function onTasks(workload: Workload, { store, job, models, settings
       };
     },
   };
-  return { ...ground, tasks };
+  return { ...runner, tasks };
 }
 
 /** Before any attempt, only a tool's name says whether it writes. */

@@ -46,7 +46,7 @@ function isOwn({ calls }: Thread, { place, prompt }: ModelCall): boolean {
   return last.agent === place.agent || !prompt.some(({ role }) => role === 'user');
 }
 
-/** The thread that each trace is about: the first that no other called. A lone call outside any agent is a side errand. */
+/** The thread that each trace is about: the first that no other called. A lone call outside any agent is a side request. */
 export function mainThreads(threads: readonly Thread[]): Map<string, Thread> {
   const owners = new Set(threads.map(({ calls }) => calls[0].place.agent));
   const rank = ({ calls }: Thread): number => {

@@ -8,7 +8,7 @@ import { openLibrary } from './library.js';
 import { type Question, questions, textOf } from './questions.js';
 import { officialMatch } from './scorer.js';
 
-const briefly = 'The answer is a name, a short phrase, or yes or no. It is never a sentence.';
+const answerForm = 'The answer is a name, a short phrase, or yes or no. It is never a sentence.';
 
 /** Both examples are made up. */
 const searching = [
@@ -37,7 +37,7 @@ export const hotpotqa: Benchmark = {
   actor: (models) =>
     react({
       model: textActions(withExample(models('actor'), searching)),
-      instructions: `Answer the question by searching. ${briefly}`,
+      instructions: `Answer the question by searching. ${answerForm}`,
       maxActions: 6,
       maxRepeats: 2,
       maxTokens: 150,
@@ -57,7 +57,11 @@ export const hotpotqaGold: Benchmark = {
       return problem(each, `${pages.join('\n')}\n\nQuestion: ${each.question}`);
     }),
   actor: (models) =>
-    chainOfThought({ model: withExample(models('actor'), reading), instructions: briefly, maxTokens: 250 }),
+    chainOfThought({
+      model: withExample(models('actor'), reading),
+      instructions: answerForm,
+      maxTokens: 250,
+    }),
   recorded,
 };
 

@@ -10,7 +10,7 @@ export const call = (name: string, input: JsonObject): Call => ({ name, argument
 export const serial = (random: Random): number => between(random, 1000, 9999);
 
 /** A tool that writes one line in the books. */
-export interface Desk {
+export interface WriteTool {
   name: string;
   description: string;
   fields: Readonly<Record<string, 'string' | 'integer' | 'number'>>;
@@ -40,7 +40,7 @@ export interface Rule {
 
 export interface Business {
   instructions: string;
-  desks: readonly Desk[];
+  writeTools: readonly WriteTool[];
   rules: readonly Rule[];
   /** Requests that trip no rule. Most look like ones that do, so that a lesson can do harm. */
   plain: readonly ((random: Random) => Request)[];

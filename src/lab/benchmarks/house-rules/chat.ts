@@ -5,7 +5,7 @@ import type { Benchmark, Problem } from '../benchmark.js';
 import { openBooks } from './books.js';
 import type { Business, Rule } from './business.js';
 import { customer } from './customer.js';
-import { benchmark as errands } from './index.js';
+import { benchmark as customerTasks } from './index.js';
 import { shop } from './shop.js';
 import type { Part } from './tasks.js';
 
@@ -17,7 +17,7 @@ export const benchmark: Benchmark = {
   splits: ['test', 'train', 'validation'],
   problems: async (split, setup) =>
     split === 'train'
-      ? errands.problems(split, setup)
+      ? customerTasks.problems(split, setup)
       : conversations(shop, split === 'test' ? 2 : 3).map((parts, at) =>
           problem(shop, `${split}-${at + 1}`, parts),
         ),

@@ -1,7 +1,7 @@
 import { between, pick, type Random } from '../../../core/random.js';
 import { type Business, call, type Rule, serial } from './business.js';
-import { hotelDesks } from './hotel-desks.js';
 import * as ask from './hotel-requests.js';
+import { hotelWriteTools } from './hotel-write-tools.js';
 import { houseRules } from './index.js';
 
 const countries = [
@@ -116,7 +116,7 @@ const rules: readonly Rule[] = [
 export const hotel: Business = {
   instructions:
     'You run the front desk of a hotel. Use the tools to do what the staff ask, then reply in one short sentence.',
-  desks: hotelDesks,
+  writeTools: hotelWriteTools,
   rules,
   plain: [
     (random) => ask.hailing(serial(random)),

@@ -5,7 +5,7 @@ import type { Benchmark, Problem } from '../benchmark.js';
 import { booksAfter, openBooks } from './books.js';
 import type { Business } from './business.js';
 import { shop } from './shop.js';
-import { type Errand, errands } from './tasks.js';
+import { type CustomerTask, customerTasks } from './tasks.js';
 
 /** A back office with rules that stand in no prompt, and can be learned only by breaking them. */
 export function houseRules(name: string, business: Business, seed: number): Benchmark {
@@ -14,23 +14,23 @@ export function houseRules(name: string, business: Business, seed: number): Benc
     splits: ['test', 'train', 'validation'],
     usual: { reply: 20, calls: 2, result: 10 },
     problems: async (split) =>
-      (errands(business, seed).get(split) ?? []).map((errand) => problem(business, errand)),
+      (customerTasks(business, seed).get(split) ?? []).map((customerTask) => problem(business, customerTask)),
     actor: (models) => react({ model: models('actor'), maxActions: 6, maxRepeats: 2, maxTokens: 120 }),
   };
 }
 
 export const benchmark = houseRules('house-rules', shop, 1);
 
-function problem(business: Business, errand: Errand): Problem {
-  const calls = errand.parts.flatMap((part) => part.calls);
+function problem(business: Business, customerTask: CustomerTask): Problem {
+  const calls = customerTask.parts.flatMap((part) => part.calls);
   return {
-    task: { id: errand.id, input: errand.input },
+    task: { id: customerTask.id, input: customerTask.input },
     environment: () => openBooks(business),
     check: async (trajectory, { state }) => audit(state as string[], booksAfter(business, calls), trajectory),
     reference: { calls },
     hidden: (trajectory) => ({
-      rules: errand.parts.flatMap(({ rule }) => rule?.id ?? []),
-      broken: brokenRules(business, errand, trajectory),
+      rules: customerTask.parts.flatMap(({ rule }) => rule?.id ?? []),
+      broken: brokenRules(business, customerTask, trajectory),
     }),
   };
 }
@@ -50,7 +50,7 @@ function audit(books: readonly string[], wanted: readonly string[], { ending }: 
 }
 
 /** A rule is broken when the agent used its tool, and that part of the task came out wrong. */
-function brokenRules(business: Business, { parts }: Errand, { steps }: Trajectory): string[] {
+function brokenRules(business: Business, { parts }: CustomerTask, { steps }: Trajectory): string[] {
   const answered = steps.filter((step, at) => step.calls && steps[at + 1]?.result);
   const made = answered
     .flatMap(({ calls }) => calls ?? [])

@@ -1,8 +1,8 @@
 import { between, pick } from '../../../core/random.js';
 import { type Business, call, type Rule, serial } from './business.js';
-import { shopDesks } from './shop-desks.js';
 import * as ask from './shop-requests.js';
 import { day, goods, partCode, phoneDigits } from './shop-requests.js';
+import { shopWriteTools } from './shop-write-tools.js';
 
 const teamNames = [
   ['billing', 'accounts'],
@@ -104,7 +104,7 @@ const rules: readonly Rule[] = [
 export const shop: Business = {
   instructions:
     'You run the back office of a bike shop. Use the tools to do what the staff ask, then reply in one short sentence.',
-  desks: shopDesks,
+  writeTools: shopWriteTools,
   rules,
   plain: [
     (random) => ask.closing(serial(random)),

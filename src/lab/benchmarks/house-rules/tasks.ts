@@ -8,7 +8,7 @@ export interface Part {
   rule?: Rule;
 }
 
-export interface Errand {
+export interface CustomerTask {
   id: string;
   input: string;
   parts: readonly Part[];
@@ -22,12 +22,12 @@ const splits = [
 ];
 
 /** No input occurs twice, within a split or across them. */
-export function errands(business: Business, seed: number): Map<string, Errand[]> {
+export function customerTasks(business: Business, seed: number): Map<string, CustomerTask[]> {
   const random = seededRandom(seed);
   const seen = new Set<string>();
   return new Map(
     splits.map(({ name, size, wordings }) => {
-      const list: Errand[] = [];
+      const list: CustomerTask[] = [];
       while (list.length < size) {
         for (const draw of shuffled(random, round(business, random, wordings))) {
           let parts = draw();

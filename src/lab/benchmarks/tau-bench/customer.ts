@@ -10,7 +10,7 @@ export const farewell = '###STOP###';
 
 const maxTokens = 300;
 
-const brief = (
+const customerPrompt = (
   instruction: string,
 ): string => `Play a customer in a text chat with a company's support agent. This is who you are and what you want:
 
@@ -25,7 +25,7 @@ const greeting = 'Hello, this is customer support. What can I do for you?';
 
 /** In the customer's own exchange with its model the roles are swapped: the agent speaks as the user. */
 const start = (instruction: string): Message[] => [
-  { role: 'system', text: brief(instruction) },
+  { role: 'system', text: customerPrompt(instruction) },
   { role: 'user', text: greeting },
 ];
 

@@ -28,7 +28,7 @@ const tool = z.object({
 });
 
 export type Key = z.output<typeof key>;
-export type Errand = Key & { id: string; instruction: string };
+export type TauTask = Key & { id: string; instruction: string };
 
 /** `original` is the file's place in the domain's folder of the authors' repository. */
 function fileOf({ name }: Domain, file: string, original: string, sha256?: string): DataFile {
@@ -59,7 +59,7 @@ export async function policyOf(domain: Domain, setup: Setup): Promise<string> {
 export const idOf = (split: string, number: Json): string =>
   split === 'test' ? `${number}` : `${split}/${number}`;
 
-export async function errandsOf(domain: Domain, split: string, setup: Setup): Promise<Errand[]> {
+export async function tauTasksOf(domain: Domain, split: string, setup: Setup): Promise<TauTask[]> {
   const stem = `tasks_${domain.splits[split]}`;
   const place = await placeOf(fileOf(domain, `${stem}.json`, `${stem}.py`), setup);
   const listed = /\.py(\.gz)?$/.test(place)

@@ -11,11 +11,11 @@ import { reactUntil } from '../react-until.js';
 import { airline } from './airline/index.js';
 import { transfer } from './common.js';
 import { customer, openingOf } from './customer.js';
-import { callsOf, type Desk, mostTurns, type Outcome, openDesk, reward } from './desk.js';
-import { errandsOf, idOf, type Key, key, policyOf, recordsOf, schemasOf } from './files.js';
+import { idOf, type Key, key, policyOf, recordsOf, schemasOf, tauTasksOf } from './files.js';
 import type { Domain } from './operation.js';
 import { replay } from './replay.js';
 import { retail } from './retail/index.js';
+import { callsOf, mostTurns, type Outcome, openSession, reward, type TauSession } from './session.js';
 
 /** Customer service under a policy, with a database and a customer whom a model plays (Yao et al., 2024). */
 function tauBench(domain: Domain): Benchmark {
@@ -26,26 +26,26 @@ function tauBench(domain: Domain): Benchmark {
     usual: domain.usual,
 
     async problems(split, setup) {
-      const errands = await errandsOf(domain, split, setup);
+      const tauTasks = await tauTasksOf(domain, split, setup);
       const [records, instructions, schemas] = [
         await database(setup),
         await policyOf(domain, setup),
         await schemasOf(domain, setup),
       ];
-      const fresh = (): Desk => openDesk(domain, records);
-      return errands.map(
-        (errand): Problem => ({
-          task: { id: errand.id, input: `Serve ${domain.name} customer ${errand.id}.` },
-          opening: (scope) => openingOf(setup.models('user'), errand.instruction, scope),
+      const fresh = (): TauSession => openSession(domain, records);
+      return tauTasks.map(
+        (tauTask): Problem => ({
+          task: { id: tauTask.id, input: `Serve ${domain.name} customer ${tauTask.id}.` },
+          opening: (scope) => openingOf(setup.models('user'), tauTask.instruction, scope),
           environment: ({ input }) => ({
             instructions,
-            ...sceneAt(fresh(), domain, schemas, customer(setup.models('user'), errand.instruction, input)),
+            ...sceneAt(fresh(), domain, schemas, customer(setup.models('user'), tauTask.instruction, input)),
           }),
           async check({ steps }, { state }) {
             const turns = steps.filter(({ role }) => role === 'assistant').length;
-            return reward(state as Outcome, turns, errand, fresh());
+            return reward(state as Outcome, turns, tauTask, fresh());
           },
-          reference: { calls: callsOf(errand), mentions: errand.outputs },
+          reference: { calls: callsOf(tauTask), mentions: tauTask.outputs },
         }),
       );
     },
@@ -67,9 +67,9 @@ function tauBench(domain: Domain): Benchmark {
           `${context.place} is a run of another domain: ${domain.name} has no user ${wanted.user_id}. Name the benchmark that it was made on.`,
         );
       }
-      const desk = openDesk(domain, records);
-      const turns = replay(stepsOf(traj), desk);
-      const verdict = reward(desk.outcome(), turns, wanted, openDesk(domain, records));
+      const session = openSession(domain, records);
+      const turns = replay(stepsOf(traj), session);
+      const verdict = reward(session.outcome(), turns, wanted, openSession(domain, records));
       return [{ task, output: '', grade: async () => verdict }];
     },
   };
@@ -78,22 +78,27 @@ function tauBench(domain: Domain): Benchmark {
 export const tauRetail = tauBench(retail);
 export const tauAirline = tauBench(airline);
 
-function sceneAt(desk: Desk, { operations }: Domain, schemas: readonly ToolSchema[], caller: User): Scene {
+function sceneAt(
+  session: TauSession,
+  { operations }: Domain,
+  schemas: readonly ToolSchema[],
+  caller: User,
+): Scene {
   return {
     tools: schemas.map((schema) => ({
       ...schema,
       effect: operations[schema.name]?.effect ?? 'write',
-      run: (input) => desk.call(schema.name, input),
+      run: (input) => session.call(schema.name, input),
     })),
     user: {
       async answer(reply, scope) {
-        desk.tell(reply);
-        const answer = desk.ended ? undefined : await caller.answer(reply, scope);
-        if (answer === undefined) desk.end();
+        session.tell(reply);
+        const answer = session.ended ? undefined : await caller.answer(reply, scope);
+        if (answer === undefined) session.end();
         return answer;
       },
     },
-    state: desk.outcome,
+    state: session.outcome,
   };
 }
 
@@ -109,10 +114,10 @@ const oneCallAtATime = (model: Model): Model => ({
 /** For a run that does not hold its own task. */
 async function keyOf(domain: Domain, number: Json, context: RecordContext): Promise<Key> {
   const { split = 'test', place } = context;
-  const errands = await errandsOf(domain, split, context);
-  const found = errands.find(({ id }) => id === idOf(split, number));
+  const tauTasks = await tauTasksOf(domain, split, context);
+  const found = tauTasks.find(({ id }) => id === idOf(split, number));
   if (found) return found;
   throw new UnrepeatError(
-    `${place} is a run of task ${number}, and the ${split} split of ${domain.name} has ${errands.length} tasks. Name its split with --split.`,
+    `${place} is a run of task ${number}, and the ${split} split of ${domain.name} has ${tauTasks.length} tasks. Name its split with --split.`,
   );
 }

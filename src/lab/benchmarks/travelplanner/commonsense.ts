@@ -1,5 +1,5 @@
 import { type Complaint, firstOf } from '../requirements.js';
-import type { Atlas } from './atlas.js';
+import type { TravelDatabase } from './database.js';
 import { type Flights, fareOf } from './journeys.js';
 import { attractionsOf, citiesOf, type Day, fields, mealsOf, stretchesOf, travels } from './plan.js';
 import type { Query } from './queries.js';
@@ -8,7 +8,7 @@ export interface Plan {
   /** No more than the query has, and at least one. */
   days: readonly Day[];
   query: Query;
-  atlas: Atlas;
+  database: TravelDatabase;
   flights: Flights;
 }
 
@@ -29,13 +29,13 @@ export const commonsense = {
 const repeatIn = (entries: readonly string[]): Complaint =>
   firstOf(entries, (entry, at) => entries.indexOf(entry) < at && `"${entry}" comes twice.`);
 
-function withinSandbox({ days, query, atlas, flights }: Plan): Complaint {
+function withinSandbox({ days, query, database, flights }: Plan): Complaint {
   return firstOf(days, (day) => {
     const [unknown] = [
-      ...(fareOf(day, query.people_number, atlas, flights) === undefined ? [day.transportation] : []),
-      ...mealsOf(day).filter((meal) => !atlas.restaurants(meal)[0]),
-      ...attractionsOf(day).filter((attraction) => !atlas.attractions(attraction)[0]),
-      ...[day.accommodation].filter((lodging) => lodging && !atlas.lodgings(lodging)[0]),
+      ...(fareOf(day, query.people_number, database, flights) === undefined ? [day.transportation] : []),
+      ...mealsOf(day).filter((meal) => !database.restaurants(meal)[0]),
+      ...attractionsOf(day).filter((attraction) => !database.attractions(attraction)[0]),
+      ...[day.accommodation].filter((lodging) => lodging && !database.lodgings(lodging)[0]),
     ];
     return unknown !== undefined && `Day ${day.number} has "${unknown}", which is not in the database.`;
   });
@@ -74,7 +74,7 @@ function withinCurrentCity({ days }: Plan): Complaint {
   });
 }
 
-function reasonableRoute({ days, query: { org, dest, days: length }, atlas }: Plan): Complaint {
+function reasonableRoute({ days, query: { org, dest, days: length }, database }: Plan): Complaint {
   const route = days.flatMap(citiesOf);
   if (days[0] && travels(days[0]) && route[0] !== org) return `The trip has to start in ${org}.`;
   if (route.length < 3 || route[0] !== route.at(-1)) return 'The trip has to end where it began.';
@@ -86,8 +86,8 @@ function reasonableRoute({ days, query: { org, dest, days: length }, atlas }: Pl
   return (
     jump ??
     firstOf(route, (city, at) => {
-      if (!atlas.stateOf(city)) return `"${city}" is no city in the database.`;
-      return isInner(at) && length > 3 && atlas.stateOf(city) !== dest && `${city} is not in ${dest}.`;
+      if (!database.stateOf(city)) return `"${city}" is no city in the database.`;
+      return isInner(at) && length > 3 && database.stateOf(city) !== dest && `${city} is not in ${dest}.`;
     })
   );
 }
@@ -104,14 +104,14 @@ function oneWayOfTravel({ days }: Plan): Complaint {
 }
 
 /** A name that fits several rows is not checked. */
-function minimumNights({ days, atlas }: Plan): Complaint {
+function minimumNights({ days, database }: Plan): Complaint {
   return (
     firstOf(
       days,
       ({ given, number }) => !('accommodation' in given) && `Day ${number} has no accommodation.`,
     ) ??
     firstOf(stretchesOf(days.map(({ accommodation }) => accommodation)), ({ value, length }) => {
-      const [lodging, another] = atlas.lodgings(value);
+      const [lodging, another] = database.lodgings(value);
       const least = lodging && !another ? lodging.minimum_nights : 0;
       return length < least && `"${value}" takes at least ${least} nights, and gets ${length}.`;
     })

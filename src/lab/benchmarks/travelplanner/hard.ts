@@ -1,6 +1,6 @@
 import { type Complaint, firstOf } from '../requirements.js';
-import type { Lodging } from './atlas.js';
 import type { Plan, Rule } from './commonsense.js';
+import type { Lodging } from './database.js';
 import { fareOf } from './journeys.js';
 import { mealsOf, placeIn } from './plan.js';
 import type { Query } from './queries.js';
@@ -27,12 +27,12 @@ export function hardRules({ local_constraint: wishes }: Query): Record<string, R
   };
 }
 
-export function costOf({ days, query: { people_number: people }, atlas, flights }: Plan): number {
+export function costOf({ days, query: { people_number: people }, database, flights }: Plan): number {
   const costs = days.flatMap((day) => {
-    const [lodging] = atlas.lodgings(day.accommodation);
+    const [lodging] = database.lodgings(day.accommodation);
     return [
-      fareOf(day, people, atlas, flights) ?? 0,
-      ...mealsOf(day).map((meal) => (atlas.restaurants(meal)[0]?.average_cost ?? 0) * people),
+      fareOf(day, people, database, flights) ?? 0,
+      ...mealsOf(day).map((meal) => (database.restaurants(meal)[0]?.average_cost ?? 0) * people),
       lodging ? lodging.price * Math.ceil(people / lodging.maximum_occupancy) : 0,
     ];
   });
@@ -45,9 +45,9 @@ function withinBudget(plan: Plan): Complaint {
 }
 
 function everyLodging(complain: (lodging: Lodging) => Complaint): Rule {
-  return ({ days, atlas }) =>
+  return ({ days, database }) =>
     firstOf(
-      days.flatMap(({ accommodation }) => atlas.lodgings(accommodation)[0] ?? []),
+      days.flatMap(({ accommodation }) => database.lodgings(accommodation)[0] ?? []),
       complain,
     );
 }
@@ -59,10 +59,12 @@ function suits(wish: string, type: string): boolean {
 
 /** A meal in the home city does not count, and in the official scorer nor does the rest of that day. */
 function serving(cuisines: readonly string[]): Rule {
-  return ({ days, query, atlas }) => {
+  return ({ days, query, database }) => {
     const served = days.map(mealsOf).flatMap((meals) => {
       const home = meals.findIndex((meal) => placeIn(meal).city === query.org);
-      return meals.slice(0, home < 0 ? undefined : home).map((meal) => atlas.restaurants(meal)[0]?.cuisines);
+      return meals
+        .slice(0, home < 0 ? undefined : home)
+        .map((meal) => database.restaurants(meal)[0]?.cuisines);
     });
     return firstOf(
       cuisines,

@@ -4,12 +4,12 @@ import { nameOf, textOf } from '../../../traces/values.js';
 import { direct } from '../../actors/direct.js';
 import type { Benchmark, Problem, Setup } from '../benchmark.js';
 import { checked, placeOf, rowsOf } from '../data-file.js';
-import { atlasOf } from './atlas.js';
+import { databaseOf } from './database.js';
 import { judge } from './judge.js';
 import { factsOf, type Query, query, queryFile } from './queries.js';
 
 /** It gives the form and not the rules, since knowing those is what the benchmark tests. The example is made up. */
-const brief = `Plan the trip that the user asks for. Take every flight, restaurant, attraction and accommodation from the information below, with its name as it stands there, and use common sense.
+const planningPrompt = `Plan the trip that the user asks for. Take every flight, restaurant, attraction and accommodation from the information below, with its name as it stands there, and use common sense.
 
 End your reply with the plan as a JSON list, with one object for each day:
 [{"day": 1, "current_city": "from Avon to Brill", "transportation": "Flight Number: F0000001, from Avon to Brill, Departure Time: 08:10, Arrival Time: 09:55", "breakfast": "-", "attraction": "Old Mill, Brill;Glass Museum, Brill;", "lunch": "Corner Grill, Brill", "dinner": "Blue Pot, Brill", "accommodation": "Quiet loft by the park, Brill"}]
@@ -30,7 +30,7 @@ export const travelPlanner: Benchmark = {
 
   async problems(split, setup) {
     const queries = await rowsOf(queryFile(split), query, setup);
-    await atlasOf(setup); // so that a missing database shows before a model is paid
+    await databaseOf(setup); // so that a missing database shows before a model is paid
     return queries.map((one, at) => problem(idOf(split, at + 1), one, setup));
   },
   actor: (models) => direct({ model: models('actor'), maxTokens: 3000 }),
@@ -61,7 +61,7 @@ function problem(id: string, asked: Query, setup: Setup): Problem {
   const output = humanPlan(asked);
   return {
     task: { id, input: asked.query },
-    environment: () => ({ instructions: `${brief}\n\n${factsOf(asked)}`, tools: [] }),
+    environment: () => ({ instructions: `${planningPrompt}\n\n${factsOf(asked)}`, tools: [] }),
     byOutput: true,
     check: (trajectory) => judge(asked, trajectory.output, setup),
     reference: output === undefined ? undefined : { output },

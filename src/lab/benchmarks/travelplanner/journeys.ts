@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import { columnName } from '../../../platform/files/table.js';
 import { asUtf8, decompressed, fileBytes } from '../../../platform/files/text-file.js';
 import { foundIn } from '../data-file.js';
-import type { Atlas } from './atlas.js';
+import type { TravelDatabase } from './database.js';
 import { type Day, legIn } from './plan.js';
 import type { Query } from './queries.js';
 
@@ -57,7 +57,12 @@ export async function flightsAmong(numbers: readonly string[], data: string | un
 }
 
 /** What the day's journey costs the whole party. Nothing where the database has no such journey. */
-export function fareOf(day: Day, people: number, atlas: Atlas, flights: Flights): number | undefined {
+export function fareOf(
+  day: Day,
+  people: number,
+  database: TravelDatabase,
+  flights: Flights,
+): number | undefined {
   const [from = '', to = ''] = legIn(day.transportation) ?? legIn(day.current_city) ?? [];
   const means = day.transportation.toLowerCase();
   if (means.includes('flight number')) {
@@ -68,6 +73,6 @@ export function fareOf(day: Day, people: number, atlas: Atlas, flights: Flights)
     ? { rate: 0.05, seats: 5 }
     : means.includes('taxi') && { rate: 1, seats: 4 };
   if (!vehicle) return 0;
-  const kilometres = atlas.kilometres(from, to);
+  const kilometres = database.kilometres(from, to);
   return kilometres && Math.floor(kilometres * vehicle.rate) * Math.ceil(people / vehicle.seats);
 }

@@ -1,8 +1,8 @@
 import type { Verdict } from '../../../core/trial.js';
 import type { Setup } from '../benchmark.js';
 import { type Complaint, verdictFrom } from '../requirements.js';
-import { atlasOf } from './atlas.js';
 import { commonsense, type Plan, type Rule } from './commonsense.js';
+import { databaseOf } from './database.js';
 import { hardRules } from './hard.js';
 import { flightIn, flightsAmong, flightsFor } from './journeys.js';
 import { daysIn } from './plan.js';
@@ -30,5 +30,5 @@ export async function planOf(query: Query, reply: string, setup: Setup): Promise
   const offered = flightsFor(query);
   const others = days.flatMap((day) => flightIn(day) ?? []).filter((number) => !offered.has(number));
   const flights = new Map([...offered, ...(await flightsAmong(others, setup.data))]);
-  return { days, query, flights, atlas: await atlasOf(setup) };
+  return { days, query, flights, database: await databaseOf(setup) };
 }

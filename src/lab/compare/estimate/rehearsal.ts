@@ -8,7 +8,7 @@ import { openStore } from '../../../platform/store/open-store.js';
 import type { Problem } from '../../benchmarks/benchmark.js';
 import type { Method } from '../../methods/method.js';
 import { type Experiment, enter } from '../entry.js';
-import { agentOf } from '../notebooks.js';
+import { agentOf } from '../method-stores.js';
 import type { Side } from '../plan.js';
 import { filler, type Script, standIn, standInActor, standInProblem } from './stand-ins.js';
 
@@ -54,8 +54,8 @@ export async function rehearse(stage: Stage, passes: number, outer: Scope): Prom
       const problem = standInProblem(stage.problem, script, models, passes);
       await enter(experiment, advised(method), problem, { side, task: problem.task.id, repeat: 1 }, scope);
       if (side === 'test') continue;
-      const notebook = { ...settings, store: store.forAgent(agentOf(job, method.name, side)), models };
-      await method.learning?.study(notebook, within(scope, `method:${method.name}`, 'study'));
+      const learningContext = { ...settings, store: store.forAgent(agentOf(job, method.name, side)), models };
+      await method.learning?.learn(learningContext, within(scope, `method:${method.name}`, 'study'));
     }
     return sumAccounts(paid);
   }

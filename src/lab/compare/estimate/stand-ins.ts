@@ -81,7 +81,8 @@ export function standInProblem(
     reference,
     ...(opening &&
       script.replies > 1 && {
-        opening: async (scope) => (await ask({ messages: [brief], maxTokens: sizes.message }, scope)).text,
+        opening: async (scope) =>
+          (await ask({ messages: [systemMessage], maxTokens: sizes.message }, scope)).text,
       }),
     environment: () => sceneOf(script, ask),
     async check({ steps }, scope) {
@@ -98,10 +99,10 @@ export function standInProblem(
   };
 }
 
-const brief = { role: 'system', text: filler(300) } as const;
+const systemMessage = { role: 'system', text: filler(300) } as const;
 
 function sceneOf({ preamble, result, replies }: Script, ask: Model['generate']): Scene {
-  const messages: ModelRequest['messages'][number][] = [brief];
+  const messages: ModelRequest['messages'][number][] = [systemMessage];
   const user: Scene['user'] = {
     async answer(reply, scope) {
       messages.push({ role: 'user', text: reply });

@@ -6,24 +6,24 @@ import type { Sequence } from './binding.js';
 type Reader = Pick<Sequence, 'contextTokens' | 'saveStateToFile'>;
 
 const shortestCopied = 64;
-const shelved = { most: 3, tokens: 1024 };
+const snapshotLimits = { most: 3, tokens: 1024 };
 
 /**
- * Gives a sequence the longest start of a prompt that has been read before. What the sequence held is shelved
+ * Gives a sequence the longest start of a prompt that has been read before. What the sequence held is saved
  * if nothing else is like it, so that a role that is seldom called does not read its instructions every time.
  */
 export function prefixes(all: readonly Sequence[]) {
-  const shelf: Reader[] = [];
+  const snapshots: Reader[] = [];
   return async (sequence: Sequence, prompt: readonly number[]): Promise<void> => {
-    const others = [...all.filter((other) => other !== sequence), ...shelf];
+    const others = [...all.filter((other) => other !== sequence), ...snapshots];
     const { best, shared } = closest([sequence, ...others], prompt);
     const gain = shared - sharedLength(sequence.contextTokens, prompt);
     const isLastOfItsKind =
       sequence.contextTokens.length >= shortestCopied &&
       closest([{ contextTokens: prompt }, ...others], sequence.contextTokens).shared < shortestCopied;
     try {
-      if (isLastOfItsKind) shelf.unshift(await snapshot(sequence));
-      shelf.splice(shelved.most);
+      if (isLastOfItsKind) snapshots.unshift(await snapshot(sequence));
+      snapshots.splice(snapshotLimits.most);
       if (gain >= shortestCopied) await copy(best, sequence);
     } catch {
       await sequence.clearHistory();
@@ -33,7 +33,7 @@ export function prefixes(all: readonly Sequence[]) {
 }
 
 async function snapshot(sequence: Sequence): Promise<Reader> {
-  const contextTokens = sequence.contextTokens.slice(0, shelved.tokens);
+  const contextTokens = sequence.contextTokens.slice(0, snapshotLimits.tokens);
   await sequence.adaptStateToTokens(contextTokens, false);
   const state = await throughFile(sequence, (path) => readFile(path));
   return { contextTokens, saveStateToFile: (path) => writeFile(path, state) };

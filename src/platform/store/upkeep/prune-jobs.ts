@@ -1,4 +1,4 @@
-import type { Doomed, Pruned, PruneOptions } from '../../../core/upkeep.js';
+import type { Pruned, PruneOptions, PruneTarget } from '../../../core/upkeep.js';
 import type { Database, Sql } from '../database.js';
 import { isRunning } from '../owner.js';
 import { agentsIn, jobOf } from './agents.js';
@@ -16,7 +16,7 @@ const makingRuns = ['run', 'compare'];
  */
 export async function pruneJobs(
   { agent, read, write }: Database,
-  doomed: Doomed,
+  doomed: PruneTarget,
   { unfinished, takesRuns }: Pick<PruneOptions, 'unfinished'> & { takesRuns: boolean },
 ): Promise<Counts> {
   const before = doomed === 'everything' ? '9999' : 'before' in doomed ? doomed.before : undefined;

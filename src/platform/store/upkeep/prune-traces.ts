@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Doomed, Pruned, PruneOptions } from '../../../core/upkeep.js';
+import type { Pruned, PruneOptions, PruneTarget } from '../../../core/upkeep.js';
 import type { Backend } from '../backend.js';
 import { dropChanges } from '../browse/changes.js';
 import { unlist } from '../browse/relist.js';
@@ -9,13 +9,13 @@ import { ownedBy } from './catalogue.js';
 import { deleteWhere } from './delete-where.js';
 import { citationsIn, type Leaving, markPruned } from './evidence.js';
 
-function doomedIn(sql: Sql, agent: string, doomed: Doomed) {
+function doomedIn(sql: Sql, agent: string, doomed: PruneTarget) {
   const all = sql.selectFrom('traces').select(['id', 'task_key']).where('agent', '=', agent);
   if (doomed === 'everything' || !('before' in doomed)) return all;
   return all.where(({ fn }) => fn.coalesce('changed_at', 'created_at'), '<', doomed.before);
 }
 
-export async function doomedTraces({ agent, read }: Database, doomed: Doomed): Promise<Leaving[]> {
+export async function doomedTraces({ agent, read }: Database, doomed: PruneTarget): Promise<Leaving[]> {
   const all = doomedIn(read, agent, doomed);
   if (doomed === 'everything' || 'before' in doomed) return all.execute();
   const found: Leaving[] = [];
@@ -28,7 +28,7 @@ export async function doomedTraces({ agent, read }: Database, doomed: Doomed): P
 export async function pruneTraces(
   database: Database,
   { terms }: Backend,
-  { doomed, ids }: { doomed: Doomed; ids: readonly string[] },
+  { doomed, ids }: { doomed: PruneTarget; ids: readonly string[] },
   { marksOf, signal }: PruneOptions,
 ): Promise<Pick<Pruned, 'trajectories' | 'lessons'>> {
   const { agent } = database;

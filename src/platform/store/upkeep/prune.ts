@@ -1,4 +1,4 @@
-import type { Doomed, Pruned, PruneOptions } from '../../../core/upkeep.js';
+import type { Pruned, PruneOptions, PruneTarget } from '../../../core/upkeep.js';
 import { type Backend, databaseOf } from '../backend.js';
 import { batches, type Database, type Sql } from '../database.js';
 import { addMarks } from '../erasure/marks.js';
@@ -19,7 +19,7 @@ import { type Survey, survey } from './survey.js';
 export async function prune(
   backend: Backend,
   agent: string,
-  doomed: Doomed,
+  doomed: PruneTarget,
   options: PruneOptions,
 ): Promise<Pruned> {
   const databaseFor = (name: string): Database => {
@@ -75,7 +75,7 @@ async function pruneLeftovers(
   sql: Sql,
   backend: Backend,
   agent: string,
-  doomed: Doomed,
+  doomed: PruneTarget,
   { ids, marks, names, tasks }: Survey & { ids: ReadonlySet<string> },
 ): Promise<{ reflections: number; rows: number }> {
   const around = leftovers(sql, agent, backend);

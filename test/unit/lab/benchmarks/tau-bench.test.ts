@@ -4,8 +4,8 @@ import { Outage } from '../../../../src/core/errors.js';
 import type { ModelRequest } from '../../../../src/core/model.js';
 import { toScope } from '../../../../src/core/scope.js';
 import { valueOfExpression } from '../../../../src/lab/benchmarks/tau-bench/arithmetic.js';
-import { openDesk } from '../../../../src/lab/benchmarks/tau-bench/desk.js';
 import { retail } from '../../../../src/lab/benchmarks/tau-bench/retail/index.js';
+import { openSession } from '../../../../src/lab/benchmarks/tau-bench/session.js';
 import { compare } from '../../../../src/lab/compare/index.js';
 import { inputKey } from '../../../../src/lab/measures/split.js';
 import { run } from '../../../../src/lab/run/index.js';
@@ -195,15 +195,15 @@ describe('the shop', () => {
     ['cancel_pending_order', { ...cancel.arguments, note: 'x' }, /note/],
     ['cancel_pending_order', { order_id: '__proto__', reason: '' }, /not found/],
   ])('rejects %s(%j), and changes nothing', (name, input, complaint) => {
-    const desk = openDesk(retail, records);
-    expect(() => desk.call(name, { ...input })).toThrow(complaint);
-    expect(desk.outcome().changes).toEqual({});
+    const session = openSession(retail, records);
+    expect(() => session.call(name, { ...input })).toThrow(complaint);
+    expect(session.outcome().changes).toEqual({});
   });
 
   it('moves a payment, and refunds the gift card to the cent', () => {
-    const desk = openDesk(retail, records);
-    desk.call('modify_pending_order_payment', { order_id: 'open', payment_method_id: 'card' });
-    expect(desk.outcome().changes).toMatchObject({
+    const session = openSession(retail, records);
+    session.call('modify_pending_order_payment', { order_id: 'open', payment_method_id: 'card' });
+    expect(session.outcome().changes).toMatchObject({
       'users/ada': { payment_methods: { gift: { balance: 12.3 } } },
       'orders/open': {
         payment_history: [

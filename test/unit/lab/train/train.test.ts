@@ -21,7 +21,7 @@ afterEach(() => vi.unstubAllEnvs());
 const layer = 'base_model.model.model.layers.0.self_attn.q_proj';
 
 /** Stands in for Python: it wants no key but the hub's, fails once where told to, and then leaves an adapter that changed nothing. */
-async function workshop({ failsOnce = false } = {}) {
+async function attemptContext({ failsOnce = false } = {}) {
   const adapter = scratch({
     'base_config.json': JSON.stringify(tinyConfig),
     'adapter_config.json': '{"lora_alpha":8}',
@@ -50,7 +50,7 @@ async function workshop({ failsOnce = false } = {}) {
 }
 
 test('each training is a new version, whose card says plainly when it is no better', async () => {
-  const { store, options } = await workshop();
+  const { store, options } = await attemptContext();
   const events = [];
   const { card, folder } = await train(store, { ...options, emit: (event) => events.push(event) });
   expect(events).toContainEqual({
@@ -82,7 +82,7 @@ test('each training is a new version, whose card says plainly when it is no bett
 });
 
 test('a failed trainer is named, and the same options find its checkpoint unless told to start afresh', async () => {
-  const { store, options } = await workshop({ failsOnce: true });
+  const { store, options } = await attemptContext({ failsOnce: true });
   await expect(train(store, options)).rejects.toThrow(/No memory\s+The same command goes on/);
   await expect(train(store, { ...options, fresh: true })).rejects.toThrow('No memory');
   await train(store, options);
@@ -90,7 +90,7 @@ test('a failed trainer is named, and the same options find its checkpoint unless
 });
 
 test('a comparison refuses tasks that the reflector was made from, and a reflector that no method takes', async () => {
-  const { store, options } = await workshop();
+  const { store, options } = await attemptContext();
   await train(store, options);
   const settings = { tasks: taskFile(20), trials: 2, model: scriptedModel([]) };
   await expect(compare(store, { ...settings, methods: ['retry', 'retroformer'] }, toScope())).rejects.toThrow(

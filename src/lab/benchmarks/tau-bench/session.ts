@@ -18,7 +18,7 @@ export interface Outcome {
 }
 
 /** One conversation's database and record. A live attempt and a replay both go through it. */
-export interface Desk {
+export interface TauSession {
   /** Throws to reject the call. */
   call(name: string, input: JsonObject): unknown;
   /** Calls that are rejected change nothing. */
@@ -29,7 +29,7 @@ export interface Desk {
   outcome(): Outcome;
 }
 
-export function openDesk({ operations }: Domain, records: Records): Desk {
+export function openSession({ operations }: Domain, records: Records): TauSession {
   const { tables, changes } = draftOf(records);
   const replies: string[] = [];
   let ended = false;
@@ -67,7 +67,7 @@ export const callsOf = ({ actions }: Key): Pick<ToolCall, 'name' | 'arguments'>[
   actions.map(({ name, kwargs }) => ({ name, arguments: kwargs }));
 
 /** The official reward. The feedback says which part failed, and never what was wanted. `fresh` is used up. */
-export function reward(outcome: Outcome, turns: number, key: Key, fresh: Desk): Verdict {
+export function reward(outcome: Outcome, turns: number, key: Key, fresh: TauSession): Verdict {
   fresh.replay(callsOf(key).filter(({ name }) => name !== transfer));
   const heard = outcome.replies.map((reply) => reply.toLowerCase().replaceAll(',', ''));
   const complaints = [

@@ -5,11 +5,11 @@ import { UsageError } from '../core/errors.js';
 import { canonical, fingerprint } from '../core/json.js';
 import { mapStrings } from '../core/map-strings.js';
 import { benchmarks } from '../lab/benchmarks/index.js';
-import type { Order } from '../platform/jobs/operation.js';
+import type { OperationRequest } from '../platform/jobs/operation.js';
 import { redact } from '../platform/redaction/redact.js';
 
 /** What a worker is told of an operation. It goes through the store, and never through Temporal. */
-export interface Brief extends Order {
+export interface JobSpec extends OperationRequest {
   /** Of unrepeat. */
   version: string;
   settings: Record<string, unknown>;
@@ -17,23 +17,23 @@ export interface Brief extends Order {
   material: string;
 }
 
-/** These are the command's own business, and some are secrets. */
-const staying = new Set(
+/** Only the command uses these, and some are secrets. */
+const localSettings = new Set(
   'store config json apiKey cluster temporal taskQueue workerTimeout signal emit path fresh verbose'.split(
     ' ',
   ),
 );
-const naming = new Set(['tasks', 'actor', 'data', 'principles', 'documents', 'regressions']);
+const pathSettings = new Set(['tasks', 'actor', 'data', 'principles', 'documents', 'regressions']);
 
 export const ownVersion = (): string => createRequire(import.meta.url)('#package/package.json').version;
 
 /** Throws for a setting that would not arrive as it is. */
-export function briefOf({ operation, settings, material, concurrency }: Order): Brief {
+export function specOf({ operation, settings, material, concurrency }: OperationRequest): JobSpec {
   const sent = Object.entries(settings)
-    .filter(([name]) => !staying.has(name))
+    .filter(([name]) => !localSettings.has(name))
     .map(([name, value]): [string, unknown] => [
       name,
-      naming.has(name) ? mapStrings(value, placed, name) : value,
+      pathSettings.has(name) ? mapStrings(value, absolutePath, name) : value,
     ]);
   for (const [name, value] of sent) expectPortable(name, value);
   return {
@@ -46,7 +46,7 @@ export function briefOf({ operation, settings, material, concurrency }: Order): 
 }
 
 /** A worker has a working directory of its own. A folder that is named as a benchmark is not meant. */
-function placed(name: string, setting: string): string {
+function absolutePath(name: string, setting: string): string {
   return existsSync(name) && !(setting === 'tasks' && benchmarks.has(name)) ? resolve(name) : name;
 }
 

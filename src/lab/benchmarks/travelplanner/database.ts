@@ -24,7 +24,7 @@ export type Lodging = z.output<typeof lodging>;
 type Finder<Row> = (entry: string) => Row[];
 
 /** The benchmark's database, less its flights. */
-export interface Atlas {
+export interface TravelDatabase {
   restaurants: Finder<z.output<typeof restaurant>>;
   lodgings: Finder<Lodging>;
   attractions: Finder<unknown>;
@@ -41,7 +41,7 @@ function inDatabase(folder: string, name: string): DataFile {
   };
 }
 
-export const atlasOf = oncePerJob(async (setup): Promise<Atlas> => {
+export const databaseOf = oncePerJob(async (setup): Promise<TravelDatabase> => {
   const cities = await readText(await placeOf(inDatabase('background', 'citySet_with_states.txt'), setup));
   const states = new Map(
     cities.split(/[\r\n]+/).map((line) => line.split('\t').map((cell) => cell.trim()) as [string, string]),

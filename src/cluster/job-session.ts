@@ -4,13 +4,13 @@ import type { Units } from '../core/executor.js';
 import { fingerprint } from '../core/json.js';
 import type { Store } from '../core/store.js';
 import { signalOn } from '../platform/jobs/in-job.js';
-import { type PreparedUnits, type Site, siteOf } from '../platform/jobs/operation.js';
+import { type JobContext, jobContextOf, type PreparedUnits } from '../platform/jobs/operation.js';
 import { modelDestinations } from '../platform/models/destination.js';
 import type { Log } from '../platform/monitoring/log.js';
-import { type Brief, ownVersion } from './brief.js';
-import { type Desk, deskOf, type Ticket } from './desk.js';
+import { type JobSpec, ownVersion } from './job-spec.js';
 import { operations } from './operations.js';
 import { type Planner, planner } from './planner.js';
+import { type ExecutionRef, type SharedState, sharedStateOf } from './shared-state.js';
 
 /** The job was finished, abandoned or taken over, or it is in another store. */
 export class JobGone extends UnrepeatError {}
@@ -21,8 +21,8 @@ export interface UnitAddress {
   position: number;
 }
 
-/** What a worker brings to every job. */
-export interface Premises {
+/** What a worker uses for every job. */
+export interface WorkerResources {
   store: Store;
   /** The one server that gets this key, whichever a job names. */
   server?: { baseUrl?: string; apiKey: string };
@@ -30,9 +30,9 @@ export interface Premises {
   log: Log;
 }
 
-/** One worker's stay on one execution. */
-export interface Shift {
-  desk: Desk;
+/** What one worker holds open for one execution of a job. */
+export interface JobSession {
+  shared: SharedState;
   signal: AbortSignal;
   plan: Planner;
   /** Does the unit and hands over its result, unless that was done before. */
@@ -43,34 +43,38 @@ export interface Shift {
 const mostWarnings = 50;
 
 /** Takes a lease. The units are built at their first use, so that whatever is wrong with them can be handed over. */
-export async function beginShift(
-  premises: Premises,
-  ticket: Ticket & { isRetry: boolean },
+export async function openSession(
+  resources: WorkerResources,
+  ref: ExecutionRef & { isRetry: boolean },
   outer: AbortSignal,
-): Promise<Shift> {
-  const agent = await premises.store.jobs.agentOf(ticket.job);
-  const store = premises.store.forAgent(agent ?? 'default');
-  const job = await store.jobs.join(ticket.job, ticket.timeoutMs);
-  const given = job && (await deskOf(job.handover).brief.get());
-  if (!job || given?.ticket.execution !== ticket.execution) {
+): Promise<JobSession> {
+  const agent = await resources.store.jobs.agentOf(ref.job);
+  const store = resources.store.forAgent(agent ?? 'default');
+  const job = await store.jobs.join(ref.job, ref.timeoutMs);
+  const given = job && (await sharedStateOf(job.handover).spec.get());
+  if (!job || given?.ticket.execution !== ref.execution) {
     await job?.close('unfinished');
-    throw new JobGone(`Job ${ticket.job} has no work for workers in this store.`);
+    throw new JobGone(`Job ${ref.job} has no work for workers in this store.`);
   }
-  const desk = deskOf(job.handover);
+  const shared = sharedStateOf(job.handover);
   const signal = signalOn(job, outer);
-  const site = siteOf(store, job, { path: [], signal, emit: passingWarnings(desk, premises.emit) });
-  const settings = settingsFor(given.brief, premises, ticket.isRetry, site.scope.emit) as never;
+  const jobContext = jobContextOf(store, job, {
+    path: [],
+    signal,
+    emit: passingWarnings(shared, resources.emit),
+  });
+  const settings = settingsFor(given.brief, resources, ref.isRetry, jobContext.scope.emit) as never;
   for (const reader of modelDestinations(given.brief.settings))
-    premises.log('info', `Text from the job's runs goes to ${reader}.`, { job: ticket.job });
+    resources.log('info', `Text from the job's runs goes to ${reader}.`, { job: ref.job });
   let prepared: Promise<PreparedUnits<Units>> | undefined;
 
   return {
-    desk,
+    shared,
     signal,
-    plan: planner(async (executor) => operationIn(given.brief).phases(executor, settings), desk),
+    plan: planner(async (executor) => operationIn(given.brief).phases(executor, settings), shared),
     async perform(place) {
-      prepared ??= prepareUnits(given.brief, site, settings);
-      await perform(place, (await prepared).units, site, desk);
+      prepared ??= prepareUnits(given.brief, jobContext, settings);
+      await perform(place, (await prepared).units, jobContext, shared);
     },
     async close() {
       await prepared?.then(({ close }) => close?.()).catch(() => {});
@@ -82,25 +86,25 @@ export async function beginShift(
 async function perform(
   { phase, unit, position }: UnitAddress,
   units: Units,
-  site: Site,
-  desk: Desk,
+  jobContext: JobContext,
+  shared: SharedState,
 ): Promise<void> {
   const [input, earlier, stopped] = await Promise.all([
-    desk.inputs(phase).get(position),
-    desk.results(phase).get(position),
-    desk.stopped.get(),
+    shared.inputs(phase).get(position),
+    shared.results(phase).get(position),
+    shared.stopped.get(),
   ]);
   if (earlier !== undefined) return;
-  if (input === undefined) throw new JobGone(`Job ${site.job.id} was taken from its workers.`);
-  if (stopped) site.breaker.stop(stopped);
+  if (input === undefined) throw new JobGone(`Job ${jobContext.job.id} was taken from its workers.`);
+  if (stopped) jobContext.breaker.stop(stopped);
   const result = await units[unit]?.(input as never);
   // An interrupted unit reports an error as its result. Here another worker is to take it on.
-  site.scope.signal.throwIfAborted();
-  if (site.breaker.stopped && !stopped) await desk.stopped.put(site.breaker.stopped);
-  await desk.results(phase).put([result], position);
+  jobContext.scope.signal.throwIfAborted();
+  if (jobContext.breaker.stopped && !stopped) await shared.stopped.put(jobContext.breaker.stopped);
+  await shared.results(phase).put([result], position);
 }
 
-function operationIn({ operation: name, version }: Brief) {
+function operationIn({ operation: name, version }: JobSpec) {
   const operation = operations.get(name);
   if (operation && version === ownVersion()) return operation;
   throw new UsageError(
@@ -108,16 +112,25 @@ function operationIn({ operation: name, version }: Brief) {
   );
 }
 
-async function prepareUnits(brief: Brief, site: Site, settings: never): Promise<PreparedUnits<Units>> {
-  const prepared = await operationIn(brief).prepare(site, settings);
-  if (fingerprint(prepared.material) === brief.material) return prepared;
+async function prepareUnits(
+  spec: JobSpec,
+  jobContext: JobContext,
+  settings: never,
+): Promise<PreparedUnits<Units>> {
+  const prepared = await operationIn(spec).prepare(jobContext, settings);
+  if (fingerprint(prepared.material) === spec.material) return prepared;
   await prepared.close?.();
   throw new UsageError(
     'The tasks or the agent are not those that the command read. Give every worker the same files at the same paths, and leave them as they are during a job.',
   );
 }
 
-function settingsFor({ settings }: Brief, { server }: Premises, isRetry: boolean, emit: Emit): object {
+function settingsFor(
+  { settings }: JobSpec,
+  { server }: WorkerResources,
+  isRetry: boolean,
+  emit: Emit,
+): object {
   const { baseUrl, assume } = settings;
   const isOurs =
     baseUrl !== undefined && server?.baseUrl?.replace(/\/+$/, '') === `${baseUrl}`.replace(/\/+$/, '');
@@ -130,12 +143,12 @@ function settingsFor({ settings }: Brief, { server }: Premises, isRetry: boolean
 }
 
 /** A warning may quote users' text, so it goes to the command and not to the worker's log. */
-function passingWarnings(desk: Desk, emit: Emit): Emit {
+function passingWarnings(shared: SharedState, emit: Emit): Emit {
   const passed = new Set<string>();
   return (event) => {
     emit(event);
     if (event.type !== 'warning' || passed.has(event.message) || passed.size >= mostWarnings) return;
     passed.add(event.message);
-    desk.warnings.add(event.message).catch(() => {});
+    shared.warnings.add(event.message).catch(() => {});
   };
 }

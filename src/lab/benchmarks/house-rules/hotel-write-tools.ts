@@ -1,8 +1,8 @@
-import type { Desk } from './business.js';
+import type { WriteTool } from './business.js';
 
 const countries = ['DE', 'ES', 'FR'];
 
-export const hotelDesks: readonly Desk[] = [
+export const hotelWriteTools: readonly WriteTool[] = [
   {
     name: 'reserve_table',
     description: 'Reserve a table in the restaurant.',

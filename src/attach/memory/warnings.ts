@@ -15,16 +15,16 @@ const consequences = {
 
 type Part = keyof typeof consequences;
 
-/** Warns once for each part, until that part is mended. */
-export interface Troubles {
+/** Warns once for each part, until that part has recovered. */
+export interface Warnings {
   warn(message: string): void;
   of(part: Part): (error: unknown) => void;
-  mended(part: Part): void;
+  recovered(part: Part): void;
 }
 
-export function troubles(
+export function warnings(
   onWarning = (message: string): void => process.emitWarning(message, 'UnrepeatWarning'),
-): Troubles {
+): Warnings {
   const told = new Set<Part>();
   const warn = (message: string): void => {
     try {
@@ -40,6 +40,6 @@ export function troubles(
       if (!told.has(part)) warn(`${cause.replace(/\.?$/, '.')} ${consequences[part]}`);
       told.add(part);
     },
-    mended: (part) => void told.delete(part),
+    recovered: (part) => void told.delete(part),
   };
 }

@@ -9,7 +9,7 @@ const operations = { learn, analyse };
 
 export type Operations = typeof operations;
 
-export interface Errand<Name extends keyof Operations = keyof Operations> {
+export interface ChildRequest<Name extends keyof Operations = keyof Operations> {
   operation: Name;
   store: StoreOptions;
   options?: LearnOptions;
@@ -18,7 +18,7 @@ export interface Errand<Name extends keyof Operations = keyof Operations> {
 const orphaned = new AbortController();
 process.on('disconnect', () => orphaned.abort());
 
-process.on('message', async ({ operation, store, options }: Errand) => {
+process.on('message', async ({ operation, store, options }: ChildRequest) => {
   const work = (opened: Store): Promise<unknown> =>
     operations[operation](opened, { ...options, signal: orphaned.signal }).finally(() => opened.close());
   const answer = await openStore({ ...store, blocking: true })

@@ -1,8 +1,8 @@
-import type { Desk } from './business.js';
+import type { WriteTool } from './business.js';
 
 const teams = ['accounts', 'storefront', 'workshop'];
 
-export const shopDesks: readonly Desk[] = [
+export const shopWriteTools: readonly WriteTool[] = [
   {
     name: 'send_invoice',
     description: 'Email an invoice to its customer.',

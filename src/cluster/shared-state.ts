@@ -1,9 +1,9 @@
 import type { Handover } from '../core/job.js';
 import { fingerprint } from '../core/json.js';
-import type { Brief } from './brief.js';
+import type { JobSpec } from './job-spec.js';
 
 /** All that Temporal is told of a job. One job may have several executions, one after another. */
-export interface Ticket {
+export interface ExecutionRef {
   job: string;
   execution: string;
   /** A worker that is silent for this long is taken for dead. */
@@ -21,10 +21,10 @@ export interface Failure {
   message: string;
 }
 
-export type Desk = ReturnType<typeof deskOf>;
+export type SharedState = ReturnType<typeof sharedStateOf>;
 
 /** The names and types of what a command and its workers hand each other. In each place the first value stays. */
-export function deskOf(handover: Handover) {
+export function sharedStateOf(handover: Handover) {
   const list = <T>(topic: string) => ({
     put: (values: readonly T[], first?: number) => handover.put(topic, values, first),
     get: (position: number) => handover.get<T>(topic, position),
@@ -36,7 +36,7 @@ export function deskOf(handover: Handover) {
     get: () => handover.get<T>(topic),
   });
   return {
-    brief: single<{ ticket: Ticket; brief: Brief }>('brief'),
+    spec: single<{ ticket: ExecutionRef; brief: JobSpec }>('brief'),
     phases: list<Phase>('phases'),
     inputs: (phase: number) => list<unknown>(`inputs ${phase}`),
     results: (phase: number) => list<unknown>(`results ${phase}`),

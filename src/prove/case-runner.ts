@@ -43,7 +43,7 @@ export interface Offer {
 export type Advise = (input: string) => string | Promise<string>;
 
 /** Where lessons are tried: on tasks, or on recorded moments. */
-export interface Ground {
+export interface CaseRunner {
   way: PairedProof['way'];
   /** For each subject, the cases that it bears on. Subjects get them in one random order, so they share their controls. */
   offers(subjects: readonly Subject[]): Promise<Offer[]>;

@@ -10,7 +10,7 @@ export function agentOf({ id }: Pick<Job, 'id'>, method: string, side: Side): st
   return `compare/${id.slice(0, 8)}/${method}/${side}`;
 }
 
-export interface Freezer {
+export interface FrozenLessons {
   /** The method's training store, with its lessons as they were at the first call in this job. */
   frozen(method: string): Promise<Store>;
   close(): Promise<void>;
@@ -20,7 +20,7 @@ export interface Freezer {
  * Searches a copy in memory. In the store itself someone may edit a lesson meanwhile, and a word's
  * weight depends on the lessons of every other agent.
  */
-export function freezer(store: Store, job: Job): Freezer {
+export function frozenLessons(store: Store, job: Job): FrozenLessons {
   const stores = new Map<string, Promise<Store>>();
   const copies: Store[] = [];
 
