@@ -1,12 +1,13 @@
 import { UnrepeatError } from '../core/errors.js';
 import { isObject, type Json } from '../core/json.js';
+import { decodedText } from '../platform/files/encoding.js';
 import { tableRows } from '../platform/files/table.js';
 import {
   asUtf8,
   type Bytes,
   causeOf,
-  decodedText,
   decompressed,
+  isZip,
   maxTextSize,
   mebibyte,
   peek,
@@ -30,15 +31,14 @@ const maxArchiveSize = 1024 * mebibyte;
 /** The records in a file, by its first bytes: JSON, OTLP protobuf, an Inspect archive or a table, gzipped or not. */
 export async function* recordsIn(source: Bytes): Records {
   const [head, bytes] = await peek(decompressed(source), 256);
-  if (head.subarray(0, 4).equals(Buffer.from('PK\x03\x04')))
-    return yield* archived(await wholeOf(bytes, maxArchiveSize));
+  if (isZip(head)) return yield* archived(await wholeOf(bytes, maxArchiveSize));
   if (isProtobuf(head) || isFramed(head)) return yield* requests(bytes, isFramed(head));
   const [start, text] = await peek(asUtf8(bytes), 4096);
   const opening = start.toString('latin1', 0, 4096);
   if (opening.includes('\0')) {
     await text[Symbol.asyncIterator]().return?.();
     throw new UnrepeatError(
-      'This is a binary file of a kind that unrepeat does not read. Export the traces as JSON.',
+      'This is a binary file of a kind that unrepeat does not read, or UTF-16 with no byte order mark. Export the traces as JSON in UTF-8.',
     );
   }
   if (isTable(opening)) return yield* tabled(text);
@@ -98,7 +98,7 @@ async function* requests(bytes: Bytes, framed: boolean): Records {
 async function* archived(archive: Buffer): Records {
   const entries = zipEntries(archive);
   const jsonIn = async (entry: ZipEntry): Promise<Json> => {
-    const value = parseJson((await entry.read(maxRecordSize)).toString());
+    const value = parseJson(decodedText(await entry.read(maxRecordSize)));
     if (value === undefined) throw new UnrepeatError('It is not valid JSON.');
     return value;
   };

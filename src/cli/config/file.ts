@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { messageOf, UsageError } from '../../core/errors.js';
 import { isObject, type JsonObject } from '../../core/json.js';
+import { decodedText } from '../../platform/files/encoding.js';
 import { settable } from './risks.js';
 
 export const defaultConfigFile = 'unrepeat.config.json';
@@ -18,11 +19,10 @@ export function readConfig(file: string): Config {
   let parsed: unknown;
   try {
     bytes = readFileSync(file);
-    const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
-    parsed = JSON.parse(new TextDecoder(encoding).decode(bytes).trim() || '{}');
+    parsed = JSON.parse(decodedText(bytes).trim() || '{}');
   } catch (error) {
     throw new UsageError(
-      `Could not read the config file ${file}: ${messageOf(error)}. It must be a file of plain JSON, such as { "model": "local" }.`,
+      `Could not read the config file ${file}: ${messageOf(error).replace(/\.$/, '')}. It must be a file of plain JSON, such as { "model": "local" }.`,
     );
   }
   if (!isObject(parsed)) throw new UsageError(`${file} must hold one object, such as { "model": "local" }.`);

@@ -1,12 +1,11 @@
-import { isAscii, isUtf8 } from 'node:buffer';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { UnrepeatError, UsageError } from '../../core/errors.js';
+import { messageOf, UnrepeatError, UsageError } from '../../core/errors.js';
+import { type EditableText, editableText } from '../../platform/files/encoding.js';
 import { isReadOnly, replaceFile } from '../../platform/files/replace-file.js';
 import { type Change, changed, type Identity, type IdentityFile, purposes } from './edit.js';
 
 const mostBytes = 2 ** 20;
-const wide = /[\u0100-\u{10ffff}]/gu;
 const names = Object.keys(purposes) as IdentityFile[];
 
 /** The path of each file that is there, whatever its letter case. */
@@ -26,33 +25,25 @@ async function pathsIn(folder: string): Promise<Map<IdentityFile, string>> {
   );
 }
 
-/** `encode` gives back the same bytes for the same text. Plain ASCII counts as UTF-8, unless it `wasNarrow`. */
-async function read(
-  path: string,
-  wasNarrow = false,
-): Promise<{ bytes: Buffer; text: string; encode(text: string): Buffer; isNarrow?: boolean }> {
+/** Plain ASCII counts as UTF-8, unless it `wasNarrow`. */
+async function read(path: string, wasNarrow = false): Promise<EditableText & { bytes: Buffer }> {
   const about = await stat(path);
   if (!about.isFile() || about.size > mostBytes)
     throw new UsageError(`${path} must be a text file of at most 1 MB.`);
   const bytes = await readFile(path);
-  const mark = bytes.length % 2 === 0 ? bytes.toString('hex', 0, 2) : '';
-  if (mark === 'fffe' || mark === 'feff') {
-    const ordered = (given: Buffer): Buffer => (mark === 'feff' ? Buffer.from(given).swap16() : given);
-    return {
-      bytes,
-      text: ordered(bytes).toString('utf16le'),
-      encode: (text) => ordered(Buffer.from(text, 'utf16le')),
-    };
+  try {
+    return { bytes, ...editableText(bytes, wasNarrow ? 'windows-1252' : 'utf-8') };
+  } catch (cause) {
+    throw new UsageError(`Cannot read ${path}. ${messageOf(cause)}`, { cause });
   }
-  if (bytes.includes(0)) throw new UsageError(`${path} is not text. Save it as UTF-8.`);
-  if (isUtf8(bytes) && !(wasNarrow && isAscii(bytes)))
-    return { bytes, text: bytes.toString(), encode: (text) => Buffer.from(text) };
-  return {
-    bytes,
-    text: bytes.toString('latin1'),
-    encode: (text) => Buffer.from(text, 'latin1'),
-    isNarrow: true,
-  };
+}
+
+function bytesFor(path: string, file: EditableText, text: string): Buffer {
+  try {
+    return file.encode(text);
+  } catch (cause) {
+    throw new UsageError(`${path} was not changed. ${messageOf(cause)}`, { cause });
+  }
 }
 
 export async function readIdentity(folder: string): Promise<Identity> {
@@ -73,14 +64,13 @@ export async function changeFile(
   change: Change,
 ): Promise<Change | undefined> {
   const path = (await pathsIn(folder)).get(file);
-  for (let tries = 0; path && tries < 5; tries++) {
-    const { bytes, text, encode, isNarrow } = await read(path, change.isNarrow);
-    const line = isNarrow
-      ? change.line?.replace(wide, (one) => one.normalize('NFKC').replace(wide, '?'))
-      : change.line;
-    const next = changed(text, { ...change, line });
+  if (!path) return undefined;
+  for (let tries = 0; tries < 5; tries++) {
+    const held = await read(path, change.isNarrow);
+    const next = changed(held.text, change);
     if (!next) return undefined;
-    if (await replaceFile(path, encode(next.text), bytes)) return { ...next.made, isNarrow };
+    const isReplaced = await replaceFile(path, bytesFor(path, held, next.text), held.bytes);
+    if (isReplaced) return { ...next.made, isNarrow: held.encoding === 'windows-1252' || undefined };
   }
-  if (path) throw new UnrepeatError(`${path} keeps changing. Try again when nobody is writing to it.`);
+  throw new UnrepeatError(`${path} keeps changing. Try again when nobody is writing to it.`);
 }

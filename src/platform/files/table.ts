@@ -38,8 +38,6 @@ export async function tableRows(
     throw badRow(file, line, problem);
   };
   if (text.trim() === '') return [];
-  if (text.startsWith('PK\x03\x04'))
-    throw new UnrepeatError(`${file} is a workbook or an archive. Save it as CSV.`);
   return /^\s*(?:\{\s*["}]|\[\s*[{[\]"\d])/.test(text)
     ? jsonRows(file, text, columns)
     : csvRows(file, text, columns, onBadRow ?? refuse);

@@ -1,8 +1,9 @@
-import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { pipeline, Readable } from 'node:stream';
 import { constants, createGunzip } from 'node:zlib';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { messageOf, UnrepeatError } from '../../core/errors.js';
+import { chunkDecoder, decodedText } from './encoding.js';
 
 export type Bytes = AsyncIterable<Buffer>;
 
@@ -66,26 +67,16 @@ export async function* decompressed(source: Bytes): Bytes {
   }
 }
 
-/** Text as UTF-8 with no byte order mark, whether it was saved as that or as UTF-16. */
+/**
+ * For readers that scan bytes for line ends and brackets: text with a byte order mark becomes UTF-8 without one.
+ * Other bytes pass as they are, and each piece that is cut from them goes through `decodedText`.
+ */
 export async function* asUtf8(source: Bytes): Bytes {
-  const [head, bytes] = await peek(source, 4);
-  const encoding = wideEncoding(head);
-  if (encoding) {
-    const decoder = new TextDecoder(encoding);
-    for await (const chunk of bytes) yield Buffer.from(decoder.decode(chunk, { stream: true }));
-    return;
-  }
-  let skip = head[0] === 0xef && head[1] === 0xbb && head[2] === 0xbf ? 3 : 0;
-  for await (const chunk of bytes) {
-    yield chunk.subarray(skip);
-    skip = 0;
-  }
-}
-
-function wideEncoding([a, b, c, d]: Buffer): string | undefined {
-  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return 'utf-16le';
-  if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return 'utf-16be';
-  return undefined;
+  const [head, bytes] = await peek(source, 3);
+  const encoding = getBOMEncoding(head);
+  if (!encoding) return yield* bytes;
+  const decode = chunkDecoder(encoding);
+  for await (const chunk of bytes) yield Buffer.from(decode(chunk));
 }
 
 export async function wholeOf(bytes: Bytes, limit: number): Promise<Buffer> {
@@ -103,23 +94,18 @@ export async function wholeOf(bytes: Bytes, limit: number): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-/** Windows-1252 differs from Latin-1 in these 32 characters, which Node's decoder gets wrong in some releases. */
-const windows1252 = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
+export const isZip = (head: Buffer): boolean => head.subarray(0, 4).equals(Buffer.from('PK\x03\x04'));
 
 export const maxTextSize = 64 * mebibyte;
 
 /** A whole small file, gzipped or not, in any of the usual encodings. */
 export async function readText(file: string, limit = maxTextSize): Promise<string> {
-  const bytes = await wholeOf(asUtf8(decompressed(fileBytes(file))), limit).catch((error: unknown) => {
+  try {
+    const bytes = await wholeOf(decompressed(fileBytes(file)), limit);
+    if (isZip(bytes))
+      throw new UnrepeatError('It is a workbook or an archive. Save it as CSV or plain text.');
+    return decodedText(bytes);
+  } catch (error) {
     throw new UnrepeatError(`Cannot read ${file}. ${causeOf(error)}`, { cause: error });
-  });
-  return decodedText(bytes);
-}
-
-/** Bytes that are not UTF-8 are read as Windows-1252, as spreadsheets save them. */
-export function decodedText(bytes: Buffer): string {
-  if (isUtf8(bytes)) return bytes.toString();
-  return bytes
-    .toString('latin1')
-    .replace(/[\x80-\x9f]/g, (byte) => windows1252.charAt(byte.charCodeAt(0) - 0x80));
+  }
 }

@@ -1,5 +1,7 @@
+import { messageOf } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import { ByteWindow } from '../files/byte-window.js';
+import { decodedText } from '../files/encoding.js';
 import { type Bytes, mebibyte } from '../files/text-file.js';
 import { byte, endOfValue, maxDepth, parseJson } from './json-text.js';
 
@@ -22,7 +24,7 @@ export interface BadRecord {
 }
 
 const problems = {
-  broken: 'This is not valid JSON. Mend or remove the record.',
+  broken: 'This is not valid JSON. Correct or remove the record.',
   unfinished: 'The file ends in the middle of this record. Read it again once it has been written.',
   'too deep': `The record nests deeper than the limit of ${maxDepth} levels. Flatten or remove it.`,
   'too large': `The record is over the limit of ${maxRecordSize / mebibyte} MiB. Save it as an array or JSON Lines of smaller records.`,
@@ -31,7 +33,7 @@ const problems = {
 type Taken = { value: Json; size: number } | { problem: string };
 
 /**
- * The objects in UTF-8 text, one at a time: JSON Lines, an array, or pretty-printed values one after
+ * The objects in what `asUtf8` gives, one at a time: JSON Lines, an array, or pretty-printed values one after
  * another. After a bad record, reading goes on at the next one.
  */
 export async function* jsonRecords(bytes: Bytes): AsyncIterable<JsonRecord | BadRecord> {
@@ -87,14 +89,16 @@ async function* elements(window: ByteWindow, array: number): AsyncIterable<JsonR
 async function takeLine(window: ByteWindow, lineByLine: boolean): Promise<Taken | undefined> {
   const size = await window.lineLength(mebibyte);
   if (size === undefined) return undefined;
-  const text = window.bytes.toString('utf8', 0, size).trimEnd();
-  const value = text.endsWith('}') ? parseJson(text) : undefined;
-  if (value !== undefined) {
+  const line = window.bytes.subarray(0, size);
+  const last = line.findLastIndex((next) => !isSpace(next));
+  const taken = line[last] === byte.closeObject ? parsed(line) : undefined;
+  if (taken && 'value' in taken) {
     window.drop(size);
-    return { value, size };
+    return taken;
   }
-  if (!lineByLine || text === '{' || size === window.bytes.length) return undefined;
-  if (endOfValue(window.bytes.subarray(0, size)) !== 'unfinished') return undefined;
+  const isLoneBrace = last === 0;
+  if (!lineByLine || isLoneBrace || size === window.bytes.length) return undefined;
+  if (endOfValue(line) !== 'unfinished') return undefined;
   window.drop(size);
   return { problem: problems.broken };
 }
@@ -102,22 +106,38 @@ async function takeLine(window: ByteWindow, lineByLine: boolean): Promise<Taken 
 /** Takes the value that opens the window. If its end cannot be found, skips to `resumeAt`. */
 async function take(window: ByteWindow, resumeAt: string): Promise<Taken> {
   const opens = window.bytes[0] === byte.openObject || window.bytes[0] === byte.openArray;
-  let end = opens ? endOfValue(window.bytes) : endOfScalar(window.bytes);
-  while (end === 'unfinished' && window.bytes.length <= maxRecordSize && (await window.grow(maxRecordSize))) {
-    end = opens ? endOfValue(window.bytes) : endOfScalar(window.bytes);
+  const endOf = opens ? endOfValue : endOfScalar;
+  let end = endOf(window.bytes);
+  while (end === 'unfinished' && window.bytes.length <= maxRecordSize) {
+    if (!(await window.grow(maxRecordSize))) break;
+    end = endOf(window.bytes);
   }
-  const tooLarge =
-    (typeof end === 'number' ? end : end === 'unfinished' ? window.bytes.length : 0) > maxRecordSize;
-  if (typeof end === 'number' && !tooLarge) {
-    const value = parseJson(window.bytes.toString('utf8', 0, end));
-    if (value !== undefined || (opens && !window.bytes.subarray(0, end).includes(resumeAt))) {
+  const size = end === 'unfinished' ? window.bytes.length : end;
+  let taken: Taken;
+  if (typeof size === 'number' && size > maxRecordSize) taken = { problem: problems['too large'] };
+  else if (typeof end !== 'number') taken = { problem: problems[end] };
+  else {
+    const record = window.bytes.subarray(0, end);
+    taken = parsed(record);
+    if ('value' in taken || (opens && !record.includes(resumeAt))) {
       window.drop(end);
-      return value === undefined ? { problem: problems.broken } : { value, size: end };
+      return taken;
     }
   }
   window.drop(1);
   await window.skipTo(resumeAt);
-  return { problem: problems[tooLarge ? 'too large' : typeof end === 'number' ? 'broken' : end] };
+  return taken;
+}
+
+function parsed(record: Buffer): Taken {
+  // No JSON holds this byte, and its encoding is not to blame.
+  if (record.includes(0)) return { problem: problems.broken };
+  try {
+    const value = parseJson(decodedText(record));
+    return value === undefined ? { problem: problems.broken } : { value, size: record.length };
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
 }
 
 function endOfScalar(bytes: Buffer): number | 'unfinished' | 'broken' {
@@ -140,6 +160,6 @@ async function skipByteOrderMark(window: ByteWindow): Promise<boolean> {
   return isMark;
 }
 
-function isBlank(next: number): boolean {
-  return next === byte.space || next === byte.comma || (next >= 9 && next <= 13);
-}
+const isSpace = (next: number): boolean => next === byte.space || (next >= 9 && next <= 13);
+
+const isBlank = (next: number): boolean => isSpace(next) || next === byte.comma;

@@ -1,5 +1,6 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { isObject } from '../../core/json.js';
+import { chunkDecoder } from '../files/encoding.js';
 import { type Bytes, mebibyte } from '../files/text-file.js';
 import { type BadRecord, type JsonRecord, maxRecordSize } from './json-records.js';
 import { parseJson } from './json-text.js';
@@ -7,7 +8,7 @@ import { parseJson } from './json-text.js';
 type Read = JsonRecord | BadRecord;
 
 const problems = {
-  broken: 'This is not valid JSON. Mend or remove the record.',
+  broken: 'This is not valid JSON. Correct or remove the record.',
   empty: 'This event has a name and no data. Record the stream again.',
   tooLarge: `The event is over the limit of ${maxRecordSize / mebibyte} MiB, so the rest was not read. Put a blank line after each event.`,
 };
@@ -94,14 +95,14 @@ export class EventReader {
 /** The same for UTF-8 text of any size. */
 export async function* eventRecords(bytes: Bytes): AsyncIterable<Read> {
   const reader = new EventReader();
-  const decoder = new TextDecoder();
+  const decode = chunkDecoder('utf-8');
   let held: Read[] = [];
   for await (const chunk of bytes) {
-    const read = [...held, ...reader.feed(decoder.decode(chunk, { stream: true }))];
+    const read = [...held, ...reader.feed(decode(chunk))];
     held = read.splice(-1);
     yield* read;
   }
-  const rest = [...held, ...reader.feed(decoder.decode()), ...reader.end()];
+  const rest = [...held, ...reader.end()];
   const last = rest.pop();
   yield* rest;
   if (last) yield 'value' in last && !reader.isDone ? { ...last, isOpenEnded: true } : last;

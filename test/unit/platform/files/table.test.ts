@@ -32,7 +32,7 @@ test.each(
     'a BOM and CRLF': `\uFEFF${csv.replaceAll('\n', '\r\n')}\r\n`,
     'CR alone': csv.replaceAll('\n', '\r'),
     'UTF-16': Buffer.from(`\uFEFF${saved('\t')}`, 'utf16le'),
-    'big-endian UTF-16 with no BOM': Buffer.from(csv, 'utf16le').swap16(),
+    'big-endian UTF-16': Buffer.from(`\uFEFF${csv}`, 'utf16le').swap16(),
     'Windows-1252': Buffer.from(
       csv.replace(/[“”€]/g, (sign) => windows[sign] ?? ''),
       'latin1',
