@@ -24,7 +24,10 @@ export const dollars = (cost: number): string =>
 /** In the reader's own time zone. */
 export const moment = (at: string): string =>
   new Date(at).toLocaleString('en-GB', {
-    ...{ day: 'numeric', month: 'short', hour: '2-digit', minute: '2-digit' },
+    day: 'numeric',
+    month: 'short',
+    hour: '2-digit',
+    minute: '2-digit',
     year: new Date(at).getFullYear() === new Date().getFullYear() ? undefined : 'numeric',
   });
 

@@ -15,7 +15,8 @@ const mostPairs = 4_000_000;
 
 /** The order-keeping match that scores best. Equal steps count most, then calls of one tool, then turns of one speaker. */
 export function aligned(left: readonly Step[], right: readonly Step[]): Pair[] {
-  const [rows, columns] = [left.length, right.length];
+  const rows = left.length;
+  const columns = right.length;
   if (rows * columns > mostPairs)
     return Array.from({ length: Math.max(rows, columns) }, (_, at) => [
       at < rows ? at : undefined,

@@ -22,7 +22,8 @@ export interface Analysis {
   spending: Spend[];
 }
 
-const [hour, week] = [3_600_000, 7 * 24 * 3_600_000];
+const hour = 3_600_000;
+const week = 7 * 24 * 3_600_000;
 
 export async function analyse(store: Store, { signal }: { signal?: AbortSignal } = {}): Promise<Analysis> {
   const { periods, unread, types: timelines } = await timeline(store);

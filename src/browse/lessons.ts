@@ -41,7 +41,11 @@ export async function listed(store: Store, lessons: readonly Lesson[]): Promise<
     const { id, version, status, pinned, author, type } = lesson;
     const proof = proofFor(lesson, proofs);
     return {
-      ...{ id, version, status, pinned, author },
+      id,
+      version,
+      status,
+      pinned,
+      author,
       type: taxonomy.type(type)?.id,
       text: lessonText(lesson),
       tasks: tasksOf(lesson),

@@ -54,11 +54,9 @@ async function listAll(store: Store, { emit, signal }: Scope): Promise<void> {
 }
 
 async function snapshotOf(store: Store, agent: string | undefined, { signal }: Scope) {
-  const [summary, lessons, experiments] = [
-    await overview(store),
-    await lessonList(store),
-    await experimentList(store),
-  ];
+  const summary = await overview(store);
+  const lessons = await lessonList(store);
+  const experiments = await experimentList(store);
   const views: Snapshot['views'] = {
     '/views/status': await status(store, agent),
     '/views/overview': summary,

@@ -36,7 +36,12 @@ export async function sightingsOf(
       const there = faults.get(id)?.filter(({ step }) => step === evidence.step) ?? [];
       const { reason, author, carriedFrom } = there.find((fault) => fault.type === type) ?? there[0] ?? {};
       found.set(evidence, {
-        ...{ ...evidence, task: trajectory.task.id, trial: source.trial, reason, author, carriedFrom },
+        ...evidence,
+        task: trajectory.task.id,
+        trial: source.trial,
+        reason,
+        author,
+        carriedFrom,
         request: clipped(requestOf(trajectory), 240),
         said: clipped(steps.map(({ text }) => text).join(' '), 320),
         calls: steps

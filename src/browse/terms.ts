@@ -40,7 +40,12 @@ export function wordTerms(
   listing: Listing,
 ): string[] {
   const texts = [
-    ...[listing.id, listing.id.slice(0, 8), listing.task, source.id, listing.model, ...listing.tags],
+    listing.id,
+    listing.id.slice(0, 8),
+    listing.task,
+    source.id,
+    listing.model,
+    ...listing.tags,
     ...[verdict?.feedback, ...faults.map(({ reason }) => reason), trajectory.task.input, trajectory.output],
     ...trajectory.steps.flatMap(({ role, text, calls = [] }) =>
       role === 'system' ? [] : [text, ...calls.map(callText)],

@@ -86,7 +86,8 @@ export async function readRun(store: Store, id: string): Promise<ReadRun> {
 }
 
 export function pairOf(left: ReadRun, right: ReadRun): Pair {
-  const [ours, theirs] = [left.trajectory.steps, right.trajectory.steps];
+  const ours = left.trajectory.steps;
+  const theirs = right.trajectory.steps;
   const rows = aligned(ours, theirs).map(([a, b]) => {
     const [one, other] = [ours[a ?? -1], theirs[b ?? -1]];
     return { left: a, right: b, isSame: Boolean(one && other && contentOf(one) === contentOf(other)) };

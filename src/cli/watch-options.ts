@@ -15,7 +15,8 @@ export interface WatchFlags extends Pick<MemoryWatch, 'reflectOn' | 'maxReflecti
 
 function guards(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, tool, given = 'second-look'] = /^([^=]+)(?:=\s*(\S+)\s*)?$/.exec(text) ?? [];
-  const [names, kind] = [wordList(tool ?? ''), given.toLowerCase()];
+  const names = wordList(tool ?? '');
+  const kind = given.toLowerCase();
   // A kind that is joined on with anything but "=" would pass for a name, and leave the tool unguarded.
   if (names.length === 0 || names.some((name) => /(?:^|[\s:])(?:approval|second-look)$/i.test(name)))
     throw new InvalidArgumentError('Give a tool, and perhaps a kind, such as cancel_order=approval.');

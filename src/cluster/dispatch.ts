@@ -57,7 +57,8 @@ async function start(
 ): Promise<void> {
   const shared = sharedStateOf(job.handover);
   if (await workflow.isRunning()) {
-    const [earlier, stopped] = [await shared.spec.get(), await shared.stopped.get()];
+    const earlier = await shared.spec.get();
+    const stopped = await shared.stopped.get();
     if (!stopped && canonical(earlier?.brief) === canonical(spec))
       return scope.emit({ type: 'notice', message: 'The workers are still at this job. Following it.' });
     await workflow.cancel();

@@ -6,7 +6,8 @@ const isLetterOrDigit = (character: string | undefined): boolean => /[\p{L}\p{N}
 
 /** Where the phrase stands whole, in any letter case, or -1. */
 export function placeOf(text: string, phrase: string): number {
-  const [whole, part] = [text.toLowerCase(), phrase.toLowerCase()];
+  const whole = text.toLowerCase();
+  const part = phrase.toLowerCase();
   for (let at = part ? whole.indexOf(part) : -1; at >= 0; at = whole.indexOf(part, at + 1)) {
     if (!isLetterOrDigit(whole[at - 1]) && !isLetterOrDigit(whole[at + part.length])) return at;
   }

@@ -82,11 +82,9 @@ export function returnOf(type: string, periods: readonly Period[], types: number
   };
   for (let fall = 1; fall < length - 1; fall++) {
     for (let rise = fall + 1; rise < length; rise++) {
-      const [before, quiet, now] = [
-        span(0, fall, Math.floor),
-        span(fall, rise, Math.ceil),
-        span(rise, length, Math.floor),
-      ];
+      const before = span(0, fall, Math.floor);
+      const quiet = span(fall, rise, Math.ceil);
+      const now = span(rise, length, Math.floor);
       const p = Math.max(chance(before, quiet), chance(now, quiet));
       if (p < best.p) best = { p, found: { since: periods[rise]?.from ?? '', before, quiet, now } };
     }

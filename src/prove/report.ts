@@ -64,7 +64,8 @@ export async function reportOf(
   for (const { id, lessons, leftOut, unjudged } of arms) {
     const proof = (await job.journal.read(proofKey(id)))?.value as PairedProof | undefined;
     const shown = lessons.map((lesson) => {
-      const [text, was] = [lessonText(lesson), lesson.status];
+      const text = lessonText(lesson);
+      const was = lesson.status;
       const status = statuses.get(lesson.id) ?? was;
       return { id: lesson.id, text, type: lesson.type, tokens: estimateTokens(text), was, status };
     });
@@ -130,10 +131,8 @@ async function relapses(results: readonly Tested[], { store }: TaskRunnerOptions
         lessons[0]?.id === lesson?.id,
     ) as PairedProof | undefined;
     if (!lesson?.type || !proof?.mistakes || !then?.mistakes) return [];
-    const [now, before] = [
-      { hits: proof.mistakes.with, total: proof.pairs },
-      { hits: then.mistakes.with, total: then.pairs },
-    ];
+    const now = { hits: proof.mistakes.with, total: proof.pairs };
+    const before = { hits: then.mistakes.with, total: then.pairs };
     if (now.hits * before.total <= before.hits * now.total || fisher(now, before) * retested.length > level)
       return [];
     const { id, name } = taxonomy.type(lesson.type) ?? { id: lesson.type, name: lesson.type };

@@ -47,17 +47,15 @@ export function identityOf(settings: ProveSettings) {
   } = settings;
   return {
     ...(tasks !== undefined && taskIdentity({ ...settings, tasks })),
-    ...{
-      limit: settings.limit,
-      lessons,
-      together,
-      placebo,
-      pairs,
-      instructions,
-      tools,
-      effects,
-      temperature,
-    },
+    limit: settings.limit,
+    lessons,
+    together,
+    placebo,
+    pairs,
+    instructions,
+    tools,
+    effects,
+    temperature,
     ...modelIdentity(settings),
   };
 }

@@ -29,7 +29,8 @@ export function lagging<Value>(work: () => Promise<Value>, onError: (error: unkn
     } catch (error) {
       onError(error);
     }
-    const [now, took] = [Date.now(), Date.now() - start];
+    const now = Date.now();
+    const took = Date.now() - start;
     due = {
       changed: now + rests.changed * Math.max(0, took - quickMs),
       unchanged: now + rests.unchanged * took,

@@ -30,7 +30,8 @@ export function learner(
 ): Learner {
   expectBudget(round.options);
   const stopping = new AbortController();
-  let [options, failures] = [round.options, 0];
+  let options = round.options;
+  let failures = 0;
   let running: Promise<LearnReport> | undefined;
 
   async function once(): Promise<LearnReport> {

@@ -26,7 +26,8 @@ export function receiver(
   memory: OwnMemory,
   { limit, redact = [], emit }: { limit: number; redact?: readonly Personal[]; emit: Emit },
 ): Receiver {
-  let [dueAt, received] = [0, 0];
+  let dueAt = 0;
+  let received = 0;
   let building = Promise.resolve();
   const inTurn = (work: (store: Store) => Promise<void>): Promise<void> => {
     if (memory.records) building = building.then(memory.store).then(work).catch(memory.trouble);

@@ -82,7 +82,9 @@ export async function importCounting(
         pruned.set(file, (pruned.get(file) ?? 0) + 1);
         continue;
       }
-      const [{ parent }, counts, { names, called }] = [trace.source, countsOf(trace, change), windows[0]];
+      const { parent } = trace.source;
+      const counts = countsOf(trace, change);
+      const { names, called } = windows[0];
       ids?.push(id);
       names.add(trace.source.id);
       if (parent === undefined) add(counts);
@@ -122,7 +124,8 @@ async function* batches(items: Items, skipped: Skipped[]): AsyncIterable<Trace[]
       size += text.length + 200 + (images[0]?.length ?? 0) * images.length;
     if (size < batchSize && batch.length < 1000) continue;
     yield batch;
-    [batch, size] = [[], 0];
+    batch = [];
+    size = 0;
   }
   if (batch.length > 0) yield batch;
 }

@@ -32,7 +32,8 @@ export function Figures({ overview: { totals, types } }: { overview: Overview })
 function Spent({ spending }: { spending: readonly Spend[] }): ReactNode {
   const sum = (of: (spend: Spend) => number): number =>
     spending.reduce((total, spend) => total + of(spend), 0);
-  const [calls, unpriced] = [sum((one) => one.calls), sum((one) => one.unpriced)];
+  const calls = sum((one) => one.calls);
+  const unpriced = sum((one) => one.unpriced);
   const tokens = `${compact(sum((one) => one.inputTokens + one.outputTokens))} tokens`;
   if (calls === 0) return <Stat label="Spend" value="$0" note="No job has called a model" />;
   if (unpriced === calls)

@@ -12,7 +12,8 @@ import { courseOf } from '../types/course.js';
 const mostChanges = 5;
 
 export function News({ overview: { latestFailures } }: { overview: Overview }): ReactNode {
-  const [analysis, typeName] = [useAnalysis(), useTypeName()];
+  const analysis = useAnalysis();
+  const typeName = useTypeName();
   const changes = (analysis?.types ?? []).flatMap((type) => {
     const course = courseOf(type);
     return course ? { id: type.id, ...course } : [];

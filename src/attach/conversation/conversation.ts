@@ -42,7 +42,8 @@ export class Conversation {
   /** Takes on what the store has, which another process or an earlier one wrote. */
   restore({ notes, interventions = [], turns }: ConversationState, trajectory?: Trajectory): void {
     Object.assign(this, { notes, interventions, turns, size: leastSize });
-    [this.#history, this.#details] = [new History(), {}];
+    this.#history = new History();
+    this.#details = {};
     if (trajectory) this.#extend([], trajectory.steps, trajectory);
   }
 
@@ -104,7 +105,8 @@ export const repliesIn = (steps: readonly Step[]): number =>
 export function tipOf(steps: readonly Step[]): string | undefined {
   const said = steps.slice(0, steps.findLastIndex(({ role }) => role === 'assistant') + 1);
   if (said.length === 0) return undefined;
-  const [words, acts] = [createHash('sha256'), createHash('sha256')];
+  const words = createHash('sha256');
+  const acts = createHash('sha256');
   for (const [at, { role, text, images = [], calls = [] }] of said.entries()) {
     if (role !== 'assistant' || said[at - 1]?.role !== role) words.update(`\0${role}\0`);
     words.update(role === 'assistant' ? text.replace(/\s+/g, '') : text);

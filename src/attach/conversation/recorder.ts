@@ -17,7 +17,8 @@ export interface RecorderOptions {
   onRecovery(): void;
 }
 
-const [delayMs, retryMs] = [250, 5000];
+const delayMs = 250;
+const retryMs = 5000;
 /** Characters in one transaction, which is also how long the host's thread is held. */
 const batchSize = 400_000;
 /** While the store is away, the oldest are dropped past this many characters, or outcomes. */

@@ -28,7 +28,8 @@ export function byMeaning(
       .then((store) => embedLessons(store, embedder, scope))
       .catch((error) => void (scope.signal.aborted || onFailure(error)))
       .finally(() => {
-        [refreshing, nextAt] = [undefined, Date.now() + refreshMs];
+        refreshing = undefined;
+        nextAt = Date.now() + refreshMs;
       }));
 
   return {

@@ -30,7 +30,8 @@ export function foresight(model: Model): Trigger {
   return {
     name: 'foresight',
     async anticipate(steps, scope) {
-      const [key, prediction] = [tipOf(steps), predict(model, steps, scope)];
+      const key = tipOf(steps);
+      const prediction = predict(model, steps, scope);
       predictions.set(key, prediction);
       if (predictions.size > mostWaiting) predictions.delete(predictions.keys().next().value);
       await prediction;

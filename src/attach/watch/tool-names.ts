@@ -13,7 +13,8 @@ export const isSameName = (one: string, other: string): boolean =>
  * as in `mcp__shop__cancel_order`, `shop.cancelOrder` and `shop_cancel_order`, so any words in front count as one.
  */
 export function mayName(given: string, tool: string): boolean {
-  const [wanted, words] = [wordsIn(given).join(''), wordsIn(tool)];
+  const wanted = wordsIn(given).join('');
+  const words = wordsIn(tool);
   let ending = '';
   for (const word of words.toReversed()) {
     ending = word + ending;

@@ -25,7 +25,8 @@ const unwatched =
 /** One of our actors, with reflection and guards inside each attempt. */
 export function watched(agent: Agent, options: WatchedOptions): Actor {
   checkWatchNames(options, ['lessonsOn']);
-  const [actor, watch] = [toActor(agent), watchOf(options)];
+  const actor = toActor(agent);
+  const watch = watchOf(options);
   const checkGuards = unmatchedGuards(watch);
   const lessonsOn: Guarding['lessonsOn'] = async (tool) => {
     const lessons = (await options.lessonsOn?.(tool)) ?? [];

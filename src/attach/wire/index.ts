@@ -46,7 +46,8 @@ export async function wireTurn(
   const { review } = turn;
   const decoder = new TextDecoder();
   const pieces: string[] = [];
-  let [size, unfinished] = [0, ''];
+  let size = 0;
+  let unfinished = '';
   const end = (isWhole = false): void =>
     turn.end(isWhole && size > 0 && size <= mostCharacters ? pieces.splice(0).join('') : undefined);
   return {

@@ -17,7 +17,8 @@ export function besideRows(left: ShownRun, right: ShownRun, { width, full }: Lay
       column,
     ),
   ];
-  const [ours, theirs] = [left.trajectory.steps, right.trajectory.steps];
+  const ours = left.trajectory.steps;
+  const theirs = right.trajectory.steps;
   const rule = ['─'.repeat(column)];
   const steps = aligned(ours, theirs).flatMap(([a, b]) => {
     const [one, other] = [rowsAt(left, a), rowsAt(right, b)];

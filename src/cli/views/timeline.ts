@@ -18,7 +18,9 @@ export function timelineView(timeline: Timeline, page: Page): string {
 
 /** With one type, a row for each period. Otherwise a line of bars for each type. */
 function chart({ periods, types }: Timeline, { width }: Page): string {
-  const [first, last, only] = [periods[0], periods.at(-1), types.length === 1 ? types[0] : undefined];
+  const first = periods[0];
+  const last = periods.at(-1);
+  const only = types.length === 1 ? types[0] : undefined;
   if (!first || !last || types.length === 0)
     return 'No run has such a failure. `unrepeat learn` finds the types.';
   if (first === last && !only)

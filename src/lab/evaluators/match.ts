@@ -39,7 +39,8 @@ export function normalised(text: string): string {
 
 /** F1 over the words of two texts that are already normalised. */
 export function overlap(output: string, answer: string): number {
-  const [said, wanted] = [output.split(' '), answer.split(' ')];
+  const said = output.split(' ');
+  const wanted = answer.split(' ');
   const unmatched = [...wanted];
   for (const word of said) if (unmatched.includes(word)) unmatched.splice(unmatched.indexOf(word), 1);
   return (2 * (wanted.length - unmatched.length)) / (said.length + wanted.length);

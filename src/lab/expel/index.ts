@@ -35,7 +35,8 @@ interface RuleEvidence {
  * of successes. They are added to the store as candidates. Reflections are not shown, since they did harm.
  */
 export async function expel(store: Store, like: ModelLike, given: Partial<Scope> = {}): Promise<Lesson[]> {
-  const [model, scope] = [toModel(like), toScope(given)];
+  const model = toModel(like);
+  const scope = toScope(given);
   const groups = await evidenceIn(store);
   let rules: Rule[] = [];
   for (const [at, group] of groups.entries()) {

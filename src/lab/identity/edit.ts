@@ -46,7 +46,8 @@ const isOwn = ({ line, isHeading }: Line): boolean => isHeading && line.replace(
 /** The text with the change, and the change as it was made. Nothing where it has no place, or its line is gone or in doubt. */
 export function changed(text: string, change: Change): Outcome {
   const { old, line, gap } = change;
-  const [parts, lines] = [partsOf(text), linesOf(text)];
+  const parts = partsOf(text);
+  const lines = linesOf(text);
   if (old === undefined)
     return line === undefined ? undefined : (gap ? putBack : added)(parts, lines, { ...change, line });
   const found = located(lines, old, change.place);

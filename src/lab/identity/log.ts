@@ -27,7 +27,8 @@ export async function readLog(folder: string): Promise<Log> {
   const text = await readFile(logIn(folder), 'utf8').catch((error) =>
     error.code === 'ENOENT' ? '' : Promise.reject(error),
   );
-  const [edits, seen] = [new Map<string, LoggedEdit>(), new Set<string>()];
+  const edits = new Map<string, LoggedEdit>();
+  const seen = new Set<string>();
   for (const entry of text.split('\n').map((line) => parseJson(line.trim()))) {
     if (!isObject(entry)) continue;
     if (Array.isArray(entry.seen)) for (const id of entry.seen) seen.add(`${id}`);

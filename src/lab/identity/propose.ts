@@ -102,7 +102,8 @@ function isCopied(text: string, identity: Identity): boolean {
       .split(/(?<=[.!?。])\s+|\n/)
       .map((one) => withoutOpeningMarks(one).trim())
       .filter(Boolean);
-  const [own, said] = [sentencesOf(text), Object.values(identity).flatMap(sentencesOf)];
+  const own = sentencesOf(text);
+  const said = Object.values(identity).flatMap(sentencesOf);
   return own.length > 0 && own.every((one) => said.includes(one));
 }
 

@@ -25,7 +25,8 @@ export function atEqualTokens(method: Spender, baseline: Spender): EqualTokens |
     costAt(method, Number.POSITIVE_INFINITY),
     costAt(baseline, Number.POSITIVE_INFINITY),
   );
-  const [ours, theirs] = [scoresWithin(method, tokens), scoresWithin(baseline, tokens)];
+  const ours = scoresWithin(method, tokens);
+  const theirs = scoresWithin(baseline, tokens);
   if (!ours || !theirs || tokens === 0) return undefined;
   const differences = ours.map((score, at) => score - (theirs[at] ?? 0));
   return {
@@ -46,7 +47,8 @@ function scoresWithin(spender: Spender, budget: number): number[] | undefined {
   let trials = mostTrials(spender.sheet);
   while (trials > 0 && costAt(spender, trials) > budget) trials--;
   if (trials === 0) return undefined;
-  const [within, beyond] = [costAt(spender, trials), costAt(spender, trials + 1)];
+  const within = costAt(spender, trials);
+  const beyond = costAt(spender, trials + 1);
   const chance = beyond > within ? (budget - within) / (beyond - within) : 0;
   const later = scoresAt(spender.sheet, trials + 1);
   return scoresAt(spender.sheet, trials).map((score, at) => score + chance * ((later[at] ?? 0) - score));

@@ -31,7 +31,8 @@ const firstEditions = new Map<string, string>();
 
 /** Node loads a URL once, and a worker outlives many edits. What the module imports is still loaded once. */
 function urlOf(path: string): string {
-  const [url, edition] = [pathToFileURL(resolve(path)).href, editionOf(path)];
+  const url = pathToFileURL(resolve(path)).href;
+  const edition = editionOf(path);
   if (!firstEditions.has(url)) firstEditions.set(url, edition);
   return firstEditions.get(url) === edition ? url : `${url}?${edition}`;
 }

@@ -10,7 +10,13 @@ type PlainAnswer = Answer & { field?: string };
 /** Data sets keep their own key under these names, so they come last, and reading one is remarked on. */
 const keyFields = ['code', 'answer'];
 const outputFields = [
-  ...['output', 'completion', 'prediction', 'pred', 'predicted_answer', 'model_answer', 'model_output'],
+  'output',
+  'completion',
+  'prediction',
+  'pred',
+  'predicted_answer',
+  'model_answer',
+  'model_output',
   ...['generation', 'response', 'solution', ...keyFields],
 ];
 

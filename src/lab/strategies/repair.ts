@@ -42,7 +42,8 @@ const untested: Verdict = { passed: null, judge: 'tool' };
  */
 export function repair({ actor, evaluator, reflector, ...limits }: RepairOptions): Solver {
   const maxTrials = trialsOf(limits);
-  const [act, check] = [toActor(actor), evaluator && toEvaluator(evaluator)];
+  const act = toActor(actor);
+  const check = evaluator && toEvaluator(evaluator);
   return async (task, given) => {
     const outer: Context = toContext(given);
     const trials: Trial[] = [];

@@ -33,7 +33,9 @@ export async function dataSetOf(
   { forbidsTraining, trainedOn }: Limits,
 ): Promise<DataSet> {
   const material = { store, taxonomy: await readTaxonomy(store), lessons: await store.lessons.list(inUse) };
-  const [tasks, seen, sources] = [[] as TaskExamples[], new Set<string>(), new Set<string>()];
+  const tasks: TaskExamples[] = [];
+  const seen = new Set<string>();
+  const sources = new Set<string>();
   const leftOut: DataSet['leftOut'] = {};
   const leave = (reason: string): [] => {
     leftOut[reason] = (leftOut[reason] ?? 0) + 1;

@@ -46,7 +46,8 @@ export function sidesOf(tasks: readonly TaskExamples[], { heldOut, seed, trained
     .sort((a, b) => (a.task < b.task ? -1 : 1));
   const unlearned = drawn.filter(({ inputs }) => !inputs.some((input) => learned.has(input)));
   const held = new Set(unlearned.slice(0, Math.ceil(drawn.length * heldOut)));
-  const [train, rest] = [drawn.filter((task) => !held.has(task)), [...held]];
+  const train = drawn.filter((task) => !held.has(task));
+  const rest = [...held];
   return {
     train: train.flatMap(({ examples }) => examples),
     heldOut: rest.flatMap(({ examples }) => examples),

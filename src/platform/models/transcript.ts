@@ -124,7 +124,8 @@ function startsGap(
   shown: ReadonlySet<TranscriptStep>,
   place: number,
 ): boolean {
-  const [before, here] = [entries[place - 1], entries[place]];
+  const before = entries[place - 1];
+  const here = entries[place];
   return here !== undefined && !shown.has(here) && (before === undefined || shown.has(before));
 }
 

@@ -6,7 +6,8 @@ export interface Proportion {
 /** Fisher's exact test that two rates are equal: twice the smaller tail. The counts are whole numbers. */
 export function fisher(a: Proportion, b: Proportion): number {
   const hits = a.hits + b.hits;
-  const [least, most] = [Math.max(0, hits - b.total), Math.min(hits, a.total)];
+  const least = Math.max(0, hits - b.total);
+  const most = Math.min(hits, a.total);
   const mode = Math.floor(((hits + 1) * (a.total + 1)) / (a.total + b.total + 2));
   // The chance of k + 1 hits in `a` over that of k. Going out from the mode, no weight can overflow.
   const ratio = (k: number): number => ((a.total - k) * (hits - k)) / ((k + 1) * (b.total - hits + k + 1));

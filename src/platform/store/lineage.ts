@@ -43,7 +43,8 @@ function saidIn(steps: readonly Step[]): string[] {
 /** True when `whole` begins with all of `start`. The last reply in `start` may have been only partly written. */
 export function continues(whole: readonly Step[], start: readonly Step[]): boolean {
   const isResult = ({ role }: Step): boolean => role === 'tool';
-  const [results, spoken] = [whole.filter(isResult), whole.filter((step) => !isResult(step))];
+  const results = whole.filter(isResult);
+  const spoken = whole.filter((step) => !isResult(step));
   return (
     start.filter(isResult).every((step, at) => step.text === results[at]?.text) &&
     start

@@ -26,7 +26,8 @@ export function proofStore(database: Database): ProofStore {
       for (let after: Draw | undefined, isFull = true; isFull; ) {
         const page = await drawsAfter(database, after);
         yield* page;
-        [after, isFull] = [page.at(-1), page.length === pageSize];
+        after = page.at(-1);
+        isFull = page.length === pageSize;
       }
     },
   };

@@ -39,7 +39,8 @@ export async function firstVerdicts(
   sql: Sql,
   grades: readonly { trace: string; verdict: Verdict }[],
 ): Promise<void> {
-  const [kind, created_at] = ['grade' as const, now()];
+  const kind = 'grade' as const;
+  const created_at = now();
   const rows = grades.map(({ trace, verdict }) => ({
     trace,
     position: 0,

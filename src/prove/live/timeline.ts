@@ -44,10 +44,8 @@ export async function timeline(store: Store): Promise<Timeline> {
 
   const events = history.flatMap(({ id, version, status, type, at }, place) => {
     const before = history[place - 1];
-    const [isLive, wasLive] = [
-      approved.includes(status),
-      before?.id === id && approved.includes(before.status),
-    ];
+    const isLive = approved.includes(status);
+    const wasLive = before?.id === id && approved.includes(before.status);
     const event = isLive ? ('live' as const) : ('retired' as const);
     return isLive === wasLive ? [] : { type: taxonomy.type(type)?.id, lesson: id, version, event, at };
   });

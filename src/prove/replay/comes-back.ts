@@ -66,7 +66,8 @@ function repeats(moment: Moment, finding: Finding, call: Call, before: readonly 
   if (right)
     return !isNeeded && wrongArguments(call, right, moment.run.guide).some((one) => atFault.includes(one));
   return atFault.every((argument) => {
-    const [now, then] = [argumentOf(call, argument), argumentOf(old, argument)];
+    const now = argumentOf(call, argument);
+    const then = argumentOf(old, argument);
     return typeof now === 'number' ? alike(now, then) : shapeOf(now) === shapeOf(then);
   });
 }

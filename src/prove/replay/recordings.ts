@@ -23,7 +23,8 @@ export interface Recordings {
 export async function recordingsIn(given: Store, effects?: Effects): Promise<Recordings> {
   const store = forDetectors(given);
   const taxonomy = await readTaxonomy(store);
-  const [survey, habits] = [new ToolSurvey(), new ToolHabits()];
+  const survey = new ToolSurvey();
+  const habits = new ToolHabits();
   for await (const trace of store.traces.read()) {
     survey.see(trace);
     habits.see(trace.trajectory);

@@ -59,10 +59,8 @@ export async function replayOffers(
       const isSource = marks.some((mark) => entry.subject.sources.has(mark));
       if (!chosen && moments.length > 0) entry.unjudged++;
       if (!chosen) continue;
-      const [isMistake, needsAction] = [
-        Boolean(chosen.moment.fault),
-        Boolean(stillNeeded(chosen.moment)?.length),
-      ];
+      const isMistake = Boolean(chosen.moment.fault);
+      const needsAction = Boolean(stillNeeded(chosen.moment)?.length);
       entry.found.set(task, { id: chosen.id, task, isMistake, isSource, needsAction });
     }
   }

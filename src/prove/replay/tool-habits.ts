@@ -45,16 +45,18 @@ export class ToolHabits {
         seen.uses++;
         if (Array.isArray(value) && value.length > 0) seen.schema = blank.schema;
         if (!accepted(action)) continue;
-        if (typeof value === 'number')
-          [seen.least, seen.most] = [Math.min(seen.least, value), Math.max(seen.most, value)];
-        else if (seen.shapes.size < mostShapes) seen.shapes.add(shapeOf(value));
+        if (typeof value === 'number') {
+          seen.least = Math.min(seen.least, value);
+          seen.most = Math.max(seen.most, value);
+        } else if (seen.shapes.size < mostShapes) seen.shapes.add(shapeOf(value));
       }
     }
   }
 
   /** Whether the tool has taken such a value: one of the same shape, or numbers on both sides of it. */
   hasTaken(call: Call, argument: string): boolean {
-    const [seen, value] = [this.#tools.get(call.name)?.arguments.get(argument), argumentOf(call, argument)];
+    const seen = this.#tools.get(call.name)?.arguments.get(argument);
+    const value = argumentOf(call, argument);
     if (!seen) return false;
     return typeof value === 'number'
       ? value >= seen.least && value <= seen.most

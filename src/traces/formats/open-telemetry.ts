@@ -59,7 +59,8 @@ function spanPiece(given: JsonObject): Piece<Span> {
 function logPiece(log: JsonObject): Piece<Span>[] {
   const event = eventOf(log);
   if (!event.name.startsWith('gen_ai.')) return [];
-  const [trace, id] = [hexOf(field(log, 'traceId')), hexOf(field(log, 'spanId'))];
+  const trace = hexOf(field(log, 'traceId'));
+  const id = hexOf(field(log, 'spanId'));
   return [
     {
       value: { trace, id, attributes: {}, events: [event] },

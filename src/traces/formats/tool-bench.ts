@@ -43,7 +43,8 @@ function rebuilt({ trys, tree }: JsonObject, query: string | undefined): Json[] 
   const chain = objectsOf(objectsOf(trys).at(-1)?.chain);
   const nodes = chain.length > 0 ? chain : longestBranch(objectOf(objectOf(tree).tree));
   const turns = nodes.flatMap(({ node_type, description: said }, at): JsonObject[] => {
-    const [before, after] = [nodes[at - 1], nodes[at + 1]];
+    const before = nodes[at - 1];
+    const after = nodes[at + 1];
     if (node_type === 'Thought' && after?.node_type !== 'Action')
       return [{ role: 'assistant', content: said }];
     if (node_type !== 'Action') return [];

@@ -46,7 +46,10 @@ export class History {
       if (place < 0 && step.role === 'assistant' && inItsPlace) place = cursor;
       if (step.role !== 'tool') rest = place < 0 ? [] : without(keysOf(this.steps[place] as Step), keys);
       if (place < 0) fresh.push(step);
-      else [fresh, cursor] = [[], place + 1];
+      else {
+        fresh = [];
+        cursor = place + 1;
+      }
     }
     return fresh;
   }
@@ -63,7 +66,8 @@ export class History {
   #find(step: Step, from: number): number {
     for (const key of keysOf(step)) {
       const places = this.#places.get(key) ?? [];
-      let [low, high] = [0, places.length];
+      let low = 0;
+      let high = places.length;
       while (low < high) {
         const middle = (low + high) >> 1;
         if ((places[middle] as number) < from) low = middle + 1;

@@ -16,7 +16,8 @@ export function customer(
   books: string[],
 ): User & { derailments(): Derailment[] } {
   const derailments: Derailment[] = [];
-  let [at, objections] = [0, 0];
+  let at = 0;
+  let objections = 0;
   const kindOf = ({ rule }: Part, place: number): string => rule?.id ?? `request ${place + 1}`;
 
   return {

@@ -27,11 +27,9 @@ function tauBench(domain: Domain): Benchmark {
 
     async problems(split, setup) {
       const tauTasks = await tauTasksOf(domain, split, setup);
-      const [records, instructions, schemas] = [
-        await database(setup),
-        await policyOf(domain, setup),
-        await schemasOf(domain, setup),
-      ];
+      const records = await database(setup);
+      const instructions = await policyOf(domain, setup);
+      const schemas = await schemasOf(domain, setup);
       const fresh = (): TauSession => openSession(domain, records);
       return tauTasks.map(
         (tauTask): Problem => ({

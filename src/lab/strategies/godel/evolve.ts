@@ -34,7 +34,8 @@ export async function evolve(
   { score, model, rounds = 3 }: EvolveOptions,
   given: Partial<Scope> = {},
 ): Promise<Version[]> {
-  const [scope, ask] = [toScope(given), asking(toModel(model), 1500)];
+  const scope = toScope(given);
+  const ask = asking(toModel(model), 1500);
   const versions: (Version & { report: string })[] = [];
   const kept = () => versions.filter((version) => version.kept);
 

@@ -25,7 +25,8 @@ export const asking =
 export function policy(options: PolicyOptions): Actor {
   const ask = asking(toModel(options.model), 512);
   return async (task, context) => {
-    const [act, attempts] = [restaged(options), [] as Attempt[]];
+    const act = restaged(options);
+    const attempts: Attempt[] = [];
     const attempt: Capabilities[string] = async (advice, scope) => {
       const isBarred = options.sideEffects && options.repeatEffects !== true && attempts.length > 0;
       if (!isBarred) attempts.push(await act(task, withAdvice({ ...context, ...scope }, advice)));

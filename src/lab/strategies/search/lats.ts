@@ -41,7 +41,8 @@ export function lats(options: LatsOptions): Solver {
   const { environment, samples = 3, sideEffects } = options;
   if (sideEffects)
     throw new UsageError('A tree search tries many actions, so it cannot take an agent with side effects.');
-  const [model, check] = [toModel(options.model), toEvaluator(options.evaluator)];
+  const model = toModel(options.model);
+  const check = toEvaluator(options.evaluator);
   const actor = staged(environment ?? (() => ({ tools: [] })))(restorable(toActor(options.actor)));
 
   return (task, given) => {

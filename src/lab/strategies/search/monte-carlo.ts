@@ -51,7 +51,8 @@ export function backUp(leaf: Node, reward: number): void {
 
 export function treeOf(root: Node, leaf: Node): SearchNode[] {
   const below = ({ children }: Node): Node[] => children.flatMap((child) => [child, ...below(child)]);
-  const [nodes, chosen] = [below(root), pathTo(leaf)];
+  const nodes = below(root);
+  const chosen = pathTo(leaf);
   return nodes.map((node) => ({
     parent: node.parent === root ? undefined : nodes.indexOf(node.parent as Node),
     text: node.text,

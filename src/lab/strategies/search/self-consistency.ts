@@ -20,7 +20,8 @@ export function selfConsistency(options: VotingOptions): Actor {
   const { samples = 5, answerOf = usualAnswer } = options;
   const count = trialsOf({ ...options, maxTrials: samples });
   return async (task, context) => {
-    const [act, attempts] = [restaged(options), [] as Attempt[]];
+    const act = restaged(options);
+    const attempts: Attempt[] = [];
     for (let sample = 1; sample <= count; sample++)
       attempts.push(
         await act(task, { ...within(context, `sample:${sample}`), temperature: context.temperature || 0.7 }),

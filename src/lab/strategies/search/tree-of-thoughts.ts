@@ -63,7 +63,8 @@ export function treeOfThoughts(options: TreeOptions): Actor {
     throw new UsageError('depth, breadth and samples must be whole numbers from 1 up.');
   if (!['breadth-first', 'depth-first'].includes(search) || !['rate', 'vote'].includes(scoring))
     throw new UsageError('search is breadth-first or depth-first, and scoring is rate or vote.');
-  const [model, actor] = [toModel(options.model), toActor(options.actor)];
+  const model = toModel(options.model);
+  const actor = toActor(options.actor);
 
   return async (task, context) => {
     const { scene, advice } = context;

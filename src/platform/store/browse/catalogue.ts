@@ -34,7 +34,8 @@ export function catalogueStore(database: Database, index: TermIndex): CatalogueS
     },
 
     async span() {
-      const [from, to] = [await timeOfEnd('asc'), await timeOfEnd('desc')];
+      const from = await timeOfEnd('asc');
+      const to = await timeOfEnd('desc');
       return from && to ? { from, to } : undefined;
     },
 

@@ -29,7 +29,10 @@ export async function relist(
     return entry ? { ...entry, trace, serial, place: placeOf(entry.listing.at, serial) } : [];
   });
   const rows = come.map(({ place, trace, serial, listing, counted }) => ({
-    ...{ place, agent, trace, serial },
+    place,
+    agent,
+    trace,
+    serial,
     body: JSON.stringify({ listing, counted }),
   }));
   if (rows.length > 0) await sql.insertInto('listings').values(rows).execute();
@@ -48,7 +51,8 @@ export async function unlist(
   const serials = new Map<string, number>();
   for (const some of batches(traces)) {
     const gone = await sql.deleteFrom('listings').where('trace', 'in', some).returningAll().execute();
-    const [places, counted] = [gone.map(({ place }) => place), gone.map(({ body }) => JSON.parse(body))];
+    const places = gone.map(({ place }) => place);
+    const counted = gone.map(({ body }) => JSON.parse(body));
     await index.remove(sql, agent, places);
     await recount(sql, agent, counted, -1);
     for (const { trace, serial } of gone) serials.set(trace, serial);
