@@ -22,5 +22,6 @@ export function fingerprint(value: unknown, length = 32): string {
 /** Every string and number in a value, as text. */
 export function leavesOf(value: Json | undefined): string[] {
   if (typeof value === 'string' || typeof value === 'number') return [String(value)];
-  return (Array.isArray(value) ? value : isObject(value) ? Object.values(value) : []).flatMap(leavesOf);
+  if (Array.isArray(value)) return value.flatMap(leavesOf);
+  return isObject(value) ? Object.values(value).flatMap(leavesOf) : [];
 }

@@ -49,7 +49,9 @@ async function* tabled(text: Bytes): Records {
   const bad: BadRecord[] = [];
   const rows = await tableRows(decodedText(await wholeOf(text, maxTextSize)), 'The table', {
     columns: [tableColumns],
-    onBadRow: (line, problem) => void bad.push({ line, problem }),
+    onBadRow: (line, problem) => {
+      bad.push({ line, problem });
+    },
   });
   for (const { line, values } of rows) {
     yield {

@@ -1,3 +1,4 @@
+import { addTo } from '../core/lists.js';
 import { mebibyte } from '../platform/files/text-file.js';
 import type { Piece, SpreadFormat } from './format.js';
 
@@ -107,7 +108,7 @@ export class Gatherer {
     if (id !== undefined) held.ids.set(id, file);
     if (conversation !== undefined && held.conversation === undefined) {
       held.conversation = conversation;
-      this.#conversations.set(conversation, (this.#conversations.get(conversation) ?? new Set()).add(held));
+      addTo(this.#conversations, conversation, held);
     }
     held.size += size;
     this.#size += size;

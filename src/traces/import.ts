@@ -75,7 +75,8 @@ export async function importCounting(
 
   for await (const batch of batches(items, summary.skipped)) {
     signal.throwIfAborted();
-    for (const [at, { id, change }] of (await store.traces.add(batch, { imported: true })).entries()) {
+    const added = await store.traces.add(batch, { imported: true });
+    for (const [at, { id, change }] of added.entries()) {
       const trace = batch[at] as Trace;
       if (change === 'pruned') {
         const { file = 'The input' } = trace.source;

@@ -2,6 +2,7 @@ import type { HeldSpan } from '../core/conversation.js';
 import { messageOf } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
 import type { Json, JsonObject } from '../core/json.js';
+import { appendTo } from '../core/lists.js';
 import type { Store } from '../core/store.js';
 import type { Trace } from '../core/trial.js';
 import { impersonal, impersonalId, type Personal } from '../platform/redaction/personal.js';
@@ -53,7 +54,7 @@ async function dropPruned({ upkeep }: Store, values: readonly Json[]): Promise<v
   const byTrace = new Map<string, Json[]>();
   for (const value of values) {
     const { trace } = value as unknown as Span;
-    if (!byTrace.get(trace)?.push(value)) byTrace.set(trace, [value]);
+    appendTo(byTrace, trace, value);
   }
   const pruned: string[] = [];
   for (const [trace, own] of byTrace) if (await upkeep.wasPruned(tracesOf(own, () => {}))) pruned.push(trace);

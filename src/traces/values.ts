@@ -12,7 +12,8 @@ export const listOf = (value: Field): readonly Json[] => (isList(value) ? value 
 export const objectsOf = (value: Field): JsonObject[] => listOf(value).filter(isObject);
 
 export function textOf(value: Field): string {
-  return typeof value === 'string' ? value : value == null ? '' : JSON.stringify(value);
+  if (typeof value === 'string') return value;
+  return value == null ? '' : JSON.stringify(value);
 }
 
 /** An id or a name: the first value that is a number or a string with something in it. */
@@ -62,7 +63,7 @@ export function timeOf(value: Field): number | undefined {
   if (isList(value)) return timeOf((numberOf(value[0]) ?? 0) + (numberOf(value[1]) ?? 0) / 1e9);
   const count = numberOf(value);
   if (count !== undefined) {
-    const time = count > 1e17 ? count / 1e6 : count > 1e14 ? count / 1e3 : count > 1e11 ? count : count * 1e3;
+    const time = millisecondsOf(count);
     return time > 0 && time < 1e14 ? time : undefined;
   }
   const [, day, clock, fraction = '', zone] = isoTime.exec(typeof value === 'string' ? value : '') ?? [];
@@ -83,5 +84,13 @@ const failWords = /^(?:fail(?:ed|ure)?|false|no|n|incorrect|unresolved|0(?:[.,]0
 export function outcomeOf(value: Field): boolean | undefined {
   if (typeof value === 'object' || value === undefined) return undefined;
   const word = String(value).trim();
-  return passWords.test(word) ? true : failWords.test(word) ? false : undefined;
+  if (passWords.test(word)) return true;
+  return failWords.test(word) ? false : undefined;
+}
+
+/** The size of a time since 1970 tells its unit: nanoseconds, microseconds, milliseconds or seconds. */
+function millisecondsOf(count: number): number {
+  if (count > 1e17) return count / 1e6;
+  if (count > 1e14) return count / 1e3;
+  return count > 1e11 ? count : count * 1e3;
 }

@@ -38,7 +38,8 @@ export function breaker(signal: AbortSignal): Breaker {
           error instanceof UnknownOutcome ||
           (error instanceof Outage && !error.passing);
         if (lasting) reason ??= messageOf(error);
-        if (error instanceof Outage && ++failures >= failuresInARow) {
+        if (error instanceof Outage) failures++;
+        if (error instanceof Outage && failures >= failuresInARow) {
           reason ??= `There were ${failures} outages in a row. The last: ${messageOf(error)}`;
         }
         return { error: messageOf(error) };

@@ -20,7 +20,7 @@ export function estimateTokens(text: string): number {
     if (upper && previous >= 97) letters = 0;
     letters = lower || upper ? letters + 1 : 0;
     if (letters === 1) tokens += 1;
-    else if (letters > 1) tokens += upper || letters > 12 ? 0.7 : letters > 4 ? 0.25 : 0;
+    else if (letters > 1) tokens += laterLetterTokens(letters, upper);
     else if (code === 32) tokens += previous === 32 ? 0.25 : 0;
     else if (code >= 48 && code <= 57) tokens += previous === 32 ? 2 : 1;
     else tokens += code < 0x800 ? 1 : 2;
@@ -113,4 +113,10 @@ function sizer(message: Message, chosen: Choice): (cap: number) => number {
 
 function total(messages: readonly Message[]): number {
   return sum(messages.map((message) => sizer(message, () => false)(0)));
+}
+
+/** What a letter adds when it is not the first of its word. */
+function laterLetterTokens(position: number, isUpper: boolean): number {
+  if (isUpper || position > 12) return 0.7;
+  return position > 4 ? 0.25 : 0;
 }

@@ -49,11 +49,13 @@ function bracketed(text: string): { spans: string[]; open?: string; inString: bo
       if (character === '\\') at++;
       else if (character === '"') inString = false;
     } else if (character === '{' || character === '[') {
-      if (depth++ === 0) start = at;
+      if (depth === 0) start = at;
+      depth++;
     } else if (depth > 0 && character === '"') {
       inString = true;
-    } else if (depth > 0 && (character === '}' || character === ']') && --depth === 0) {
-      spans.push(text.slice(start, at + 1));
+    } else if (depth > 0 && (character === '}' || character === ']')) {
+      depth--;
+      if (depth === 0) spans.push(text.slice(start, at + 1));
     }
   }
   return { spans, open: depth > 0 ? text.slice(start) : undefined, inString };

@@ -28,7 +28,8 @@ export function scriptedModel(
     requests,
     async generate(request, { signal }) {
       signal.throwIfAborted();
-      const number = requests.push({ ...request, messages: [...request.messages] });
+      requests.push({ ...request, messages: [...request.messages] });
+      const number = requests.length;
       const scripted = typeof script === 'function' ? await script(request) : script[number - 1];
       if (scripted === undefined) {
         const last = JSON.stringify(request.messages.at(-1)?.text.slice(-200) ?? '');

@@ -42,16 +42,17 @@ function fromSdk(model: SdkLanguageModel): Model {
     );
   }
   const [family = ''] = model.provider.split('.');
-  const hosted = ['openai', 'azure', 'anthropic', 'google'].includes(family);
+
   return patient(
     sdkModel({
       name: `${family}:${model.modelId}`,
-      contextSize: hosted
-        ? hostedContextSize
-        : family.startsWith('ollama')
-          ? ollamaContextSize
-          : unknownContextSize,
+      contextSize: contextSizeOf(family),
       open: () => model as LanguageModelV3,
     }),
   );
+}
+
+function contextSizeOf(family: string): number {
+  if (['openai', 'azure', 'anthropic', 'google'].includes(family)) return hostedContextSize;
+  return family.startsWith('ollama') ? ollamaContextSize : unknownContextSize;
 }

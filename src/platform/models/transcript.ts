@@ -99,9 +99,9 @@ function byImportance(steps: readonly Step[], keep: ReadonlySet<number>): number
   });
   const places = [...steps.keys()];
   for (const place of [...places, ...places.toReversed()]) {
-    const [before = Infinity, here = Infinity, after = Infinity] = [-1, 0, 1].map(
-      (by) => distances[place + by],
-    );
+    const before = distances[place - 1] ?? Infinity;
+    const here = distances[place] ?? Infinity;
+    const after = distances[place + 1] ?? Infinity;
     distances[place] = Math.min(here, before + 1, after + 1);
   }
   return places.sort((a, b) => (distances[a] ?? 0) - (distances[b] ?? 0));

@@ -17,7 +17,10 @@ export function fisher(a: Proportion, b: Proportion): number {
     if (k <= a.hits) sums.below += weight;
     if (k >= a.hits) sums.above += weight;
   };
-  for (let k = mode, weight = 1; k <= most && weight > 0; weight *= ratio(k++)) add(k, weight);
+  for (let k = mode, weight = 1; k <= most && weight > 0; k++) {
+    add(k, weight);
+    weight *= ratio(k);
+  }
   for (let k = mode - 1, weight = 1; k >= least && weight > 0; k--) {
     weight /= ratio(k);
     add(k, weight);

@@ -26,5 +26,7 @@ export function passK(tasks: readonly (readonly boolean[])[]): PassK[] | undefin
 
 /** C(some, k) / C(all, k). */
 function drawing(k: number, some: number, all: number): number {
-  return k === 0 ? 1 : some === 0 ? 0 : (some / all) * drawing(k - 1, some - 1, all - 1);
+  if (k === 0) return 1;
+  if (some === 0) return 0;
+  return (some / all) * drawing(k - 1, some - 1, all - 1);
 }

@@ -24,7 +24,8 @@ export function conversationStore({ agent, read, write }: Database): Conversatio
       }),
 
     async find({ id, reply, tip }) {
-      const column = id !== undefined ? 'name' : reply !== undefined ? 'reply' : 'tip';
+      const unnamedColumn = reply !== undefined ? 'reply' : 'tip';
+      const column = id !== undefined ? 'name' : unnamedColumn;
       const row = await read
         .selectFrom('conversations')
         .select(['agent', 'body', 'trace'])

@@ -15,7 +15,8 @@ export function handover({ read, write }: Database, lease: Lease): Handover {
     async put(topic, values, first = 0) {
       let position = first;
       for (const batch of batches(values, 100)) {
-        const rows = batch.map((value) => ({ job, topic, position: position++, body: bodyOf(value) }));
+        const rows = batch.map((value, at) => ({ job, topic, position: position + at, body: bodyOf(value) }));
+        position += batch.length;
         await write(async (sql) => {
           await lease.expect(sql);
           const insert = sql.insertInto('handovers').values(rows);

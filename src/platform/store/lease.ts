@@ -66,7 +66,9 @@ export function kept({ write }: Database, job: string, id: string, ms: number): 
   }
 
   function renewSoon(failures: number): void {
-    const again = (count: number): void => void (timer && renewSoon(count));
+    const again = (count: number): void => {
+      if (timer) renewSoon(count);
+    };
     if (loss.signal.aborted || failures === mostFailures) return;
     timer = setTimeout(() => {
       write(renew).then(

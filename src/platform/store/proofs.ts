@@ -23,12 +23,11 @@ export function proofStore(database: Database): ProofStore {
     },
 
     async *draws() {
-      for (let after: Draw | undefined, isFull = true; isFull; ) {
-        const page = await drawsAfter(database, after);
+      let page: Draw[] = [];
+      do {
+        page = await drawsAfter(database, page.at(-1));
         yield* page;
-        after = page.at(-1);
-        isFull = page.length === pageSize;
-      }
+      } while (page.length === pageSize);
     },
   };
 }

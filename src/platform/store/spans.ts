@@ -42,19 +42,20 @@ export function spanStore({ agent, read, write }: Database): SpanStore {
       };
     },
 
-    forget: (before) =>
-      write(async (sql) => {
-        const all = sql.selectFrom('spans').where('agent', '=', agent);
-        const live = all.where((eb) => eb('created_at', '>=', before).or('is_built', '=', 0));
-        const going = all.select('trace').where('conversation', 'in', live.select('conversation'));
-        await sql
-          .deleteFrom('spans')
-          .where('agent', '=', agent)
-          .where('trace', 'not in', live.select('trace'))
-          .where('trace', 'not in', going)
-          .execute();
-      }),
+    forget: (before) => write((sql) => forgetSpans(sql, agent, before)),
   };
+}
+
+async function forgetSpans(sql: Sql, agent: string, before: string): Promise<void> {
+  const all = sql.selectFrom('spans').where('agent', '=', agent);
+  const live = all.where((eb) => eb('created_at', '>=', before).or('is_built', '=', 0));
+  const going = all.select('trace').where('conversation', 'in', live.select('conversation'));
+  await sql
+    .deleteFrom('spans')
+    .where('agent', '=', agent)
+    .where('trace', 'not in', live.select('trace'))
+    .where('trace', 'not in', going)
+    .execute();
 }
 
 async function addSpans(sql: Sql, agent: string, given: readonly HeldSpan[]): Promise<void> {

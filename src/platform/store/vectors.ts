@@ -1,7 +1,9 @@
 import type { VectorStore } from '../../core/store.js';
 import { vectorText } from '../parsing/vector-text.js';
 import type { VectorSearch } from './backend.js';
-import { batches, type Database, lastOfEach } from './database.js';
+import { batches, type Database, lastOfEach, type Sql } from './database.js';
+
+type LessonVectors = Parameters<VectorStore['put']>[1];
 
 const pageSize = 256;
 
@@ -33,32 +35,7 @@ export function vectorStore({ agent, read, write }: Database, search: VectorSear
     put: (embedder, given) =>
       write(async (sql) => {
         const vectors = lastOfEach(given, ({ lesson }) => lesson.id);
-        const { last } = await sql
-          .selectFrom('lesson_vectors')
-          .select(({ fn }) => fn.max('serial').as('last'))
-          .where('agent', '=', agent)
-          .where('embedder', '=', embedder)
-          .executeTakeFirstOrThrow();
-        const rows = vectors.map(({ lesson: { id, version }, vector }, at) => ({
-          agent,
-          embedder,
-          id,
-          version,
-          serial: Math.max(Number(last), Date.now()) + at + 1, // It must rise after a prune too.
-          vector: vectorText(vector),
-        }));
-        for (const batch of batches(rows))
-          await sql
-            .insertInto('lesson_vectors')
-            .values(batch)
-            .onConflict((on) =>
-              on.columns(['agent', 'embedder', 'id']).doUpdateSet(({ ref }) => ({
-                version: ref('excluded.version'),
-                serial: ref('excluded.serial'),
-                vector: ref('excluded.vector'),
-              })),
-            )
-            .execute();
+        await saveVectors(sql, agent, embedder, vectors);
         await search.put(
           sql,
           embedder,
@@ -66,4 +43,33 @@ export function vectorStore({ agent, read, write }: Database, search: VectorSear
         );
       }),
   };
+}
+
+async function saveVectors(sql: Sql, agent: string, embedder: string, vectors: LessonVectors): Promise<void> {
+  const { last } = await sql
+    .selectFrom('lesson_vectors')
+    .select(({ fn }) => fn.max('serial').as('last'))
+    .where('agent', '=', agent)
+    .where('embedder', '=', embedder)
+    .executeTakeFirstOrThrow();
+  const rows = vectors.map(({ lesson: { id, version }, vector }, at) => ({
+    agent,
+    embedder,
+    id,
+    version,
+    serial: Math.max(Number(last), Date.now()) + at + 1, // It must rise after a prune too.
+    vector: vectorText(vector),
+  }));
+  for (const batch of batches(rows))
+    await sql
+      .insertInto('lesson_vectors')
+      .values(batch)
+      .onConflict((on) =>
+        on.columns(['agent', 'embedder', 'id']).doUpdateSet(({ ref }) => ({
+          version: ref('excluded.version'),
+          serial: ref('excluded.serial'),
+          vector: ref('excluded.vector'),
+        })),
+      )
+      .execute();
 }

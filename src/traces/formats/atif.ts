@@ -85,7 +85,7 @@ function saysFailed(extra: Field): boolean {
 
 /** A step holds its own results. One that was copied from an earlier run is context, not this run's work. */
 function stepsIn(step: JsonObject, index: number): Step[] {
-  const role = step.source === 'agent' ? 'assistant' : step.source === 'user' ? 'user' : 'system';
+  const role = roleOf(step);
   const actions = objectsOf(step.actions);
   const content = contentOf(step.message ?? step.content);
   content.reasoning ||= textOf(step.reasoning_content);
@@ -108,4 +108,9 @@ function stepsIn(step: JsonObject, index: number): Step[] {
     ...content.results.map((result) => resultStep(result, index)),
   ];
   return steps.map((each) => ({ ...each, at, injected: isCopied(step) || undefined }));
+}
+
+function roleOf({ source }: JsonObject): 'assistant' | 'user' | 'system' {
+  if (source === 'agent') return 'assistant';
+  return source === 'user' ? 'user' : 'system';
 }

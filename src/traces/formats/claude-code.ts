@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from '../../core/json.js';
+import { appendTo } from '../../core/lists.js';
 import type { SpreadFormat } from '../format.js';
 import { nameOf, textOf } from '../values.js';
 import { trajectoryIn } from './claude-code-agent.js';
@@ -56,7 +57,7 @@ function agentsIn(lines: readonly JsonObject[]): Map<string, JsonObject[]> {
     if (line.isSidechain) latest = nameOf(line.agentId, inherited, id) ?? 'sidechain';
     const agent = line.isSidechain ? (latest as string) : textOf(line.parent_tool_use_id);
     agentOf.set(id, agent);
-    if (!agents.get(agent)?.push(line)) agents.set(agent, [line]);
+    appendTo(agents, agent, line);
   }
   return agents;
 }

@@ -47,7 +47,10 @@ function responseItems(item: JsonObject): JsonObject[] {
 /** Undefined for an item that is no call, such as the list of things to do. */
 function inputOf({ type, command, changes, query, action, prompt, ...item }: JsonObject): Field {
   if (type === 'collab_tool_call') return { prompt, receivers: item.receiver_thread_ids };
-  return command ? { command } : changes ? { changes } : query ? { query } : (action ?? item.arguments);
+  if (command) return { command };
+  if (changes) return { changes };
+  if (query) return { query };
+  return action ?? item.arguments;
 }
 
 function resultIn({ content, structured_content }: JsonObject): Field {

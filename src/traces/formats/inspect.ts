@@ -36,12 +36,8 @@ function traceOf(sample: JsonObject, run: JsonObject): ReadTrace {
   const id = textOf(sample.id);
   const trial = numberOf(sample.epoch);
   const events = objectsOf(sample.events ?? objectOf(sample.transcript).events);
-  const given =
-    listOf(sample.messages).length > 0
-      ? sample.messages
-      : isList(sample.input)
-        ? sample.input
-        : [{ role: 'user', content: sample.input }];
+  const input = isList(sample.input) ? sample.input : [{ role: 'user', content: sample.input }];
+  const given = listOf(sample.messages).length > 0 ? sample.messages : input;
   const messages = resolved(given, objectOf(sample.attachments ?? objectOf(sample.transcript).content));
   const scores = Object.fromEntries(
     Object.entries(objectOf(sample.scores ?? { score: sample.score })).flatMap(valuesOf),
@@ -56,7 +52,7 @@ function traceOf(sample: JsonObject, run: JsonObject): ReadTrace {
     },
     trajectory: trajectoryOf(stepsOf(listOf(messages)), {
       task: { id },
-      ending: sample.error ? 'crashed' : sample.limit ? 'step-limit' : endingOf(objectOf(sample.output)),
+      ending: sampleEnding(sample),
       tools: toolsOf(events.find(({ event }) => event === 'model')?.tools),
       usage: usageIn(objectOf(objectOf(sample.model_usage)[textOf(run.model)])),
       model: nameOf(run.model),
@@ -107,16 +103,20 @@ function verdictOf(scores: JsonObject): Verdict | undefined {
 
 /** Releases differ on whether the input includes cached tokens, but the total always does. */
 function usageIn(usage: JsonObject): Usage | undefined {
-  const [input, output = 0, total = 0, cached] = [
-    'input_tokens',
-    'output_tokens',
-    'total_tokens',
-    'input_tokens_cache_read',
-  ].map((name) => numberOf(usage[name]));
+  const input = numberOf(usage.input_tokens);
+  const output = numberOf(usage.output_tokens) ?? 0;
+  const total = numberOf(usage.total_tokens) ?? 0;
+  const cached = numberOf(usage.input_tokens_cache_read);
   if (input === undefined) return undefined;
   return {
     inputTokens: Math.max(input, total - output),
     outputTokens: output,
     ...(cached ? { cachedTokens: cached } : {}),
   };
+}
+
+function sampleEnding(sample: JsonObject): ReturnType<typeof endingOf> {
+  if (sample.error) return 'crashed';
+  if (sample.limit) return 'step-limit';
+  return endingOf(objectOf(sample.output));
 }

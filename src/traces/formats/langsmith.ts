@@ -76,11 +76,12 @@ function operationOf(run: JsonObject): Operation {
     usageOf({ prompt_tokens: run.prompt_tokens, completion_tokens: run.completion_tokens });
   const type = textOf(run.run_type).toLowerCase(); // Version 2 of the API writes it in capitals.
   const isTool = type === 'tool';
+  const kindIfNoModel = isTool ? 'tool' : 'other';
   return {
     trace: textOf(run.trace_id),
     id: textOf(run.id),
     parent: nameOf(run.parent_run_id),
-    kind: type === 'llm' ? 'model' : isTool ? 'tool' : 'other',
+    kind: type === 'llm' ? 'model' : kindIfNoModel,
     name: textOf(run.name),
     start: timeOf(run.start_time),
     input: run.inputs,

@@ -109,8 +109,9 @@ function merged(pieces: readonly Span[]): Span[] {
   );
   for (const log of logs.values()) {
     const key = `${log.trace} ${log.id}`;
-    if (!spans.get(key)?.events.push(...log.events))
-      spans.set(key, { ...log, start: log.events[0]?.time, events: [...log.events] });
+    const span = spans.get(key);
+    if (span) span.events.push(...log.events);
+    else spans.set(key, { ...log, start: log.events[0]?.time, events: [...log.events] });
   }
   return [...spans.values()];
 }

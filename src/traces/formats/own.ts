@@ -87,7 +87,7 @@ export const own: RecordFormat = {
       throw new UnrepeatError('Another release of unrepeat wrote this record. Upgrade to read it.');
     }
     const issue = shape.safeParse(record).error?.issues[0];
-    if (issue) throw new UnrepeatError(`Mend \`${issue.path.join('.')}\`. ${issue.message}.`);
+    if (issue) throw new UnrepeatError(`Fix the field \`${issue.path.join('.')}\`. ${issue.message}.`);
     const { source, trajectory, verdict, reference, hidden } = record as unknown as Trace;
     const steps = trajectory.steps.map((each, index) => ({ ...each, index: each.index ?? index }));
     const scores = { score: verdict?.score, ...verdict?.constraints };

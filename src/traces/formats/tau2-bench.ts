@@ -72,5 +72,6 @@ function referenceOf({ actions, communicate_info }: JsonObject): Reference | und
 function endingOf(reason: string): Ending | undefined {
   if (reason.endsWith('_stop')) return 'finished';
   if (reason === 'too_many_errors') return 'stuck';
-  return /max_steps|timeout|context/.test(reason) ? 'step-limit' : reason ? 'crashed' : undefined;
+  if (/max_steps|timeout|context/.test(reason)) return 'step-limit';
+  return reason ? 'crashed' : undefined;
 }

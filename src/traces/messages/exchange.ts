@@ -121,12 +121,9 @@ function messagesIn(given: Field, role: string): readonly Json[] | undefined {
 
 function said(role: string, value: Field): Json[] {
   const inner = unwrapped(value);
-  const words =
-    isList(inner) && inner.every((part) => typeof part === 'string')
-      ? inner.join('\n')
-      : typeof inner === 'string'
-        ? inner
-        : textOf(value);
+  const isLines = isList(inner) && inner.every((part) => typeof part === 'string');
+  const whole = (): string => (typeof inner === 'string' ? inner : textOf(value));
+  const words = isLines ? inner.join('\n') : whole();
   return /^(?:|\{\}|null)$/.test(words) ? [] : [{ role, content: words }];
 }
 

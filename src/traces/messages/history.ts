@@ -1,4 +1,5 @@
 import { canonical } from '../../core/json.js';
+import { appendTo } from '../../core/lists.js';
 import type { Step } from '../../core/trial.js';
 
 /**
@@ -79,10 +80,9 @@ export class History {
   }
 
   #push(step: Step): void {
-    const place = this.steps.push(step) - 1;
-    for (const key of keysOf(step)) {
-      if (!this.#places.get(key)?.push(place)) this.#places.set(key, [place]);
-    }
+    const place = this.steps.length;
+    this.steps.push(step);
+    for (const key of keysOf(step)) appendTo(this.#places, key, place);
     if (step.role !== 'assistant') return;
     if (this.#firstReply < 0) this.#firstReply = place;
     this.#lastReply = place;

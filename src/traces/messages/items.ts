@@ -26,7 +26,8 @@ export function itemSteps(item: JsonObject, index: number): Step[] {
 
   // A built-in tool has no name but its type, and the provider may have run it already.
   const { code, operation, queries } = item;
-  const input = item.input ?? operation ?? (code ? { code } : queries ? { queries } : undefined);
+  const search = queries ? { queries } : undefined;
+  const input = item.input ?? operation ?? (code ? { code } : search);
   const call = callOf({ name: type.replace(/_call$/, ''), ...named, input });
   // A call that the client runs has a result of its own, under its `call_id`.
   const failed = item.status === 'failed' && named.call_id == null;

@@ -39,11 +39,9 @@ export function sidesOf(record: JsonObject): Sides | undefined {
   for (const name of listNames) {
     const messages = record[name] && unwrapped(record[name]);
     if (!isList(messages) || !messages.some(isMessage)) continue;
-    const response = isList(record.choices ?? record.candidates)
-      ? record
-      : isAnswered(messages)
-        ? undefined
-        : answer;
+    const isReply = isList(record.choices ?? record.candidates);
+    const separateAnswer = isAnswered(messages) ? undefined : answer;
+    const response = isReply ? record : separateAnswer;
     return {
       request: name === 'messages' ? record : { ...record, messages },
       response: bodyOf(response ?? undefined),

@@ -32,8 +32,9 @@ export function passIf(rule: string): Outcomes {
       const values = tests.map(({ name }) => scoreIn(scores, name));
       const results = tests.map((test, at) => values[at] && test.holds(values[at]));
       if (results.includes(undefined) && !results.includes(false)) {
-        if (source.parent === undefined && missed++ < 100)
-          for (const name of scoreNames(scores)) seen.add(name);
+        if (source.parent !== undefined) return undefined;
+        if (missed < 100) for (const name of scoreNames(scores)) seen.add(name);
+        missed++;
         return undefined;
       }
       judged++;

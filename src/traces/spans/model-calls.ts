@@ -1,4 +1,6 @@
 import { UnrepeatError } from '../../core/errors.js';
+import type { Json } from '../../core/json.js';
+import { appendTo } from '../../core/lists.js';
 import type { Step } from '../../core/trial.js';
 import { toolsOf } from '../messages/calls.js';
 import { type Exchange, endingOf, exchangeOf } from '../messages/exchange.js';
@@ -24,7 +26,7 @@ export function modelCalls(places: readonly Placed[]): ModelCall[] {
   const inner = new Map<Placed, ModelCall[]>();
   for (const call of calls.values()) {
     const { wrapper } = call.place;
-    if (wrapper && !inner.get(wrapper)?.push(call)) inner.set(wrapper, [call]);
+    if (wrapper) appendTo(inner, wrapper, call);
     if (!hasText(call)) continue;
     for (let above = wrapper; above && !wrappers.has(above); above = above.wrapper) wrappers.add(above);
   }
@@ -47,10 +49,8 @@ export function callAt(place: Placed): ModelCall {
   const definitions = exchange.prompt
     .filter(isDefinition)
     .map((message) => objectOf(message).content ?? null);
-  const [prompt = [], reply = []] = [
-    exchange.prompt.filter((message) => !isDefinition(message)),
-    exchange.reply,
-  ].map((messages) => stepsOf(messages.filter((message) => plainMessage(message) || isMessage(message))));
+  const prompt = messageSteps(exchange.prompt.filter((message) => !isDefinition(message)));
+  const reply = messageSteps(exchange.reply);
   for (const step of reply) step.at ??= isoOf(start);
   return {
     place,
@@ -78,4 +78,8 @@ const withheld = /^(?:<elided>|__REDACTED__|)$/;
 export function hasText({ prompt, reply }: ModelCall): boolean {
   const speaks = ({ text, images }: Step): boolean => !withheld.test(text) || images !== undefined;
   return prompt.some(speaks) || reply.some((step) => speaks(step) || (step.calls && prompt.length === 0));
+}
+
+function messageSteps(messages: readonly Json[]): Step[] {
+  return stepsOf(messages.filter((message) => plainMessage(message) || isMessage(message)));
 }

@@ -27,7 +27,8 @@ export function threadsOf(calls: readonly ModelCall[]): Thread[] {
     else {
       thread = { calls: [call], history: new History() };
       threads.push(thread);
-      if (peers.push(thread) === 1) byTool.set(call.place.tool, peers);
+      peers.push(thread);
+      if (peers.length === 1) byTool.set(call.place.tool, peers);
     }
     const speaker = agentName(call.place);
     if (speaker) for (const step of call.reply) if (step.role === 'assistant') step.speaker = speaker;

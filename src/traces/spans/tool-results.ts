@@ -1,3 +1,4 @@
+import { appendTo } from '../../core/lists.js';
 import type { ToolCall } from '../../core/message.js';
 import type { Step } from '../../core/trial.js';
 import { linked } from '../messages/calls.js';
@@ -41,8 +42,7 @@ export function withToolResults(steps: Step[], tools: readonly Operation[]): Ste
 function runFinder(tools: readonly Operation[]): (call: ToolCall) => Operation | undefined {
   const queues = new Map<string, Operation[]>();
   for (const run of tools.toReversed()) {
-    for (const key of [`id ${run.callId}`, `name ${run.name}`])
-      if (!queues.get(key)?.push(run)) queues.set(key, [run]);
+    for (const key of [`id ${run.callId}`, `name ${run.name}`]) appendTo(queues, key, run);
   }
   const taken = new Set<Operation | undefined>();
   const next = (key: string): Operation | undefined => {

@@ -62,7 +62,10 @@ function toolsByThread(places: readonly Placed[], threads: readonly Thread[]): M
   const latest = new Map<unknown, Thread>();
   for (const place of places) {
     const thread = threadAt.get(place);
-    if (thread) latest.set(place.agent ?? place.tool, thread).set(place.tool, thread);
+    if (thread) {
+      latest.set(place.agent ?? place.tool, thread);
+      latest.set(place.tool, thread);
+    }
     const owner = latest.get(place.agent ?? place.tool) ?? latest.get(place.tool);
     if (place.operation.kind === 'tool' && owner) tools.get(owner)?.push(place.operation);
   }

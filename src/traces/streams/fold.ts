@@ -17,7 +17,7 @@ export const streams: readonly Stream[] = [
 ];
 
 export const lostEvent =
-  'An event of the streamed reply is missing or unreadable, so what it said is not known and it was not stored. Mend the event, or record the stream again.';
+  'An event of the streamed reply is missing or unreadable, so what it said is not known and it was not stored. Fix the event, or record the stream again.';
 
 interface Received {
   events: readonly JsonObject[];

@@ -20,8 +20,11 @@ export const uiStream: Stream = {
     const parts: Part[] = [];
     const open = new Map<string, Part>();
     const partFor = (key: string, fresh: Part, restart = false): Part => {
-      if (restart || !open.has(key)) parts.push(open.set(key, fresh).get(key) as Part);
-      return open.get(key) as Part;
+      const known = open.get(key);
+      if (known && !restart) return known;
+      open.set(key, fresh);
+      parts.push(fresh);
+      return fresh;
     };
     for (const event of events) {
       const [kind = '', stage] = textOf(event.type).split('-');

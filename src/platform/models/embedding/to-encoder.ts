@@ -62,13 +62,18 @@ function fromSdk(model: SdkEmbeddingModel): Encoder {
   }
   const [family = ''] = provider.split('.');
   const limits = ['openai', 'azure', 'google'].includes(family) ? hostedLimits : unknownLimits;
-  // A limit that is only promised cannot be waited for here, and 1 is within any.
-  const allowed = most === undefined ? Infinity : typeof most === 'number' ? Math.max(1, most) : 1;
+
   const encoder = sdkEncoder({
     ...limits,
     name: `${family}:${modelId}`,
-    textsPerCall: Math.min(limits.textsPerCall, allowed),
+    textsPerCall: Math.min(limits.textsPerCall, textsAllowed(most)),
     open: () => model as EmbeddingModelV3,
   });
   return behind(encoder, patient);
+}
+
+function textsAllowed(most: unknown): number {
+  if (most === undefined) return Infinity;
+  // A limit that is only promised cannot be waited for here, and 1 is within any.
+  return typeof most === 'number' ? Math.max(1, most) : 1;
 }

@@ -15,7 +15,11 @@ any ::= string | number | boolean | "null" | "[" (any (comma any)*)? "]" | "{" (
 /** Writes a grammar in GBNF. `root` gives its first rule, and may ask for the expression of any JSON shape. */
 export function grammarOf(root: (json: (shape: Shape) => string) => string): string {
   const rules: string[] = [];
-  const named = (body: string): string => `r${rules.push(`r${rules.length + 1} ::= ${body}`)}`;
+  const named = (body: string): string => {
+    const name = `r${rules.length + 1}`;
+    rules.push(`${name} ::= ${body}`);
+    return name;
+  };
 
   const json = (shape: Shape): string => {
     switch (shape.kind) {

@@ -68,7 +68,9 @@ async function describe(
   let remote = hubFile(repository, revision, name);
   // A large file's checksum and size stand on the redirect to its storage, and nowhere after it.
   let response = await head(remote, 'manual', scope);
-  for (let moves = 0, url = movedTo(response); url && moves < mostMoves; moves++, url = movedTo(response)) {
+  for (let moves = 0; moves < mostMoves; moves++) {
+    const url = movedTo(response);
+    if (!url) break;
     remote = { ...remote, url };
     response = await head(remote, 'manual', scope);
   }

@@ -71,9 +71,6 @@ async function cachedFolders(): Promise<string[]> {
 
 async function describe(folder: string, ready: boolean): Promise<ListedModel> {
   const bytesOnDisk = await bytesAt(cachePath('models', folder));
-  return {
-    name: decoded(folder),
-    state: ready ? 'ready' : bytesOnDisk > 0 ? 'partial' : 'missing',
-    bytesOnDisk,
-  };
+  const unready = bytesOnDisk > 0 ? 'partial' : 'missing';
+  return { name: decoded(folder), state: ready ? 'ready' : unready, bytesOnDisk };
 }

@@ -25,7 +25,10 @@ export function schedule(): Schedule {
     await nextTick();
     if (waiting.length < lastRound) await sleep(graceMs);
     lastRound = waiting.length;
-    if (queue.size > 0) return void queue.add(round, { priority: -1 });
+    if (queue.size > 0) {
+      void queue.add(round, { priority: -1 });
+      return;
+    }
     scheduled = false;
     await Promise.all(waiting.splice(0).map((start) => start()));
   }

@@ -45,9 +45,10 @@ export function toCall(
     ...(api === 'responses' && { store: false }),
   };
   const messages = shown ? request.messages : withNote(request.messages, note);
+  const allowedLimit = api === 'responses' ? Math.max(limit, 16) : limit;
   return {
     prompt: toPrompt(quirks.has('no-reasoning') ? messages.map(withoutEchoedReasoning) : messages, target),
-    maxOutputTokens: renamed ? undefined : api === 'responses' ? Math.max(limit, 16) : limit,
+    maxOutputTokens: renamed ? undefined : allowedLimit,
     temperature: quirks.has('no-temperature') ? undefined : request.temperature,
     seed: quirks.has('no-seed') ? undefined : request.seed,
     stopSequences: quirks.has('no-stop') || !request.stop?.length ? undefined : [...request.stop],

@@ -35,7 +35,7 @@ const lastingLimit = /per.?day|limit: 0\b/i;
 const noTools =
   /not support (?:tools|tool|function)|tools? .{0,30}not supported|--jinja|--enable-auto-tool-choice/i;
 const badKey = /api.key.(?:not valid|invalid)/i;
-const anotherModel = 'Mend what it names, or use another model.';
+const anotherModel = 'Fix what the error names, or use another model.';
 const timedOut = /TIMEOUT|TIMEDOUT|TimeoutError/;
 const cutOffLine = /\bE(?:CONN|PIPE|NOTFOUND|AI_AGAIN)|UND_ERR|fetch failed|Cannot connect/;
 

@@ -81,7 +81,8 @@ function assistantMessage(message: Message, target: Target): LanguageModelV3Mess
     input: isObject(call.arguments) ? call.arguments : {},
     providerOptions: signed(echo?.calls[call.id]),
   }));
-  const text = message.text.trim() ? message.text : calls.length > 0 ? '' : empty;
+  const placeholder = calls.length > 0 ? '' : empty;
+  const text = message.text.trim() ? message.text : placeholder;
   const words = text ? [{ type: 'text', text, providerOptions: echo?.text } as const] : [];
   return { role: 'assistant', content: [...reasoning, ...words, ...calls] };
 }
@@ -95,11 +96,9 @@ function signed(options?: SharedV3ProviderOptions): SharedV3ProviderOptions | un
 function imagePart(url: string, target: Target): LanguageModelV3FilePart {
   const [header, type, base64] = /^data:([^;,]*)[^,]*?(;base64)?,/.exec(url) ?? [];
   const payload = url.slice(header?.length);
-  const data = !header
-    ? new URL(url)
-    : base64
-      ? payload
-      : Buffer.from(decodeURIComponent(payload)).toString('base64');
+  const encoded = (): string =>
+    base64 ? payload : Buffer.from(decodeURIComponent(payload)).toString('base64');
+  const data = header ? encoded() : new URL(url);
   const mediaType = type || `image/${/\.(png|gif|webp)(?:[?#]|$)/i.exec(url)?.[1]?.toLowerCase() ?? 'jpeg'}`;
   if (target.specificationVersion === 'v3') return { type: 'file', mediaType, data };
   // For all that we send, this tag is the one difference between SDK 6 and SDK 7.

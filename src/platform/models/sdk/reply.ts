@@ -27,14 +27,12 @@ export function toReply(result: Result, request: ModelRequest, provider: string)
     .reduce((kept, stop) => kept.split(stop, 1)[0] ?? '', whole);
   const usage = toUsage(result);
   const echoes = echo.reasoning.length > 0 || echo.text || Object.keys(echo.calls).length > 0;
+  const isCutOff = result.finishReason.unified === 'length' && text === whole;
+  const finish = isCutOff ? 'length' : 'stop';
   return {
     text,
     calls,
-    finish: isRefusal(result)
-      ? 'refusal'
-      : result.finishReason.unified === 'length' && text === whole
-        ? 'length'
-        : 'stop',
+    finish: isRefusal(result) ? 'refusal' : finish,
     ...(usage && { usage }),
     ...(echoes && { echo: JSON.parse(JSON.stringify(echo)) as Json }),
   };

@@ -13,7 +13,8 @@ export async function recount(sql: Sql, agent: string, runs: Counted[], sign: 1 
     const periods = byGrain.get(grain) ?? new Map<string, Sums>();
     const sums: Sums = periods.get(period) ?? new Map();
     for (const key of keys) sums.set(key, (sums.get(key) ?? 0) + sign);
-    byGrain.set(grain, periods.set(period, sums));
+    periods.set(period, sums);
+    byGrain.set(grain, periods);
   }
   for (const [grain, periods] of byGrain)
     for (const some of batches([...periods])) await add(sql, { agent, grain }, new Map(some));

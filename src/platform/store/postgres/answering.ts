@@ -16,7 +16,9 @@ export function whileAnswering(url: string, silenceMs: number): WhileAnswering {
 
   return async (client, query) => {
     const timer = setInterval(() => {
-      void isThere().then((there) => there || isOver || cut(client));
+      void isThere().then((there) => {
+        if (!there && !isOver) cut(client);
+      });
     }, silenceMs).unref();
     let isOver = false;
     try {

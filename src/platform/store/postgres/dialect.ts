@@ -29,7 +29,8 @@ export function postgresDialect(pool: Pool, name: string, retry: Retry): Dialect
   };
 }
 
-function driver(pool: Pool, name: string, retry: Retry): Driver {
+/** Queries on the pool's clients, whose errors name the store. */
+function queriesOn(pool: Pool, name: string) {
   const explain = (cause: unknown): never => {
     throw storeError(name, cause);
   };
@@ -55,6 +56,11 @@ function driver(pool: Pool, name: string, retry: Retry): Driver {
     if (client) await askAndRelease(client, CompiledQuery.raw(statement));
   }
 
+  return { connect, ask, askAndRelease, end };
+}
+
+function driver(pool: Pool, name: string, retry: Retry): Driver {
+  const { connect, ask, askAndRelease, end } = queriesOn(pool, name);
   let acquired = 0;
   let onIdle = (): void => {};
 
@@ -75,7 +81,8 @@ function driver(pool: Pool, name: string, retry: Retry): Driver {
     },
     async releaseConnection(connection) {
       await end(connection, 'rollback').catch(() => {});
-      if (--acquired === 0) onIdle();
+      acquired--;
+      if (acquired === 0) onIdle();
     },
     async beginTransaction(connection: Connection, { accessMode }) {
       connection.client = await connect();

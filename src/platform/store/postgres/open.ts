@@ -29,7 +29,7 @@ export const postgresMigrations: readonly Migration[] = [
   { statements: byBytes(second), fill: nameStoredTraces },
 ];
 
-/** A server that is away when the store is opened fails at once. One that goes away later is waited for. */
+/** A server that is down when the store is opened fails at once. One that goes down later is waited for. */
 export async function openPostgres(
   location: string,
   waitMs = 30_000,

@@ -35,7 +35,8 @@ export function writer(
   const lanes = new Map<string, Lane>();
 
   async function once<T>(agent: string, lane: Lane, work: (sql: Sql) => Promise<T>): Promise<T> {
-    const number = ++lane.writes;
+    lane.writes++;
+    const number = lane.writes;
     let result: T;
     return retry(() =>
       database.transaction().execute(async (sql) => {

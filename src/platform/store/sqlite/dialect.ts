@@ -28,7 +28,9 @@ function driver(link: Link): Driver {
       throw new Error('The store reads page by page, and does not stream.');
     },
   };
-  const run = async (sql: string): Promise<void> => void (await link.query(sql, []));
+  const run = async (sql: string): Promise<void> => {
+    await link.query(sql, []);
+  };
   const waiting: (() => void)[] = [];
   let taken = false;
   async function acquireConnection(): Promise<DatabaseConnection> {

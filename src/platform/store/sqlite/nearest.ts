@@ -43,7 +43,8 @@ export function nearestInMemory({ agent, read }: Database): VectorStore['nearest
         .where('status', 'in', statuses)
         .execute();
       rows.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
-      if (found.push(...rows.map(({ body }) => JSON.parse(body))) >= limit) break;
+      found.push(...rows.map(({ body }) => JSON.parse(body)));
+      if (found.length >= limit) break;
     }
     return found.slice(0, limit);
   };

@@ -60,7 +60,11 @@ export class VectorIndex {
     const counts = new Int32Array(32 * signs.length + 1);
     for (let at = 0; at < distances.length; at++) (counts[distances[at] as number] as number)++;
     let farthest = -1;
-    for (let taken = 0; taken < shortlisted; ) taken += counts[++farthest] as number;
+    let taken = 0;
+    while (taken < shortlisted) {
+      farthest++;
+      taken += counts[farthest] as number;
+    }
     const chosen: IndexedVector[] = [];
     for (let at = 0; at < distances.length; at++)
       if ((distances[at] as number) <= farthest) chosen.push(this.#entries[at] as IndexedVector);
