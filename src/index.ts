@@ -19,6 +19,7 @@ export {
   UnrepeatError,
   UnusableReply,
   UsageError,
+  Waiting,
 } from './core/errors.js';
 export type { Event } from './core/events.js';
 export type { Intervention, Move } from './core/intervention.js';

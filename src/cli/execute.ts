@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
-import { messageOf, UnrepeatError, UsageError } from '../core/errors.js';
+import { messageOf, UnrepeatError, UsageError, Waiting } from '../core/errors.js';
+import type { Emit } from '../core/events.js';
+import { isObject } from '../core/json.js';
 import type { Store } from '../core/store.js';
 import type { Definition } from './command.js';
 import { destinationNotices } from './destinations.js';
@@ -7,16 +9,20 @@ import { openDisplay } from './display.js';
 import { harmless } from './harmless.js';
 import { logDisplay, logOf } from './logging.js';
 import { settle } from './settings.js';
+import { expectOneProcess, waitingRequests } from './waiting.js';
 
-const waiting = 'Waiting for work in flight. Press Ctrl-C again to leave now.';
+const inFlight = 'Waiting for work in flight. Press Ctrl-C again to leave now.';
 
 /** Runs a command, prints what it gives, and sets the exit status. */
 export async function execute(definition: Definition, command: Command): Promise<void> {
   const { json, verbose } = command.opts();
   let display = openDisplay(process.stderr, { verbose });
   let complain = (message: string): unknown => process.stderr.write(`${harmless(message)}\n`);
-  const signal = interruption(() => display.emit({ type: 'notice', message: waiting }));
+  const signal = interruption(() => display.emit({ type: 'notice', message: inFlight }));
   let opening: Promise<Store> | undefined;
+  const waiting = waitingRequests();
+  const withWaiting = (value: unknown): unknown =>
+    waiting.size === 0 ? value : { ...(isObject(value) ? value : { result: value }), waiting: waiting.size };
 
   try {
     const options = definition.ignoresSettings ? command.opts() : settle(command);
@@ -25,13 +31,18 @@ export async function execute(definition: Definition, command: Command): Promise
       display = logDisplay(log);
       complain = (message) => log('error', message);
     }
+    expectOneProcess(options);
     for (const message of await destinationNotices(command, options))
       display.emit({ type: 'notice', message });
     const store = (): Promise<Store> =>
       (opening ??= import('../platform/store/open-store.js').then(({ openStore }) =>
         openStore({ location: options.store, agent: options.agent, blocking: true }),
       ));
-    const scope = { path: [], signal, emit: display.emit };
+    const emit: Emit = (event) => {
+      waiting.note(event);
+      display.emit(event);
+    };
+    const scope = { path: [], signal, emit };
     const result = await definition.action({
       args: command.processedArgs,
       options: options as never,
@@ -40,15 +51,21 @@ export async function execute(definition: Definition, command: Command): Promise
     });
     display.close();
     if ((json || result.text) && !definition.runsUntilStopped)
-      process.stdout.write(`${json ? JSON.stringify(result.json, null, 2) : harmless(result.text)}\n`);
+      process.stdout.write(
+        `${json ? JSON.stringify(withWaiting(result.json), null, 2) : harmless(result.text)}\n`,
+      );
     process.exitCode = result.status ?? 0;
   } catch (error) {
     display.close();
     const message = signal.aborted ? 'Interrupted. Run the same command to go on from here.' : explain(error);
-    complain(message);
-    if (json) process.stdout.write(`${JSON.stringify({ error: message })}\n`);
+    if (!(error instanceof Waiting && waiting.size > 0)) complain(message);
+    if (json) process.stdout.write(`${JSON.stringify(withWaiting({ error: message }))}\n`);
     process.exitCode = error instanceof UsageError ? 2 : 1;
   } finally {
+    if (waiting.size > 0 && !signal.aborted) {
+      complain(waiting.instructions(command.opts().batchModel));
+      if (process.exitCode !== 2) process.exitCode = 1;
+    }
     if (signal.aborted && !definition.runsUntilStopped) process.exitCode = 130;
     await opening?.then((store) => store.close()).catch(() => {});
   }

@@ -82,12 +82,13 @@ export const modelOptions = (): Option[] =>
   [
     new Option(
       '--model <name>',
-      'local, or openai:, anthropic:, google:, ollama:, local: or compatible: and a name',
+      'local, or openai:, anthropic:, google:, ollama:, local: or compatible: and a name, or batch:DIR',
     ),
     new Option('--actor-model <name>', 'another model for attempts'),
     new Option('--evaluator-model <name>', 'another model for judging'),
     new Option('--reflector-model <name>', 'another model for reflections'),
     new Option('--user-model <name>', "another model for a benchmark's simulated user"),
+    new Option('--batch-model <name>', "the provider's model that the requests of batch:DIR name"),
     new Option('--base-url <url>', 'the server of a compatible: or ollama: model'),
     new Option('--context-size <tokens>', "the model's context, where the default is wrong").argParser(
       wholeNumber(256),

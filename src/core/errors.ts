@@ -42,6 +42,9 @@ export class UnusableReply extends UnrepeatError {
 
 export class BudgetExceeded extends UnrepeatError {}
 
+/** A request was written to a batch file, and has no reply yet. The same work goes on once it has. */
+export class Waiting extends UnrepeatError {}
+
 /** A call with side effects was started by a process that then died. Only a person can say if it happened. */
 export class UnknownOutcome extends UnrepeatError {}
 

@@ -9,6 +9,8 @@ export type Event =
   | { type: 'reflection_written'; task: Task; reflection: Reflection }
   | { type: 'intervened'; task: Task; intervention: Intervention }
   | { type: 'model_called'; role: string; usage: Usage; cost: number | null; replayed: boolean }
+  /** A request has no reply yet, and is in this batch file. */
+  | { type: 'request_waiting'; id: string; file: string }
   | { type: 'loss_measured'; step: number; steps: number; loss: number }
   | { type: 'progress'; label: string; done: number; total?: number; unit?: 'bytes'; note?: string }
   | { type: 'progress_ended' }

@@ -10,6 +10,8 @@ export interface Message {
   result?: ToolResult;
   /** What the provider wants back unchanged on later turns, such as signed reasoning. */
   echo?: Json;
+  /** Many requests begin with the messages up to this one, so a provider may cache them. */
+  cacheable?: boolean;
 }
 
 export interface ToolCall {

@@ -13,6 +13,8 @@ export interface Model {
   readonly contextSize: number;
   /** Set where it is known to read no images. */
   readonly blind?: boolean;
+  /** Set where replies come in a later round, and `generate` throws `Waiting` until then. Ask all that can be asked at once. */
+  readonly deferred?: boolean;
   /**
    * A refusal or a reply that was cut off is returned, and says so in `finish`.
    * Throws `Outage` when no reply came, `ContextOverflow` when the prompt is too long,

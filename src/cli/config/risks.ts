@@ -41,6 +41,7 @@ const risks: Record<string, Risk> = {
   reflectorModel: remoteModel,
   userModel: remoteModel,
   embedder: remoteModel,
+  batchModel: (_, options) => callsRemoteModel(options) && 'chooses the model that batch files ask for',
   baseUrl: always('chooses a server that is sent your traces and your key'),
   contextSize: (_, options) => callsRemoteModel(options) && 'sets how much a remote model is sent',
   timeout: harmless,

@@ -23,7 +23,7 @@ export function jobEmbedder(job: Job, settings: EmbedderSettings): Embedder | un
   if (!encoder) return undefined;
   const { maxTokens, maxCost, prices } = settings;
   const price = priceOf(encoder.name, prices);
-  const cap = capped(job.ledger, { maxTokens, maxCost });
+  const cap = capped(job.ledger, { maxTokens, maxCost }, job.journal);
   const accounted = encoder.name.startsWith('local:')
     ? encoder
     : behind(encoder, (model) => reported(cap(model, 'embedder', price), 'embedder', price));

@@ -1,6 +1,7 @@
 import { UsageError } from '../../core/errors.js';
 import type { Caps, Job } from '../../core/job.js';
 import type { Model, Models } from '../../core/model.js';
+import { batchName, isBatch } from '../models/batch/spec.js';
 import { capped, expectPrice } from '../models/capped.js';
 import { journalled } from '../models/journalled.js';
 import { type ModelOptions, namedModel } from '../models/named.js';
@@ -29,7 +30,7 @@ export const defaultSeed = 1;
 /** Each role's model, seeded, journalled, held to the caps, and accounted for. */
 export function jobModels(job: Job, settings: ModelSettings): Models {
   const { seed = defaultSeed, maxTokens, maxCost } = settings;
-  const cap = capped(job.ledger, { maxTokens, maxCost });
+  const cap = capped(job.ledger, { maxTokens, maxCost }, job.journal);
   const shared = new Map<ModelLike, Model>(); // roles with one model share what is learned about it
 
   return (role, named) => {
@@ -75,10 +76,11 @@ export function modelIdentity({
   evaluatorModel,
   reflectorModel,
   userModel,
+  batchModel,
   seed = defaultSeed,
 }: ModelSettings) {
   const nameOf = (like?: ModelLike): string | undefined =>
-    typeof like === 'object' ? toModel(like).name : like;
+    typeof like === 'object' ? toModel(like).name : like && isBatch(like) ? batchName(batchModel) : like;
   return {
     actorModel: nameOf(actorModel ?? model),
     evaluatorModel: nameOf(evaluatorModel ?? model),

@@ -3,16 +3,17 @@ import { UnusableReply } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import type { Model, ModelRequest, Reply } from '../../core/model.js';
 import { type Scope, within } from '../../core/scope.js';
+import { withEnumCase } from './enum-case.js';
 import { requestTokens, withNote } from './fit.js';
 import { withoutReasoning } from './reasoning.js';
 import { isRepetitive } from './repetition.js';
 
-interface Problem {
+export interface Problem {
   kind: UnusableReply['kind'];
   /** Read by the model on the retry, and by the user if that fails too. */
   problem: string;
 }
-type Reading<T> = { value: T } | Problem;
+export type Answer<T> = { value: T } | Problem;
 
 const cutOff: Problem = { kind: 'cut-off', problem: 'It was cut off before its end. Be briefer.' };
 const refusal: Problem = { kind: 'refusal', problem: 'It was a refusal.' };
@@ -30,10 +31,13 @@ export function askText(
   scope: Scope,
   check?: (text: string) => string | undefined,
 ): Promise<string> {
-  return askTwice<string>(model, request, scope, (text) => {
+  const parse = (text: string): Answer<string> => {
     const problem = check?.(text);
     return problem ? { kind: 'malformed', problem } : { value: text };
-  });
+  };
+  return askTwice(model, request, scope, async (sent, place) =>
+    read(await model.generate(sent, place), sent, parse),
+  );
 }
 
 /** As `askText`, for a value that follows a schema. JSON is repaired, unless it stops midway. */
@@ -43,11 +47,22 @@ export async function askFor<T>(
   request: Omit<ModelRequest, 'schema'>,
   scope: Scope,
 ): Promise<T> {
-  const [{ toJSONSchema }, { jsonIn }] = await Promise.all([import('zod'), import('./loose-json.js')]);
-  const { $schema: _dialect, ...described } = toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
-  return askTwice<T>(model, { ...request, schema: described as JsonObject }, scope, (text) => {
+  const described = { ...request, schema: await jsonSchemaOf(schema) };
+  return askTwice(model, described, scope, (sent, place) => askOnce(model, schema, sent, place));
+}
+
+/** One try of `askFor`: the value, or what is wrong with the reply. An enum value may come in any letter case. */
+export async function askOnce<T>(
+  model: Model,
+  schema: ZodType<T>,
+  request: Omit<ModelRequest, 'schema'>,
+  scope: Scope,
+): Promise<Answer<T>> {
+  const [described, { jsonIn }] = await Promise.all([jsonSchemaOf(schema), import('./loose-json.js')]);
+  const reply = await model.generate({ ...request, schema: described }, scope);
+  return read<T>(reply, request, (text) => {
     const { values, unfinished } = jsonIn(text);
-    const results = values.map((value) => schema.safeParse(value));
+    const results = values.map((value) => schema.safeParse(withEnumCase(value, described)));
     const valid = results.find((result) => result.success);
     if (unfinished) return cutOff;
     if (valid) return { value: valid.data };
@@ -55,6 +70,12 @@ export async function askFor<T>(
     const wrong = issues?.map(({ path, message }) => `${path.join('.') || 'the value'}: ${message}`);
     return { kind: 'malformed', problem: wrong ? `In its JSON, ${wrong.join('; ')}.` : 'It held no JSON.' };
   });
+}
+
+export async function jsonSchemaOf(schema: ZodType): Promise<JsonObject> {
+  const { toJSONSchema } = await import('zod');
+  const { $schema: _dialect, ...described } = toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
+  return described as JsonObject;
 }
 
 /** Gives nothing where the replies are unusable, and reports the item as dropped. */
@@ -76,17 +97,17 @@ async function askTwice<T>(
   model: Model,
   request: ModelRequest,
   scope: Scope,
-  parse: (text: string) => Reading<T>,
+  ask: (request: ModelRequest, scope: Scope) => Promise<Answer<T>>,
 ): Promise<T> {
-  const first = read(await model.generate(request, scope), request, parse);
+  const first = await ask(request, scope);
   if ('value' in first) return first.value;
-  const retry = changed(request, first, model.contextSize);
-  const second = read(await model.generate(retry, within(scope, 'again')), retry, parse);
+  const retry = secondTry(request, first, model.contextSize);
+  const second = await ask(retry, within(scope, 'again'));
   if ('value' in second) return second.value;
   throw new UnusableReply(second.kind, `${model.name} twice gave an unusable reply. ${second.problem}`);
 }
 
-function read<T>(reply: Reply, request: ModelRequest, parse: (text: string) => Reading<T>): Reading<T> {
+function read<T>(reply: Reply, request: ModelRequest, parse: (text: string) => Answer<T>): Answer<T> {
   const text = withoutReasoning(reply.text).trim();
   if (reply.finish === 'refusal' || declines.test(text)) return refusal;
   if (reply.finish === 'length') return isRepetitive(text) ? looping : cutOff;
@@ -100,8 +121,12 @@ function read<T>(reply: Reply, request: ModelRequest, parse: (text: string) => R
   return reading;
 }
 
-/** The bad reply is not shown again, since small models copy it. */
-function changed(request: ModelRequest, { kind, problem }: Problem, contextSize: number): ModelRequest {
+/** The request, changed for what was wrong. The bad reply is not shown again, since small models copy it. */
+export function secondTry(
+  request: ModelRequest,
+  { kind, problem }: Problem,
+  contextSize: number,
+): ModelRequest {
   const noted = (note: string): ModelRequest => ({ ...request, messages: withNote(request.messages, note) });
   const room = (retry: ModelRequest): number => contextSize - requestTokens(retry);
   const note = `An earlier reply to this could not be used. ${problem}`;

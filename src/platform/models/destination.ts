@@ -1,4 +1,6 @@
+import { resolve } from 'node:path';
 import { UsageError } from '../../core/errors.js';
+import { folderIn, isBatch } from './batch/spec.js';
 import { addresses } from './sdk/addresses.js';
 
 /** The settings that name a model or an embedder. `critics` holds a list. */
@@ -15,8 +17,9 @@ export const modelRoles = [
 
 export const providerIn = (spec: string): string => spec.replace(/:.*/s, '').trim().toLowerCase();
 
-/** Whether it runs outside this process. Ollama does, and may itself pass a request on. */
-export const isRemote = (spec: string): boolean => Object.hasOwn(addresses, providerIn(spec));
+/** Whether it runs outside this process. Ollama does, and may itself pass a request on. Batch files are written to be sent. */
+export const isRemote = (spec: string): boolean =>
+  isBatch(spec) || Object.hasOwn(addresses, providerIn(spec));
 
 export const usesBaseUrl = (spec: string): boolean => ['compatible', 'ollama'].includes(providerIn(spec));
 
@@ -30,6 +33,8 @@ export function modelDestinations(settings: Readonly<Record<string, unknown>>): 
   return modelsIn(settings)
     .filter(isRemote)
     .flatMap((spec) => {
+      if (isBatch(spec))
+        return folderIn(spec) ? `request files in ${resolve(folderIn(spec))}, for you to send` : [];
       const addressOf = addresses[providerIn(spec) as keyof typeof addresses];
       try {
         return `${spec.trim()} at ${new URL(addressOf(settings.baseUrl as string | undefined)).origin}`;

@@ -1,5 +1,7 @@
 import { ContextOverflow, UsageError } from '../../core/errors.js';
 import type { Model } from '../../core/model.js';
+import { batchFileModel } from './batch/index.js';
+import { folderIn } from './batch/spec.js';
 import { requestTokens } from './fit.js';
 import { localModel } from './local/index.js';
 import { type Patience, patient } from './patient.js';
@@ -11,6 +13,8 @@ export interface ModelOptions {
   baseUrl?: string;
   /** Beside a `baseUrl`, it is that server's key and goes to no other. */
   apiKey?: string;
+  /** The provider's model that the requests of `batch:DIR` name, such as `openai:gpt-5-mini`. */
+  batchModel?: string;
   contextSize?: number;
   /** For one try, from sending to the last byte. */
   timeoutMs?: number;
@@ -18,7 +22,7 @@ export interface ModelOptions {
 }
 
 const providers = new Map(Object.entries({ openai, anthropic, google, ollama, compatible }));
-const choices = `${[...providers.keys()].map((name) => `${name}:NAME`).join(', ')}, local or local:NAME`;
+const choices = `${[...providers.keys()].map((name) => `${name}:NAME`).join(', ')}, batch:DIR, local or local:NAME`;
 
 /** The model for `provider:name`. A bad spec or a missing key throws now; nothing loads before the first request. */
 export function namedModel(spec: string, options: ModelOptions = {}): Model {
@@ -30,6 +34,7 @@ export function namedModel(spec: string, options: ModelOptions = {}): Model {
       throw new UsageError(`${option} must be above 0, not ${options[option]}.`);
   }
   if (family === 'local') return localModel(id, { contextSize: options.contextSize });
+  if (family === 'batch') return batchFileModel(folderIn(spec), options);
   const provider = providers.get(family);
   if (!provider || !id) throw new UsageError(`${JSON.stringify(spec)} names no model. Use ${choices}.`);
   const ignoresUrl = Boolean(baseUrl) && provider !== compatible && provider !== ollama;

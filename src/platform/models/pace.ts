@@ -20,6 +20,7 @@ export function paced(model: Model, pace: Pace): Model {
     name: model.name,
     contextSize: model.contextSize,
     blind: model.blind,
+    deferred: model.deferred,
     generate: (request, scope) => awaitTurn(pace, scope.signal).then(() => model.generate(request, scope)),
   };
 }

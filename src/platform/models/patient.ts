@@ -31,6 +31,7 @@ export function patient(model: Model, patience: Patience = {}): Model {
     name: model.name,
     contextSize: model.contextSize,
     blind: model.blind,
+    deferred: model.deferred,
     async generate(request, scope: RetryScope) {
       for (let failures = 0; ; failures++) {
         await awaitTurn(pace, scope.signal, firstWaitMs / 4);

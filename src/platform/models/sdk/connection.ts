@@ -46,7 +46,7 @@ export function sdkModel(connection: Connection): Model {
             reply.finish !== 'length' ||
             !thought(result) ||
             quirks.has('thinks') ||
-            !spare(request, contextSize)
+            !spareTokens(request, contextSize)
           ) {
             return wasted && reply.usage ? { ...reply, usage: addUsage(reply.usage, wasted) } : reply;
           }
@@ -73,10 +73,10 @@ export function sdkModel(connection: Connection): Model {
 }
 
 function roomToThink(request: ModelRequest, contextSize: number, quirks: ReadonlySet<Quirk>): number {
-  return quirks.has('thinks') && !quirks.has('no-thinking-room') ? spare(request, contextSize) : 0;
+  return quirks.has('thinks') && !quirks.has('no-thinking-room') ? spareTokens(request, contextSize) : 0;
 }
 
-function spare(request: ModelRequest, contextSize: number): number {
+export function spareTokens(request: ModelRequest, contextSize: number): number {
   const { maxTokens, maxThinkingTokens = thinkingRoom } = request;
   return Math.max(0, Math.min(maxThinkingTokens, contextSize - requestTokens(request) - maxTokens));
 }

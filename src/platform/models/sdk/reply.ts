@@ -77,7 +77,7 @@ function isRefusal({ finishReason, response }: Result): boolean {
   return finishReason.unified === 'content-filter' || Boolean(body?.choices?.[0]?.message?.refusal);
 }
 
-function toArguments(input: string): Json {
+export function toArguments(input: string): Json {
   try {
     const parsed: unknown = JSON.parse(input.trim() || '{}');
     return isObject(parsed) ? parsed : input;

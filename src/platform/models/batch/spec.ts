@@ -1,0 +1,26 @@
+import { homedir } from 'node:os';
+import { UsageError } from '../../../core/errors.js';
+
+export const isBatch = (spec: string): boolean => /^\s*batch\s*(?::|$)/i.test(spec);
+
+/** The folder of `batch:DIR`, or an empty text. A shell does not expand a tilde after the colon. */
+export function folderIn(spec: string): string {
+  const folder = spec.replace(/^[^:]*:?/, '').trim();
+  return folder.replace(/^~(?=[\\/]|$)/, () => homedir());
+}
+
+/** It leaves the folder out, so that a job goes on after the folder is moved. */
+export const batchName = (batchModel?: string): string =>
+  batchModel ? `batch:${batchModel.trim()}` : 'batch';
+
+/** The name that the provider knows the model by. */
+export function providerModelIn(batchModel: string): string {
+  const id = /^(?:openai|anthropic|google|compatible):\s*(.+)$/i.exec(batchModel.trim())?.[1];
+  if (id) return id;
+  throw new UsageError(
+    `${JSON.stringify(batchModel)} names no model for a batch. Use openai:NAME, anthropic:NAME, google:NAME, or compatible:NAME for any other provider.`,
+  );
+}
+
+export const requestFileName = (number: number): string => `requests-${number}.jsonl`;
+export const requestFileNumber = (name: string): number => Number(/^requests-(\d+)\.jsonl$/.exec(name)?.[1]);
