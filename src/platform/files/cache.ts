@@ -1,14 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
-import { homedir, hostname } from 'node:os';
+import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import PQueue from 'p-queue';
 import { messageOf, UnrepeatError } from '../../core/errors.js';
 import type { Scope } from '../../core/scope.js';
 
-const heartbeatMs = 5_000;
-const abandonedAfterMs = 60_000;
+/** The lock of a process that was killed is taken over after this long. */
+const staleAfterMs = 30_000;
+
+/** Two attempts that find a stale lock at the same moment could both take it. */
+const attempts = new PQueue({ concurrency: 1 });
 
 /** A path under `UNREPEAT_CACHE`, or else under the platform's cache folder. Nothing is created. */
 export function cachePath(...parts: string[]): string {
@@ -30,19 +34,9 @@ export async function buildOnce(
   scope: Scope,
   build: (draft: string) => Promise<void>,
 ): Promise<void> {
-  if (existsSync(path)) return;
-  const draft = `${path}.draft-${randomUUID()}`;
   try {
-    await withLock(path, scope, async () => {
-      if (existsSync(path)) return;
-      await removeDrafts(path);
-      try {
-        await build(draft);
-        await rename(draft, path);
-      } finally {
-        await rm(draft, { recursive: true, force: true });
-      }
-    });
+    let isBuilt = existsSync(path);
+    while (!isBuilt) isBuilt = await buildUnderLock(path, scope, build);
   } catch (error) {
     scope.signal.throwIfAborted();
     if (!['ENOSPC', 'EDQUOT', 'EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'EEXIST'].includes(codeOf(error)))
@@ -51,6 +45,30 @@ export async function buildOnce(
       `Could not write ${path} (${messageOf(error)}). Make room, or set UNREPEAT_CACHE to a writable folder.`,
       { cause: error },
     );
+  }
+}
+
+/** False if the lock was lost meanwhile, as when the machine slept and another process took over. */
+async function buildUnderLock(
+  path: string,
+  scope: Scope,
+  build: (draft: string) => Promise<void>,
+): Promise<boolean> {
+  const draft = `${path}.draft-${randomUUID()}`;
+  let isLost = false;
+  const release = await takeLock(path, scope, () => {
+    isLost = true;
+  });
+  try {
+    if (existsSync(path)) return true;
+    await removeDrafts(path);
+    await build(draft);
+    if (isLost) return false;
+    await rename(draft, path);
+    return true;
+  } finally {
+    await rm(draft, { recursive: true, force: true });
+    if (!isLost) await release();
   }
 }
 
@@ -69,53 +87,26 @@ async function removeDrafts(path: string): Promise<void> {
   }
 }
 
-async function withLock(path: string, scope: Scope, work: () => Promise<void>): Promise<void> {
-  const lock = `${path}.lock`;
+async function takeLock(path: string, scope: Scope, onLost: () => void): Promise<() => Promise<void>> {
+  const { lock } = await import('proper-lockfile');
+  const options = {
+    lockfilePath: `${path}.building`,
+    realpath: false,
+    stale: staleAfterMs,
+    update: 1000,
+    onCompromised: onLost,
+  };
   await mkdir(dirname(path), { recursive: true });
-  for (let waits = 0; !(await takeLock(lock)); waits++) {
+  // The library's own retries cannot be aborted.
+  for (let waits = 0; ; waits++) {
+    try {
+      return await attempts.add(() => lock(path, options));
+    } catch (error) {
+      if (codeOf(error) !== 'ELOCKED') throw error;
+    }
     if (waits === 10)
       scope.emit({ type: 'notice', message: `Waiting for another process to finish ${path}` });
     await sleep(100, undefined, { signal: scope.signal });
-  }
-  const heartbeat = setInterval(() => utimes(lock, new Date(), new Date()).catch(() => {}), heartbeatMs);
-  try {
-    await work();
-  } finally {
-    clearInterval(heartbeat);
-    await rm(lock, { force: true });
-  }
-}
-
-async function takeLock(lock: string): Promise<boolean> {
-  if (await createLock(lock)) return true;
-  // Breaking a lock is itself locked, or a second waiter could remove the first one's new lock.
-  const breaking = `${lock}.breaking`;
-  if (await isAbandoned(breaking)) await rm(breaking, { force: true });
-  if ((await isAbandoned(lock)) && (await createLock(breaking))) {
-    if (await isAbandoned(lock)) await rm(lock, { force: true });
-    await rm(breaking, { force: true });
-  }
-  return false;
-}
-
-async function createLock(lock: string): Promise<boolean> {
-  try {
-    await writeFile(lock, `${process.pid} ${hostname()}`, { flag: 'wx' });
-    return true;
-  } catch (error) {
-    if (codeOf(error) === 'EEXIST') return false;
-    throw error;
-  }
-}
-
-async function isAbandoned(lock: string): Promise<boolean> {
-  try {
-    if (Date.now() - (await stat(lock)).mtimeMs > abandonedAfterMs) return true;
-    const [pid, host] = (await readFile(lock, 'utf8')).split(' ');
-    if (host === hostname()) process.kill(Number(pid), 0); // Signal 0 only asks whether it lives.
-    return false;
-  } catch (error) {
-    return codeOf(error) === 'ESRCH';
   }
 }
 

@@ -1,7 +1,5 @@
-import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import type { Event } from '../../../../src/core/events.js';
@@ -159,12 +157,10 @@ describe('the cache', () => {
     expect(readdirSync(folder)).toEqual([]);
   });
 
-  test.each([
-    ['has ended', () => `${spawnSync(process.execPath, ['--version']).pid} ${hostname()}`, 0],
-    ['has long been silent', () => '1 elsewhere', 120],
-  ])('lets one waiter take over from a process that %s', async (_, holder, age) => {
-    const folder = scratch({ 'x.lock': holder(), 'x.draft-old': 'half' });
-    utimesSync(join(folder, 'x.lock'), 0, Date.now() / 1000 - age);
+  test('lets one waiter take over from a process that has long been silent', async () => {
+    const folder = scratch({ 'x.draft-old': 'half' });
+    mkdirSync(join(folder, 'x.building'));
+    utimesSync(join(folder, 'x.building'), 0, Date.now() / 1000 - 120);
     const build = vi.fn(write);
     await Promise.all([1, 2, 3, 4].map(() => buildOnce(join(folder, 'x'), toScope(), build)));
     expect(build).toHaveBeenCalledOnce();
@@ -172,10 +168,11 @@ describe('the cache', () => {
   });
 
   test('waits for a living process until aborted', async () => {
-    const folder = scratch({ 'x.lock': `${process.pid} ${hostname()}` });
+    const folder = scratch();
+    mkdirSync(join(folder, 'x.building'));
     const scope = toScope({ signal: AbortSignal.timeout(150) });
     await expect(buildOnce(join(folder, 'x'), scope, write)).rejects.toMatchObject({ name: 'TimeoutError' });
-    expect(existsSync(join(folder, 'x.lock'))).toBe(true);
+    expect(existsSync(join(folder, 'x.building'))).toBe(true);
   });
 
   test('says what to set when it cannot be written', async () => {
