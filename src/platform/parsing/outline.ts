@@ -1,57 +1,22 @@
-/** A heading, a list's item or a paragraph, on one line. */
-export interface Block {
-  /** From 1. */
-  line: number;
-  text: string;
-  kind: 'heading' | 'item' | 'paragraph';
-  /** A heading's level, or else the indent. */
-  depth: number;
-  /** An empty line stands before it. */
-  isApart: boolean;
-}
+import { endsSentence, type MarkdownLine, markdownLines } from './markdown.js';
 
-const bullet =
-  /^(?:[-*+•–◦▪]|\(?(?:\d+|[a-z])\)|\d+\.(?:\d+\.)*|\d+(?:\.\d+)+(?=\s+\p{Lu}))\s+(?:\[[ xX]\]\s+)?(?=\S)/u;
-const underline = /^\s*(?:(=)=+|-{2,})\s*$/;
-const hidden = /^---\n(?:[\w-]+:.*\n)(?:.+\n)*?---$|<!--[\s\S]*?-->/;
+/** A heading, a list's item or a paragraph, on one line. */
+export type Block = MarkdownLine;
+
 /** An editor wraps no line that is shorter. */
 const fullLine = 60;
 
-export const endsSentence = (text: string): boolean => /[.!?。！？।][\p{Pe}\p{Pf}"'*_`]*$/u.test(text);
 export const leadsIn = (text: string): boolean => /[:：][*_]*$/.test(text);
 
 /** The blocks of plain text or Markdown, with wrapped lines joined. */
-export function blocksOf(text: string): Block[] {
-  const lines = text
-    .replace(/\r\n?/g, '\n')
-    .replace(new RegExp(hidden, 'gm'), (found, at) =>
-      at > 0 && found[0] === '-' ? found : found.replace(/.+/g, ''),
-    )
-    .split('\n');
+export async function blocksOf(text: string): Promise<Block[]> {
   const runs: Block[][] = [];
-  for (const [at, line] of lines.entries()) {
-    if (!/[\p{L}\p{N}]/u.test(line)) continue;
-    const block = blockOf(line, at, lines);
+  for (const block of await markdownLines(text)) {
     if (block.isApart || block.kind !== 'paragraph' || runs.at(-1)?.[0]?.kind === 'heading') runs.push([]);
     runs.at(-1)?.push(block);
   }
   const hasParagraphs = runs.filter(([first]) => first?.kind === 'paragraph').length > 1;
   return runs.flatMap((run) => unwrapped(run, hasParagraphs));
-}
-
-function blockOf(whole: string, at: number, lines: readonly string[]): Block {
-  const text = whole.trim().replace(/^(?:> ?)+/, '');
-  const depth = whole.replaceAll('\t', '    ').search(/\S/);
-  const place = { line: at + 1, isApart: !/[\p{L}\p{N}]/u.test(lines[at - 1] ?? '') };
-  const [, hashes, title = ''] = /^(#{1,6})\s+(.*?)(?:\s+#+)?$/.exec(text) ?? [];
-  if (hashes) return { ...place, kind: 'heading', depth: hashes.length, text: title };
-  if (bullet.test(text)) return { ...place, kind: 'item', depth, text: text.replace(bullet, '') };
-  const rule = !endsSentence(text) && underline.exec(lines[at + 1] ?? '');
-  return {
-    ...place,
-    text,
-    ...(rule ? { kind: 'heading', depth: rule[1] ? 1 : 2 } : { kind: 'paragraph', depth }),
-  };
 }
 
 /** Lines with no gap between them are one block if they were wrapped, and else one each. */

@@ -1,4 +1,5 @@
-import { type Block, blocksOf, endsSentence, leadsIn } from './outline.js';
+import { endsSentence } from './markdown.js';
+import { type Block, blocksOf, leadsIn } from './outline.js';
 
 /** Words by which a heading turns round what stands under it. */
 export const forbids = (text: string): boolean =>
@@ -11,15 +12,20 @@ const plain = (text: string): string => text.replace(bold, '$2$3');
  * What a text states, each statement whole and after the headings and lead-ins that govern it, as in
  * "Never: lie". A title is left out, and so is a lead-in that only calls the list by one of its `names`.
  */
-export function statementsIn(text: string, names: readonly string[]): { line: number; text: string }[] {
+export async function statementsIn(
+  text: string,
+  names: readonly string[],
+): Promise<{ line: number; text: string }[]> {
   const naming = new RegExp(`\\b(?:${names.join('|')})[\\s:.*_]*$`, 'i');
   const isName = ({ text }: Block): boolean => naming.test(text) && !forbids(text);
-  const blocks = withoutTitle(blocksOf(text), isName);
+  const blocks = withoutTitle(await blocksOf(text), isName);
   const statements: { line: number; text: string }[] = [];
   const open: Block[] = [];
   for (const [at, block] of blocks.entries()) {
     while (open.length > 0 && !governs(open.at(-1) as Block, block, blocks)) open.pop();
-    const [parent, next, last] = [open.at(-1), blocks[at + 1], statements.at(-1)];
+    const parent = open.at(-1);
+    const next = blocks[at + 1];
+    const last = statements.at(-1);
     const isSentence = block.kind === 'item' && endsSentence(block.text);
     if (last && last.line === parent?.line) last.text += ` ${block.text}`;
     else if (next && governs(block, next, blocks) && !isSentence) open.push(block);
