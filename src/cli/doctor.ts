@@ -14,10 +14,11 @@ import { engineInstalled, engineVersion } from '../platform/models/local/install
 import { allowedCores } from '../platform/models/local/threads.js';
 import { findWeights } from '../platform/models/local/weights.js';
 import { runShell } from '../platform/processes/process.js';
+import { findPyodide, pyodideVersion } from '../platform/sandbox/pyodide.js';
 
 export interface Check {
   name: string;
-  /** `missing` is optional or comes on first use. `broken` needs mending. */
+  /** `missing` is optional or comes on first use. `broken` needs a fix. */
   status: 'ok' | 'missing' | 'broken';
   detail: string;
 }
@@ -47,6 +48,7 @@ export function doctor(setUp: SetUp, scope: Scope): Promise<Check[]> {
     engine: () => checkEngine(scope),
     model: () => checkWeights(defaultModel, 'unrepeat models fetch'),
     embedder: () => checkWeights(defaultEmbedder, `unrepeat models fetch ${defaultEmbedder}`),
+    python: checkPyodide,
     keys: checkKeys,
   };
   return Promise.all(
@@ -119,6 +121,14 @@ async function checkWeights(wanted: string, command: string): Promise<Found> {
   if (existsSync(path)) return { status: 'ok', detail: name };
   const size = formatBytes(await missingDownloadBytes(wanted));
   return { status: 'missing', detail: `"${command}" gets ${wanted} (${size} to download).` };
+}
+
+function checkPyodide(): Found {
+  if (findPyodide()) return { status: 'ok', detail: `Pyodide ${pyodideVersion} is installed` };
+  return {
+    status: 'missing',
+    detail: "npm installs Pyodide (14 MB) when a model's Python code is first run.",
+  };
 }
 
 function checkKeys(): Found {

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
@@ -19,6 +19,13 @@ const { output, trials } = await solve({ input: 'Say it' });
 console.log(output, trials.length);
 `;
 
+const pythonProgram = `
+import { python } from 'unrepeat/sandbox';
+
+const emit = ({ type }) => type === 'notice' && console.log('announced');
+console.log((await python('print(6 * 7)', { emit })).output.trim());
+`;
+
 const sources = {
   'a tarball'() {
     const folder = scratch();
@@ -33,12 +40,21 @@ const sources = {
 test.each(Object.entries(sources))(
   'installed from %s, the library, its types and the command work',
   (_name, source) => {
-    const cwd = scratch({ 'package.json': '{"type":"module"}', 'main.js': program, 'typed.ts': program });
+    const cwd = scratch({
+      'package.json': '{"type":"module"}',
+      'main.js': program,
+      'python.js': pythonProgram,
+      'typed.ts': program,
+    });
+    const env = { ...process.env, UNREPEAT_CACHE: scratch() };
     const run = (command: string, ...args: string[]) =>
-      execFileSync(command, args, { cwd, encoding: 'utf8' });
+      execFileSync(command, args, { cwd, env, encoding: 'utf8' });
     run('npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', source(), '@types/node@20');
 
     expect(run('node', 'main.js')).toBe('right 2\n');
+    expect(existsSync(join(cwd, 'node_modules/pyodide'))).toBe(false);
+    expect(run('node', 'python.js')).toBe('announced\n42\n');
+    expect(run('node', 'python.js')).toBe('42\n');
     const tsc = resolve('node_modules/typescript/bin/tsc');
     expect(
       run('node', tsc, '--noEmit', '--strict', '--module', 'nodenext', '--types', 'node', 'typed.ts'),

@@ -3,6 +3,7 @@ import type { Socket } from 'node:net';
 import { availableParallelism } from 'node:os';
 import PQueue from 'p-queue';
 import { UnrepeatError } from '../../core/errors.js';
+import { type Scope, toScope } from '../../core/scope.js';
 import type { Answer, Order } from './guest/serve.js';
 import { type Guest, startLocked } from './locked-node.js';
 import { type Execution, type Limit, limits, type Sandbox, stoppedAt } from './sandbox.js';
@@ -24,26 +25,28 @@ export function interpreter(guest: Guest): Sandbox {
   const idle: Host[] = [];
   let snapshot: Uint8Array | undefined;
 
-  async function start(signal?: AbortSignal): Promise<Host> {
-    const host = { child: await startLocked(guest), programs: 0, complaints: '' };
+  async function start(scope: Scope): Promise<Host> {
+    const host = { child: await startLocked(guest, scope), programs: 0, complaints: '' };
     host.child.on('error', (error) => (host.complaints = error.message));
     host.child.stderr?.on('data', (text) => (host.complaints = `${host.complaints}${text}`.slice(-1000)));
     // It ends by itself when we do. While it works, the watch's timer keeps us alive.
     for (const handle of [host.child, host.child.channel, host.child.stderr as Socket]) handle?.unref();
-    snapshot = (await setUp(host, { type: 'start', snapshot }, signal)).snapshot ?? snapshot;
+    const started = await setUp(host, { type: 'start', snapshot }, scope.signal);
+    snapshot = started.snapshot ?? snapshot;
     return host;
   }
 
-  return (program, { seconds = limits.seconds, signal } = {}) =>
+  return (program, { seconds = limits.seconds, signal, emit } = {}) =>
     queue.add(async (): Promise<Execution> => {
       signal?.throwIfAborted();
       const waiting = idle.pop();
-      const host = waiting?.child.connected ? waiting : await start(signal);
+      const host = waiting?.child.connected ? waiting : await start(toScope({ signal, emit }));
       await setUp(host, { type: 'open' }, signal);
       const answer = await ask(host, { type: 'run', program }, seconds, signal);
       if (typeof answer === 'string') return stoppedAt(answer);
       const { execution = { ending: 'error', output: '', error: 'It crashed the interpreter.' } } = answer;
-      if (answer.reusable && ++host.programs < programsPerProcess) idle.push(host);
+      host.programs++;
+      if (answer.reusable && host.programs < programsPerProcess) idle.push(host);
       else host.child.kill('SIGKILL');
       return execution;
     });

@@ -3,6 +3,7 @@ import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, sep } from 'node:path';
 import { UnrepeatError } from '../../core/errors.js';
+import type { Scope } from '../../core/scope.js';
 import { type CommandLine, type Link, obstacle, wrapped } from './bubblewrap.js';
 import { limits } from './sandbox.js';
 
@@ -11,17 +12,23 @@ export interface Guest {
   script: string;
   /** The packages that it imports, each with those that the package imports. */
   packages: Readonly<Record<string, readonly string[]>>;
+  /**
+   * For packages that are not among our dependencies: gives the package.json from which they resolve.
+   * The script cannot import them by name, so it gets the first one's folder as its argument.
+   */
+  install?(scope: Scope): Promise<string>;
 }
 
 /**
  * Starts a Node process that has no environment, may read only its own code, and may not write, start a
  * process or turn text into code. Where bubblewrap works, the process runs inside that as well.
  */
-export async function startLocked({ script, packages }: Guest): Promise<ChildProcess> {
+export async function startLocked({ script, packages, install }: Guest, scope: Scope): Promise<ChildProcess> {
   const manifest = createRequire(import.meta.url).resolve('#package/package.json');
   const own = join(dirname(manifest), 'dist', 'platform', 'sandbox');
+  const project = install ? await install(scope) : manifest;
   const links = Object.entries(packages).flatMap(([name, needs]) => {
-    const link = placeOf(name, manifest);
+    const link = placeOf(name, project);
     return [link, ...needs.map((need) => placeOf(need, join(link[0], 'package.json')))];
   });
   const folders = [...new Set([own, ...links.flat(), ...links.flatMap(([, path]) => linksAbove(path))])];
@@ -34,6 +41,7 @@ export async function startLocked({ script, packages }: Guest): Promise<ChildPro
     ...['--disallow-code-generation-from-strings', '--no-warnings', '--max-old-space-size=256'],
     `--wasm-max-mem-pages=${limits.memoryBytes / 2 ** 16}`,
     join(own, 'guest', script),
+    ...(install ? links.slice(0, 1).map(([target]) => target) : []),
   ];
   const bare = await obstacle([process.execPath, '--version'], [process.execPath]);
   const [program, ...rest] = bare

@@ -1,3 +1,5 @@
+import type { Emit } from '../../core/events.js';
+
 /** Runs one whole program, with nothing left from the one before. Throws only when the sandbox itself is broken. */
 export type Sandbox = (program: string, options?: RunOptions) => Promise<Execution>;
 
@@ -5,6 +7,8 @@ export interface RunOptions {
   /** Of processor time where the system reports it, so that a busy machine fails no correct program. */
   seconds?: number;
   signal?: AbortSignal;
+  /** Is told when an interpreter has to be installed first. */
+  emit?: Emit;
 }
 
 export type Limit = 'time' | 'memory' | 'output';

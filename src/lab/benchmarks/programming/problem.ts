@@ -36,10 +36,10 @@ export function programmingProblem(specification: Specification, models: Models)
 }
 
 export function hiddenGrade(specification: Specification, source = sourceOf): Evaluator {
-  return async ({ output }, { signal }) => {
+  return async ({ output }, { signal, emit }) => {
     const { language, hiddenTests, seconds } = specification;
     const program = `${source(output, specification)}\n${hiddenTests}`;
-    const { ending, error } = await language.sandbox(program, { seconds, signal });
+    const { ending, error } = await language.sandbox(program, { seconds, signal, emit });
     return { passed: ending === 'finished', judge: 'oracle', ...(error && { feedback: error }) };
   };
 }
@@ -52,14 +52,14 @@ async function runSuite(
   tests: readonly string[],
   source: string,
   language: Language,
-  { signal }: Scope,
+  { signal, emit }: Scope,
 ): Promise<Verdict> {
   if (tests.length === 0) return { passed: null, judge: 'tool', feedback: 'No valid test was written.' };
   const runs: (Execution & { test: string })[] = [];
   for (const test of tests) {
     runs.push({
       test,
-      ...(await language.sandbox(language.testRun(source, test), { seconds: secondsPerTest, signal })),
+      ...(await language.sandbox(language.testRun(source, test), { seconds: secondsPerTest, signal, emit })),
     });
   }
   const passing = runs.filter(({ ending }) => ending === 'finished').map(({ test }) => test);

@@ -17,8 +17,8 @@ export function sandboxTool(sandbox: Sandbox, language: string): Tool {
     description: `Run a ${language} program, and read what it prints.`,
     parameters: taking('code'),
     effect: 'read',
-    async run({ code }, { signal }) {
-      const { output, error } = await sandbox(`${code}`, { signal });
+    async run({ code }, { signal, emit }) {
+      const { output, error } = await sandbox(`${code}`, { signal, emit });
       return clip([output.trim(), error].filter(Boolean).join('\n'), 500) || 'It printed nothing.';
     },
   };

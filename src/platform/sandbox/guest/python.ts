@@ -1,5 +1,10 @@
-import { loadPyodide, type PyodideAPI } from 'pyodide';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { PyodideAPI } from 'pyodide';
 import { serve } from './serve.js';
+
+const entry = pathToFileURL(join(process.argv[2] ?? '', 'pyodide.mjs'));
+const { loadPyodide }: typeof import('pyodide') = await import(entry.href);
 
 /** The imports are those that programs use most, and cost nothing once they are in the snapshot. */
 const runner = `

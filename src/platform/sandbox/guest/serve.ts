@@ -38,7 +38,9 @@ export function serve(runtime: Runtime): void {
   async function obey(order: Order): Promise<Answer> {
     if (order.type === 'start') return { reusable: true, snapshot: await runtime.start?.(order.snapshot) };
     if (order.type === 'open') {
-      [printed, size, run] = [[], 0, await runtime.open(print)];
+      run = await runtime.open(print);
+      printed = [];
+      size = 0;
       return { reusable: true };
     }
     const pending = process.getActiveResourcesInfo().length;
