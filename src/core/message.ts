@@ -50,16 +50,20 @@ export interface Usage {
   /** Includes reasoning tokens. */
   outputTokens: number;
   cachedTokens?: number;
+  /** The input tokens that were put in a cache, which can cost more. */
+  cacheWriteTokens?: number;
 }
 
 export const noUsage: Usage = { inputTokens: 0, outputTokens: 0 };
 
 export function addUsage(a: Usage, b: Usage = noUsage): Usage {
   const cachedTokens = (a.cachedTokens ?? 0) + (b.cachedTokens ?? 0);
+  const cacheWriteTokens = (a.cacheWriteTokens ?? 0) + (b.cacheWriteTokens ?? 0);
   return {
     inputTokens: a.inputTokens + b.inputTokens,
     outputTokens: a.outputTokens + b.outputTokens,
     ...(cachedTokens > 0 && { cachedTokens }),
+    ...(cacheWriteTokens > 0 && { cacheWriteTokens }),
   };
 }
 

@@ -16,7 +16,13 @@ export interface Problem {
 export type Answer<T> = { value: T } | Problem;
 
 const cutOff: Problem = { kind: 'cut-off', problem: 'It was cut off before its end. Be briefer.' };
+const allThought: Problem = {
+  kind: 'cut-off',
+  problem: 'All its room was spent on thinking, with none left to answer. Think less.',
+};
 const refusal: Problem = { kind: 'refusal', problem: 'It was a refusal.' };
+const moreRoom =
+  'All its room was spent on thinking. Give it a larger context or a higher cap, or use another model.';
 const looping: Problem = { kind: 'repetitive', problem: 'It repeated itself. Say each thing once.' };
 const declines =
   /^(?:(?:I['’]m |I am )?sorry|I apologi[sz]e)?[,. ]*(?:but )?I(?: can['’]t| cannot| won['’]t|(?:['’]m| am) (?:unable|not able) to) (?:help|assist|comply|fulfill?)(?: you)?(?: with)? (?:that|this)\b.{0,200}$/is;
@@ -104,14 +110,16 @@ async function askTwice<T>(
   const retry = secondTry(request, first, model.contextSize);
   const second = await ask(retry, within(scope, 'again'));
   if ('value' in second) return second.value;
-  throw new UnusableReply(second.kind, `${model.name} twice gave an unusable reply. ${second.problem}`);
+  const problem = second === allThought ? moreRoom : second.problem;
+  throw new UnusableReply(second.kind, `${model.name} twice gave an unusable reply. ${problem}`);
 }
 
 function read<T>(reply: Reply, request: ModelRequest, parse: (text: string) => Answer<T>): Answer<T> {
   const text = withoutReasoning(reply.text).trim();
   if (reply.finish === 'refusal' || declines.test(text)) return refusal;
+  if (!text && (reply.finish === 'length' || reply.text.trim())) return allThought;
   if (reply.finish === 'length') return isRepetitive(text) ? looping : cutOff;
-  if (!text) return reply.text.trim() ? cutOff : { kind: 'malformed', problem: 'It was empty.' };
+  if (!text) return { kind: 'malformed', problem: 'It was empty.' };
   const reading = parse(text);
   if (isRepetitive('value' in reading ? reading.value : text)) return looping;
   // Hosted models get room to think beyond `maxTokens`, and some servers ignore the limit.

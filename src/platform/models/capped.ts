@@ -8,7 +8,7 @@ import { requestTokens } from './fit.js';
 import { type Hold, type Holds, holdsIn } from './holds.js';
 import { journalKey } from './journalled.js';
 import type { RetryScope } from './patient.js';
-import { costOf, type Price } from './price.js';
+import { costOfCall, type Price } from './price.js';
 
 /** Any model may turn out to reason first. Near the cap it gets less room to, and at last none. */
 const thinkingRooms = [16_384, 4096, 1024, 0];
@@ -38,10 +38,15 @@ export function capped(
   const deferredCalls = new PQueue({ concurrency: 1 });
   return (model, role, price) => {
     expectPrice(model, caps, price);
-    const chargeFor = (usage: Usage): Charge => ({ ...usage, role, cost: costOf(usage, price) });
+    const chargeFor = (usage: Usage): Charge => ({ ...usage, role, cost: costOfCall(usage, price) });
+    const writeCostsMore = price?.cacheWrite !== undefined && price.cacheWrite > price.input;
     const reserveFor: Budget['reserveFor'] = async (usage, rooms, signal) => {
       for (const room of rooms) {
-        const most = chargeFor({ ...usage, outputTokens: usage.outputTokens + room });
+        const most = chargeFor({
+          ...usage,
+          cacheWriteTokens: writeCostsMore ? usage.inputTokens : 0,
+          outputTokens: usage.outputTokens + room,
+        });
         const settle = await reserve(most, signal);
         if (settle) return { settle, most, room };
       }
@@ -118,8 +123,9 @@ function heldUntilAnswered(model: Model, budget: Budget, holds: Holds, ledger: L
 
 export function expectPrice({ name }: Model, { maxCost }: Caps, price?: Price): void {
   if (maxCost === undefined || price) return;
+  const naming = name === 'batch' ? 'Name its model with --batch-model, add' : 'Add';
   throw new UsageError(
-    `A cost cap needs the price of ${name}. Add --price INPUT,OUTPUT in dollars for a million tokens, or cap with --max-tokens.`,
+    `A cost cap needs the price of ${name}. ${naming} --price INPUT,OUTPUT in dollars for a million tokens, or cap with --max-tokens.`,
   );
 }
 

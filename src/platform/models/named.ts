@@ -3,6 +3,7 @@ import type { Model } from '../../core/model.js';
 import { batchFileModel } from './batch/index.js';
 import { folderIn } from './batch/spec.js';
 import { requestTokens } from './fit.js';
+import { knownContextSize } from './known-models.js';
 import { localModel } from './local/index.js';
 import { type Patience, patient } from './patient.js';
 import { sdkModel } from './sdk/connection.js';
@@ -24,7 +25,7 @@ export interface ModelOptions {
 const providers = new Map(Object.entries({ openai, anthropic, google, ollama, compatible }));
 const choices = `${[...providers.keys()].map((name) => `${name}:NAME`).join(', ')}, batch:DIR, local or local:NAME`;
 
-/** The model for `provider:name`. A bad spec or a missing key throws now; nothing loads before the first request. */
+/** The model for `provider:name`. A bad spec or a missing key throws now; no provider's package loads before the first request. */
 export function namedModel(spec: string, options: ModelOptions = {}): Model {
   const { baseUrl, apiKey, timeoutMs, patience } = options;
   const [, prefix = '', id] = /^([^:]*)(?::\s*(.+))?$/.exec(spec.trim()) ?? [];
@@ -39,7 +40,7 @@ export function namedModel(spec: string, options: ModelOptions = {}): Model {
   if (!provider || !id) throw new UsageError(`${JSON.stringify(spec)} names no model. Use ${choices}.`);
   const ignoresUrl = Boolean(baseUrl) && provider !== compatible && provider !== ollama;
   const connection = provider(id, ignoresUrl ? {} : { baseUrl, apiKey });
-  const contextSize = options.contextSize ?? connection.contextSize;
+  const contextSize = options.contextSize ?? knownContextSize(`${family}:${id}`) ?? connection.contextSize;
   const model = patient(
     sdkModel({ ...connection, name: `${family}:${id}`, contextSize, timeoutMs }),
     patience,

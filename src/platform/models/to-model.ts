@@ -1,6 +1,7 @@
 import type { LanguageModelV3 } from '@ai-sdk/provider';
 import { UsageError } from '../../core/errors.js';
 import type { Model } from '../../core/model.js';
+import { knownContextSize } from './known-models.js';
 import { namedModel } from './named.js';
 import { patient } from './patient.js';
 import { sdkModel } from './sdk/connection.js';
@@ -46,7 +47,7 @@ function fromSdk(model: SdkLanguageModel): Model {
   return patient(
     sdkModel({
       name: `${family}:${model.modelId}`,
-      contextSize: contextSizeOf(family),
+      contextSize: knownContextSize(`${family}:${model.modelId}`) ?? contextSizeOf(family),
       open: () => model as LanguageModelV3,
     }),
   );

@@ -4,8 +4,9 @@ import { UsageError, Waiting } from '../../../core/errors.js';
 import { callText } from '../../../core/message.js';
 import type { Model, ModelRequest, Reply } from '../../../core/model.js';
 import { estimateTokens, requestTokens } from '../fit.js';
-import { spareTokens } from '../sdk/connection.js';
+import { knownContextSize } from '../known-models.js';
 import { hostedContextSize } from '../sdk/providers.js';
+import { roomToThink } from '../sdk/thinking.js';
 import { requestLine, unnamedModel } from './request-line.js';
 import { batchName, providerModelIn, requestFileName } from './spec.js';
 
@@ -20,7 +21,7 @@ export function batchFileModel(
   if (!folder) throw new UsageError('A batch needs a folder for its files, as in batch:./batch.');
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false)
     throw new UsageError(`${folder} is a file. Name a folder for the batch's files, as in batch:./batch.`);
-  const { batchModel, contextSize = hostedContextSize } = options;
+  const { batchModel = '', contextSize = knownContextSize(batchModel.trim()) ?? hostedContextSize } = options;
   const model = batchModel ? providerModelIn(batchModel) : unnamedModel;
   return {
     name: batchName(batchModel),
@@ -29,7 +30,7 @@ export function batchFileModel(
     async generate(request, { signal, emit }) {
       const { batchFolder } = await import('./folder.js');
       signal.throwIfAborted();
-      const room = nonThinkers.test(model) ? 0 : spareTokens(request, contextSize);
+      const room = nonThinkers.test(model) ? 0 : roomToThink(request, { contextSize });
       const line = requestLine(request, model, request.maxTokens + room);
       const found = await batchFolder(folder)(line, emit);
       if ('finish' in found) return completed(found, request);

@@ -4,7 +4,7 @@ import type { Message } from '../../../core/message.js';
 import type { ModelRequest } from '../../../core/model.js';
 import { redactedJson } from '../../redaction/redact.js';
 import { wellFormed, withNote } from '../fit.js';
-import { closedSchema } from '../sdk/schema.js';
+import { closedSchema, objectSchema } from '../sdk/schema.js';
 
 /** One line of OpenAI's batch input. */
 export interface RequestLine {
@@ -66,6 +66,6 @@ function chatTools(tools: NonNullable<ModelRequest['tools']>): Json | undefined 
   if (tools.length === 0) return undefined;
   return tools.map(({ name, description, parameters }) => ({
     type: 'function',
-    function: { name, description, parameters },
+    function: { name, description, parameters: objectSchema(parameters) },
   }));
 }

@@ -15,7 +15,7 @@ export const batchName = (batchModel?: string): string =>
 
 /** The name that the provider knows the model by. */
 export function providerModelIn(batchModel: string): string {
-  const id = /^(?:openai|anthropic|google|compatible):\s*(.+)$/i.exec(batchModel.trim())?.[1];
+  const id = /^(?:openai|anthropic|google|compatible):\s*(.+)$/.exec(batchModel.trim())?.[1];
   if (id) return id;
   throw new UsageError(
     `${JSON.stringify(batchModel)} names no model for a batch. Use openai:NAME, anthropic:NAME, google:NAME, or compatible:NAME for any other provider.`,

@@ -4,12 +4,12 @@ import { type ModelRequest, ownCallHeader } from '../../../core/model.js';
 import { withNote } from '../fit.js';
 import type { Failure } from './failure.js';
 import { toPrompt, withoutEchoedReasoning } from './prompt.js';
-import { closedSchema } from './schema.js';
+import { closedSchema, objectSchema } from './schema.js';
 
 /** Something that a model turned out to need. A schema is refused by itself, so its quirk names it. */
 export type Quirk =
   | 'thinks'
-  | 'no-thinking-room'
+  | 'no-effort'
   | 'no-temperature'
   | 'no-seed'
   | 'no-stop'
@@ -18,15 +18,22 @@ export type Quirk =
   | 'responses-api'
   | `no-schema-${string}`;
 
+export interface Sampling {
+  /** `maxTokens` with any room to think. */
+  limit: number;
+  temperature?: number;
+  effort?: string;
+}
+
 /** These show the schema to the model. Other servers only constrain the output with it, or drop it unsaid. */
 const showsSchema = /^(?:openai|azure|anthropic|google)\./;
 
-/** The request as the AI SDK takes it. `limit` is `maxTokens` with any room to think. */
+/** The request as the AI SDK takes it. */
 export function toCall(
   request: ModelRequest,
   target: { provider: string; specificationVersion: string },
   quirks: ReadonlySet<Quirk>,
-  limit: number,
+  { limit, temperature, effort }: Sampling,
 ): LanguageModelV3CallOptions {
   const { schema, tools = [] } = request;
   const [family = '', api] = target.provider.split('.');
@@ -49,7 +56,7 @@ export function toCall(
   return {
     prompt: toPrompt(quirks.has('no-reasoning') ? messages.map(withoutEchoedReasoning) : messages, target),
     maxOutputTokens: renamed ? undefined : allowedLimit,
-    temperature: quirks.has('no-temperature') ? undefined : request.temperature,
+    temperature: quirks.has('no-temperature') ? undefined : temperature,
     seed: quirks.has('no-seed') ? undefined : request.seed,
     stopSequences: quirks.has('no-stop') || !request.stop?.length ? undefined : [...request.stop],
     responseFormat: enforced && { type: 'json', schema: enforced.schema as JSONSchema7 },
@@ -60,13 +67,17 @@ export function toCall(
             type: 'function',
             name,
             description,
-            inputSchema: parameters as JSONSchema7,
+            inputSchema: objectSchema(parameters) as JSONSchema7,
             // Left unsaid, the Responses API makes every optional argument required.
             ...(api === 'responses' && { strict: false }),
           })),
     headers: { [ownCallHeader]: '1' },
     providerOptions: {
-      [family]: { ...own, ...(renamed && { max_completion_tokens: limit }) },
+      [family]: {
+        ...own,
+        ...(effort && { reasoningEffort: effort }),
+        ...(renamed && { max_completion_tokens: limit }),
+      },
       // OpenAI's package reads this key whatever its provider is called, as for Azure.
       openai: { ...own, ...(renamed && { maxCompletionTokens: limit }) },
     },
@@ -78,22 +89,23 @@ export function quirkIn(
   failure: Failure,
   request: ModelRequest,
   known: ReadonlySet<Quirk>,
+  sent: Sampling,
 ): Quirk | undefined {
   if (![400, 404, 422, 501].includes(failure.status ?? 0)) return undefined;
   const signs: [Quirk, boolean, RegExp][] = [
     ['responses-api', true, /v1\/responses|not a chat model/],
     ['max-completion-tokens', true, /\buse \W*max_completion_tokens|unsupported parameter\W+max_tokens/i],
-    ['no-temperature', request.temperature !== undefined, /\btemperature\b/i],
+    ['no-temperature', sent.temperature !== undefined, /\btemperature\b/i],
     ['no-seed', request.seed !== undefined, /(?:\b|_)seed\b/i],
     ['no-stop', Boolean(request.stop?.length), /\bstop(?:_?sequences)?\b/i],
     ['no-reasoning', true, /reasoning_content\W+is unsupported/],
+    ['no-effort', sent.effort !== undefined, /reasoning|think/i],
     [
       schemaQuirk(request),
       Boolean(request.schema),
       /schema|(?:response|output)_?(?:format|config)|grammar|json mode|structured output/i,
     ],
     ['thinks', true, /could not finish the message/i],
-    ['no-thinking-room', known.has('thinks'), /max_?(?:completion_?|output_?)?tokens/i],
   ];
   // Not the whole body, since some servers quote the request in it.
   const namedIn = (text: string): Quirk | undefined =>

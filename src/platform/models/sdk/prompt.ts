@@ -24,9 +24,13 @@ interface Target {
 /** Some providers refuse a message with nothing in it. */
 const empty = '(empty)';
 
+/** Anthropic caches a prompt only up to such a mark. Other providers find a shared opening by themselves. */
+const cacheMark = { anthropic: { cacheControl: { type: 'ephemeral' } } };
+
 /** One system message at the front, and the results of a turn together: the form that every provider takes. */
 export function toPrompt(given: readonly Message[], target: Target): LanguageModelV3Message[] {
-  const messages = mapStrings(given, wellFormed);
+  const marksCache = target.provider.includes('anthropic');
+  const messages = mapStrings(marksCache ? given : withOpeningJoined(given), wellFormed);
   const prompt: LanguageModelV3Message[] = [];
   let resultImages: string[] = [];
   for (const [at, message] of messages.entries()) {
@@ -49,8 +53,24 @@ export function toPrompt(given: readonly Message[], target: Target): LanguageMod
         resultImages = [];
       }
     } else prompt.push(userMessage(message, target));
+    const added = prompt.at(-1);
+    if (marksCache && added && (message.cacheable || added.role === 'system'))
+      added.providerOptions = cacheMark;
   }
   return prompt;
+}
+
+/** An opening is a message of its own only for the cache's sake, and some chat templates want the roles to alternate. */
+function withOpeningJoined(messages: readonly Message[]): Message[] {
+  const joined: Message[] = [];
+  for (const message of messages) {
+    const last = joined.at(-1);
+    if (last?.cacheable && last.role === 'user' && message.role === 'user') {
+      const images = [...(last.images ?? []), ...(message.images ?? [])];
+      joined[joined.length - 1] = { ...message, text: `${last.text}\n\n${message.text}`, images };
+    } else joined.push(message);
+  }
+  return joined;
 }
 
 /** Some servers refuse to be sent the reasoning that they wrote. */

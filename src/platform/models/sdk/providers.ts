@@ -16,7 +16,7 @@ type Provider<Result = EmbeddingAccess> = (
   options: { baseUrl?: string; apiKey?: string },
 ) => Result;
 
-/** Their models differ, but current ones have at least this much, and a longer prompt is rarely worth its cost. */
+/** For a provider's model that is not in the table. Current ones have at least this much. */
 export const hostedContextSize = 128_000;
 export const unknownContextSize = 32_768;
 /** Ollama's own default on most machines. */
@@ -65,6 +65,9 @@ export const ollama: Provider = (id, { baseUrl, apiKey }) => {
   return {
     ...server('ollama', id, baseURL, apiKey),
     contextSize: ollamaContextSize,
+    effort: 'always',
+    // Ollama would use 1, whatever the model's own setting. Greedy thinking tends to loop.
+    temperatures: { plain: 0, thinking: 0.6 },
     fixes: {
       missing: `Run: ollama pull ${id}`,
       unreachable: `Start it with "ollama serve", or check that it is at ${baseURL}.`,
@@ -83,6 +86,7 @@ export const compatible: Provider = (id, { baseUrl, apiKey }) => {
   return {
     ...server('compatible', id, baseURL, apiKey || setting('UNREPEAT_API_KEY')),
     contextSize: unknownContextSize,
+    effort: 'for-thinkers',
     fixes: {
       key: 'Put its key in UNREPEAT_API_KEY.',
       missing: `Check the model's name. ${checkUrl}`,

@@ -93,5 +93,6 @@ function toUsage({ usage: { inputTokens, outputTokens } }: Result): Usage | unde
     inputTokens: inputTokens.total,
     outputTokens: outputTokens.total ?? 0,
     ...(inputTokens.cacheRead ? { cachedTokens: inputTokens.cacheRead } : {}),
+    ...(inputTokens.cacheWrite ? { cacheWriteTokens: inputTokens.cacheWrite } : {}),
   };
 }

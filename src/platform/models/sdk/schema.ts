@@ -38,3 +38,8 @@ function suitsStrictMode(node: JsonObject): boolean {
     Object.keys(node.properties ?? {}).every((key) => required.includes(key))
   );
 }
+
+/** A tool that is known only by name has `{}` for its arguments, which Anthropic refuses. */
+export function objectSchema(parameters: JsonObject): JsonObject {
+  return parameters.type ? parameters : { type: 'object', properties: {}, ...parameters };
+}

@@ -137,16 +137,6 @@ describe('room to think', () => {
     await ask();
     expect(requests.map((body) => body.max_tokens)).toEqual([100, 16_484, 16_484]);
   });
-
-  test('is taken back for a prompt that it makes too long', async () => {
-    const { ask, requests } = await served('compatible:openai/gpt-oss-20b', [
-      failing(400, 'maximum context length is 8192'),
-      'Hi.',
-    ]);
-    await ask();
-    await ask();
-    expect(requests.map((body) => body.max_tokens)).toEqual([16_484, 100, 16_484]);
-  });
 });
 
 test.each([

@@ -65,7 +65,7 @@ describe.each(['openai:gpt-4o', 'ollama:qwen3:8b', 'compatible:org/model'])('%s'
       seed: 7,
       tools: [{ function: tools[0] }],
     });
-    expect(requests[0]).not.toHaveProperty('temperature');
+    expect(requests[0]!.temperature).toBe(spec.startsWith('ollama') ? 0 : undefined);
     expect(requests[1]!.messages[2]).toEqual({
       role: 'tool',
       tool_call_id: reply.calls[0]!.id,
