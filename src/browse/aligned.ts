@@ -30,9 +30,11 @@ export function aligned(left: readonly Step[], right: readonly Step[]): Pair[] {
     role: step.role,
     isTool: Boolean(step.calls?.length || step.result),
   });
-  const [ours, theirs] = [left.map(keysOf), right.map(keysOf)];
+  const ours = left.map(keysOf);
+  const theirs = right.map(keysOf);
   const gain = (i: number, j: number): number => {
-    const [a, b] = [ours[i], theirs[j]];
+    const a = ours[i];
+    const b = theirs[j];
     if (!a || a.role !== b?.role) return -1;
     return a.content === b.content ? 12 : a.shape !== b.shape ? 1 : a.isTool ? 6 : 2;
   };

@@ -46,7 +46,10 @@ export function wordTerms(
     source.id,
     listing.model,
     ...listing.tags,
-    ...[verdict?.feedback, ...faults.map(({ reason }) => reason), trajectory.task.input, trajectory.output],
+    verdict?.feedback,
+    ...faults.map(({ reason }) => reason),
+    trajectory.task.input,
+    trajectory.output,
     ...trajectory.steps.flatMap(({ role, text, calls = [] }) =>
       role === 'system' ? [] : [text, ...calls.map(callText)],
     ),

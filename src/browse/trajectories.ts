@@ -89,7 +89,8 @@ export function pairOf(left: ReadRun, right: ReadRun): Pair {
   const ours = left.trajectory.steps;
   const theirs = right.trajectory.steps;
   const rows = aligned(ours, theirs).map(([a, b]) => {
-    const [one, other] = [ours[a ?? -1], theirs[b ?? -1]];
+    const one = ours[a ?? -1];
+    const other = theirs[b ?? -1];
     return { left: a, right: b, isSame: Boolean(one && other && contentOf(one) === contentOf(other)) };
   });
   return { left, right, rows };

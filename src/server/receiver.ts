@@ -56,7 +56,8 @@ export function receiver(
         memory.trouble(error);
         throw new Refusal(503, messageOf(error)); // An exporter tries again after a 503, and never after a 500.
       });
-    [dueAt, received] = [0, received + 1];
+    dueAt = 0;
+    received = received + 1;
   }
 
   return {

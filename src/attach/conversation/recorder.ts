@@ -67,7 +67,8 @@ export class Recorder {
   flush(): Promise<boolean> {
     this.#next ??= this.#writing.then(() => {
       clearTimeout(this.#timer);
-      [this.#next, this.#timer] = [undefined, undefined];
+      this.#next = undefined;
+      this.#timer = undefined;
       this.#writing = this.#write();
       return this.#writing;
     });

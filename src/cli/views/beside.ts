@@ -21,7 +21,8 @@ export function besideRows(left: ShownRun, right: ShownRun, { width, full }: Lay
   const theirs = right.trajectory.steps;
   const rule = ['─'.repeat(column)];
   const steps = aligned(ours, theirs).flatMap(([a, b]) => {
-    const [one, other] = [rowsAt(left, a), rowsAt(right, b)];
+    const one = rowsAt(left, a);
+    const other = rowsAt(right, b);
     const isSame =
       a !== undefined && b !== undefined && contentOf(ours[a] as Step) === contentOf(theirs[b] as Step);
     const isFolded = isSame && !full && !other[0]?.startsWith('✗');

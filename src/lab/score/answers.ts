@@ -17,7 +17,10 @@ const outputFields = [
   'predicted_answer',
   'model_answer',
   'model_output',
-  ...['generation', 'response', 'solution', ...keyFields],
+  'generation',
+  'response',
+  'solution',
+  ...keyFields,
 ];
 
 export async function answersIn(

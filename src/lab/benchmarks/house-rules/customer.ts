@@ -23,7 +23,8 @@ export function customer(
   return {
     answer() {
       const part = parts[at] as Part;
-      const [page, wanted] = [books.splice(0), booksAfter(business, part.calls)];
+      const page = books.splice(0);
+      const wanted = booksAfter(business, part.calls);
       const isRight = page.toSorted().join() === wanted.toSorted().join();
       if (!isRight && objections < mostObjections) return objection(part, page, wanted, ++objections);
       if (objections > 0)
