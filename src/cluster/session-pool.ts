@@ -1,18 +1,6 @@
 import { type JobSession, openSession, type WorkerResources } from './job-session.js';
 import type { ExecutionRef } from './shared-state.js';
 
-/** A worker's sessions. The units of one execution share one, since it may take seconds to load their tasks. */
-export interface SessionPool {
-  /** The signal interrupts the whole session. After that, or a throw, the next work gets a new one. */
-  on<T>(
-    ref: ExecutionRef & { isRetry: boolean },
-    signal: AbortSignal,
-    work: (session: JobSession) => Promise<T>,
-  ): Promise<T>;
-  /** Call it when no work is under way. */
-  close(): Promise<void>;
-}
-
 interface PooledSession {
   key: string;
   session: Promise<JobSession>;
@@ -23,66 +11,77 @@ interface PooledSession {
 
 const idleMs = 30_000;
 
-export function sessionPool(resources: WorkerResources): SessionPool {
-  const current = new Map<string, PooledSession>();
-  const closing = new Set<Promise<unknown>>();
+/** A worker's sessions. The units of one execution share one, since it may take seconds to load their tasks. */
+export class SessionPool {
+  readonly #resources: WorkerResources;
+  readonly #current = new Map<string, PooledSession>();
+  readonly #closing = new Set<Promise<unknown>>();
 
-  function entryFor(ref: ExecutionRef & { isRetry: boolean }): PooledSession {
-    const key = `${ref.execution} ${ref.isRetry}`;
-    const known = current.get(key);
-    if (known) return known;
-    const interruption = new AbortController();
-    const entry = { key, interruption, users: 0, session: openSession(resources, ref, interruption.signal) };
-    current.set(key, entry);
-    entry.session.then(({ signal }) => signal.addEventListener('abort', () => retire(entry))).catch(() => {});
-    return entry;
+  constructor(resources: WorkerResources) {
+    this.#resources = resources;
   }
 
-  function retire(entry: PooledSession): void {
-    if (current.get(entry.key) !== entry) return;
-    current.delete(entry.key);
-    if (entry.users === 0) close(entry);
-  }
-
-  function close({ session, idle }: PooledSession): void {
-    clearTimeout(idle);
-    const closed = session.then((one) => one.close()).catch(() => {});
-    closing.add(closed);
-    void closed.then(() => closing.delete(closed));
-  }
-
-  function leave(entry: PooledSession): void {
-    if (--entry.users > 0) return;
-    if (current.get(entry.key) === entry) entry.idle = setTimeout(() => retire(entry), idleMs).unref();
-    else close(entry);
-  }
-
-  async function using<T>(
-    entry: PooledSession,
+  /** The signal interrupts the whole session. After that, or a throw, the next work gets a new one. */
+  async use<T>(
+    ref: ExecutionRef & { isRetry: boolean },
     signal: AbortSignal,
     work: (session: JobSession) => Promise<T>,
   ): Promise<T> {
-    const interrupt = (): void => entry.interruption.abort(signal.reason);
+    const pooled = this.#pooledFor(ref);
+    const interrupt = (): void => pooled.interruption.abort(signal.reason);
     signal.addEventListener('abort', interrupt);
-    clearTimeout(entry.idle);
-    entry.users++;
+    clearTimeout(pooled.idle);
+    pooled.users++;
     try {
       signal.throwIfAborted();
-      return await work(await entry.session);
+      return await work(await pooled.session);
     } catch (error) {
-      retire(entry);
+      this.#retire(pooled);
       throw error;
     } finally {
       signal.removeEventListener('abort', interrupt);
-      leave(entry);
+      this.#release(pooled);
     }
   }
 
-  return {
-    on: (ref, signal, work) => using(entryFor(ref), signal, work),
-    async close() {
-      for (const entry of current.values()) retire(entry);
-      await Promise.all(closing);
-    },
-  };
+  /** Call it when no work is under way. */
+  async close(): Promise<void> {
+    for (const pooled of this.#current.values()) this.#retire(pooled);
+    await Promise.all(this.#closing);
+  }
+
+  #pooledFor(ref: ExecutionRef & { isRetry: boolean }): PooledSession {
+    const key = `${ref.execution} ${ref.isRetry}`;
+    const known = this.#current.get(key);
+    if (known) return known;
+    const interruption = new AbortController();
+    const session = openSession(this.#resources, ref, interruption.signal);
+    const pooled = { key, interruption, users: 0, session };
+    this.#current.set(key, pooled);
+    session
+      .then(({ signal }) => signal.addEventListener('abort', () => this.#retire(pooled)))
+      .catch(() => {});
+    return pooled;
+  }
+
+  #release(pooled: PooledSession): void {
+    pooled.users--;
+    if (pooled.users > 0) return;
+    if (this.#current.get(pooled.key) === pooled)
+      pooled.idle = setTimeout(() => this.#retire(pooled), idleMs).unref();
+    else this.#closeSession(pooled);
+  }
+
+  #retire(pooled: PooledSession): void {
+    if (this.#current.get(pooled.key) !== pooled) return;
+    this.#current.delete(pooled.key);
+    if (pooled.users === 0) this.#closeSession(pooled);
+  }
+
+  #closeSession({ session, idle }: PooledSession): void {
+    clearTimeout(idle);
+    const closed = session.then((one) => one.close()).catch(() => {});
+    this.#closing.add(closed);
+    void closed.then(() => this.#closing.delete(closed));
+  }
 }

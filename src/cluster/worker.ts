@@ -5,7 +5,7 @@ import { openStore } from '../platform/store/open-store.js';
 import { listen } from '../server/listen.js';
 import type { WorkerResources } from './job-session.js';
 import { monitoring } from './monitoring.js';
-import { sessionPool } from './session-pool.js';
+import { SessionPool } from './session-pool.js';
 import { type TemporalOptions, targetOf } from './temporal/target.js';
 import { withSdk } from './temporal/with-sdk.js';
 
@@ -32,7 +32,7 @@ export async function work(options: WorkerOptions, signal: AbortSignal): Promise
   const registry = processRegistry();
   const monitor = monitoring(registry, slots, log);
   const store = await openStore({ location: options.store, lockWaitMs: storeWaitMs });
-  const sessions = sessionPool({ store, server, emit: monitor.emit, log });
+  const sessions = new SessionPool({ store, server, emit: monitor.emit, log });
   try {
     const { run, ping } = await poller(target, { slots, graceMs, sessionPool: sessions, monitor, log });
     const checks = { store: () => store.jobs.agentOf(''), temporal: ping };

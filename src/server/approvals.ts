@@ -32,7 +32,14 @@ export function approvals(timeoutMs: number, emit: Emit) {
       });
     });
 
-  const routes = [
+  function close(): void {
+    for (const { decide } of waiting.values()) decide('The server is stopping.');
+  }
+  return { approve, routes: approvalRoutes(waiting), close };
+}
+
+function approvalRoutes(waiting: ReadonlyMap<string, Waiting>) {
+  return [
     route({
       method: 'get',
       path: '/approvals',
@@ -77,8 +84,4 @@ export function approvals(timeoutMs: number, emit: Emit) {
       },
     }),
   ];
-  function close(): void {
-    for (const { decide } of waiting.values()) decide('The server is stopping.');
-  }
-  return { approve, routes, close };
 }

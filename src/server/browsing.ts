@@ -23,11 +23,10 @@ const fewRuns = 2000;
 /** Keeps what the UI reads up to date, and does nothing while nobody looks. */
 export function browsing(memory: Memory, where: StoreOptions, emit: Emit): Browser {
   const closing = new AbortController();
-  const warn = (error: unknown): void =>
-    void (
-      closing.signal.aborted ||
-      emit({ type: 'warning', message: `The UI is out of date: ${messageOf(error)}` })
-    );
+  const warn = (error: unknown): void => {
+    if (!closing.signal.aborted)
+      emit({ type: 'warning', message: `The UI is out of date: ${messageOf(error)}` });
+  };
   let listing: { first: Promise<number>; rest: Promise<void> } | undefined;
 
   async function store(): Promise<Store> {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Memory } from '../attach/memory/index.js';
 import { label } from '../browse/label.js';
+import type { Store } from '../core/store.js';
 import type { FailureType } from '../core/taxonomy.js';
 import { type Edit, merge, pin, rename } from '../learn/taxonomy/edits.js';
 import { readTaxonomy } from '../learn/taxonomy/taxonomy.js';
@@ -17,17 +18,6 @@ const type = z.object({
 
 /** What a person puts right, and `learn` then leaves alone. */
 export function correctionRoutes({ store }: Memory) {
-  async function typeNamed(id: string): Promise<FailureType> {
-    const found = (await readTaxonomy(await store())).type(id);
-    if (found) return found;
-    throw new Refusal(404, `There is no failure type ${id}. /api/types lists them.`);
-  }
-  async function edited(id: string, edits: readonly Edit[]): Promise<FailureType> {
-    await typeNamed(id);
-    for (const edit of edits) await (await store()).taxonomy.revise(edit);
-    return typeNamed(id);
-  }
-
   return [
     route({
       method: 'post',
@@ -54,8 +44,11 @@ export function correctionRoutes({ store }: Memory) {
       summary: 'Rename, redefine or pin a failure type',
       input: z.strictObject({ name: z.string(), definition: z.string(), pinned: z.boolean() }).partial(),
       output: type,
-      answer: ({ pinned, ...wording }, id) =>
-        edited(id, [rename(id, wording), ...(pinned === undefined ? [] : [pin([id], pinned)])]),
+      answer: async ({ pinned, ...wording }, id) =>
+        edited(await store(), id, [
+          rename(id, wording),
+          ...(pinned === undefined ? [] : [pin([id], pinned)]),
+        ]),
     }),
     route({
       method: 'post',
@@ -63,7 +56,19 @@ export function correctionRoutes({ store }: Memory) {
       summary: 'Count a failure type as another from now on. The answer is that other one',
       input: z.strictObject({ into: z.string() }),
       output: type,
-      answer: ({ into }, id) => edited(id, [merge([into, id])]),
+      answer: async ({ into }, id) => edited(await store(), id, [merge([into, id])]),
     }),
   ];
+}
+
+async function typeNamed(store: Store, id: string): Promise<FailureType> {
+  const found = (await readTaxonomy(store)).type(id);
+  if (found) return found;
+  throw new Refusal(404, `There is no failure type ${id}. /api/types lists them.`);
+}
+
+async function edited(store: Store, id: string, edits: readonly Edit[]): Promise<FailureType> {
+  await typeNamed(store, id);
+  for (const edit of edits) await store.taxonomy.revise(edit);
+  return typeNamed(store, id);
 }

@@ -56,17 +56,13 @@ export function learner(
     (running ??= once().finally(() => {
       running = undefined;
     }));
-  const tell = ({ lessons }: LearnReport): void => {
-    for (const { id, status, change } of lessons)
-      if (change === 'added')
-        emit({ type: 'notice', message: `New lesson ${id}, ${status}. Read it with: unrepeat show ${id}` });
+  const warn = (error: unknown): void => {
+    if (!stopping.signal.aborted) emit({ type: 'warning', message: `Could not learn: ${messageOf(error)}` });
   };
-  const warn = (error: unknown): void =>
-    void (
-      stopping.signal.aborted || emit({ type: 'warning', message: `Could not learn: ${messageOf(error)}` })
-    );
-  const timer =
-    everyMs === undefined ? undefined : setInterval(() => running ?? learn().then(tell, warn), everyMs);
+  const learnIfIdle = (): void => {
+    if (!running) learn().then((report) => announceLessons(report, emit), warn);
+  };
+  const timer = everyMs === undefined ? undefined : setInterval(learnIfIdle, everyMs);
   return {
     learn,
     stop() {
@@ -74,6 +70,12 @@ export function learner(
       stopping.abort();
     },
   };
+}
+
+function announceLessons({ lessons }: LearnReport, emit: Emit): void {
+  for (const { id, status, change } of lessons)
+    if (change === 'added')
+      emit({ type: 'notice', message: `New lesson ${id}, ${status}. Read it with: unrepeat show ${id}` });
 }
 
 function expectBudget(options: LearnOptions): void {

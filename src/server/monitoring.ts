@@ -19,7 +19,7 @@ const routes: [string, RegExp][] = [
   ['api', /^\/api\//],
 ];
 
-/** Give the store only if the server is of no use without it. A proxy must stay in service while it is away. */
+/** Give the store only if the server is of no use without it. A proxy must stay in service while the store is down. */
 export function monitoring(store: (() => Promise<Store>) | undefined, log?: Log): Monitoring {
   const registry = processRegistry();
   const stopping = new AbortController();

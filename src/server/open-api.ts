@@ -33,6 +33,7 @@ export function openApi(routes: readonly Route[], version: string, tokens: Token
   for (const { method, path, summary, role = 'operator', input, takesFile, output } of routes) {
     if (!output) continue;
     const query = method === 'get' && input ? Object.entries(schemaOf(input).properties ?? {}) : [];
+    const jsonBody = method !== 'get' && input ? content(input) : undefined;
     const operation = {
       summary,
       security: securityOf(role, tokens),
@@ -42,7 +43,7 @@ export function openApi(routes: readonly Route[], version: string, tokens: Token
           : []),
         ...query.map(([name, schema]) => ({ name, in: 'query', schema })),
       ],
-      requestBody: takesFile ? file : method !== 'get' && input ? content(input) : undefined,
+      requestBody: takesFile ? file : jsonBody,
       responses: {
         200: { description: 'Done', ...content(output) },
         default: { description: 'Not done', ...content(failure) },

@@ -30,7 +30,7 @@ export function receiver(
   let received = 0;
   let building = Promise.resolve();
   const inTurn = (work: (store: Store) => Promise<void>): Promise<void> => {
-    if (memory.records) building = building.then(memory.store).then(work).catch(memory.trouble);
+    if (memory.records) building = building.then(memory.store).then(work).catch(memory.onStoreError);
     return building;
   };
   function build(readiness: Readiness): Promise<void> {
@@ -53,35 +53,39 @@ export function receiver(
       .store()
       .then((store) => holdSpans(store, spans))
       .catch((error) => {
-        memory.trouble(error);
+        memory.onStoreError(error);
         throw new Refusal(503, messageOf(error)); // An exporter tries again after a 503, and never after a 500.
       });
     dueAt = 0;
-    received = received + 1;
+    received++;
   }
 
   return {
-    async handle({ method, headers }, response, { pathname }, body) {
-      const isBinary = headers['content-type']?.startsWith(protobuf) ?? false;
-      const answer = (status: number, message?: string): void =>
-        void response
-          .writeHead(status, { 'content-type': isBinary ? protobuf : 'application/json' })
-          .end(isBinary ? statusOf(message) : JSON.stringify({ message }));
-      try {
-        if (method !== 'POST') throw new Refusal(405, 'Send OTLP by POST.');
-        const signal = pathname === '/v1/logs' ? 'logs' : 'traces';
-        const bytes = await unpacked(body, headers['content-encoding'], limit);
-        if (pathname !== '/v1/metrics')
-          await receive(isBinary ? await decodeOtlp(bytes, signal) : objectIn(bytes));
-        answer(200);
-      } catch (error) {
-        answer(error instanceof Refusal ? error.status : 400, messageOf(error));
-      }
-    },
+    handle: otlpHandler(receive, limit),
     build,
     stop() {
       for (const timer of timers) clearInterval(timer);
     },
+  };
+}
+
+function otlpHandler(receive: (request: JsonObject) => Promise<void>, limit: number): Handler {
+  return async ({ method, headers }, response, { pathname }, body) => {
+    const isBinary = headers['content-type']?.startsWith(protobuf) ?? false;
+    function answer(status: number, message?: string): void {
+      response.writeHead(status, { 'content-type': isBinary ? protobuf : 'application/json' });
+      response.end(isBinary ? statusOf(message) : JSON.stringify({ message }));
+    }
+    try {
+      if (method !== 'POST') throw new Refusal(405, 'Send OTLP by POST.');
+      const signal = pathname === '/v1/logs' ? 'logs' : 'traces';
+      const bytes = await unpacked(body, headers['content-encoding'], limit);
+      if (pathname !== '/v1/metrics')
+        await receive(isBinary ? await decodeOtlp(bytes, signal) : objectIn(bytes));
+      answer(200);
+    } catch (error) {
+      answer(error instanceof Refusal ? error.status : 400, messageOf(error));
+    }
   };
 }
 

@@ -27,7 +27,8 @@ const chat: Form = ({ text, calls, finish, usage: used = noUsage }, { id, model,
     content: calls.length > 0 ? text || null : text,
     ...(calls.length > 0 && { tool_calls }),
   };
-  const finish_reason = calls.length > 0 ? 'tool_calls' : finish === 'length' ? 'length' : 'stop';
+  const textFinish = finish === 'length' ? 'length' : 'stop';
+  const finish_reason = calls.length > 0 ? 'tool_calls' : textFinish;
   const usage = {
     prompt_tokens: used.inputTokens,
     completion_tokens: used.outputTokens,
@@ -75,26 +76,8 @@ const responses: Form = ({ text, calls, finish, usage: used = noUsage }, { id, m
       total_tokens: used.inputTokens + used.outputTokens,
     },
   };
-  const items = output.flatMap((item, output_index): [string, object][] => {
-    const place = { output_index, item_id: item.id };
-    const inPart = { ...place, content_index: 0 };
-    const middle: [string, object][] =
-      'arguments' in item
-        ? [
-            ['output_item.added', { output_index, item: { ...item, arguments: '' } }],
-            ['function_call_arguments.delta', { ...place, delta: item.arguments }],
-            ['function_call_arguments.done', { ...place, arguments: item.arguments }],
-          ]
-        : [
-            ['output_item.added', { output_index, item: { ...item, content: [] } }],
-            ['content_part.added', { ...inPart, part: { ...part, text: '' } }],
-            ['output_text.delta', { ...inPart, delta: text }],
-            ['output_text.done', { ...inPart, text }],
-            ['content_part.done', { ...inPart, part }],
-          ];
-    return [...middle, ['output_item.done', { output_index, item }]];
-  });
-  const all: typeof items = [
+  const items = output.flatMap((item, at) => itemEvents(item, at, part));
+  const all: NamedEvent[] = [
     ['created', { response: { ...head, status: 'in_progress', output: [] } }],
     ...items,
     [status, { response: whole }],
@@ -107,13 +90,42 @@ const responses: Form = ({ text, calls, finish, usage: used = noUsage }, { id, m
   };
 };
 
+type NamedEvent = [type: string, fields: object];
+
+/** The events that stream one item of a response: a call, or the message that holds `part`. */
+function itemEvents(
+  item: { id: string; arguments?: string },
+  output_index: number,
+  part: { text: string },
+): NamedEvent[] {
+  const place = { output_index, item_id: item.id };
+  const done: NamedEvent = ['output_item.done', { output_index, item }];
+  if ('arguments' in item)
+    return [
+      ['output_item.added', { output_index, item: { ...item, arguments: '' } }],
+      ['function_call_arguments.delta', { ...place, delta: item.arguments }],
+      ['function_call_arguments.done', { ...place, arguments: item.arguments }],
+      done,
+    ];
+  const inPart = { ...place, content_index: 0 };
+  return [
+    ['output_item.added', { output_index, item: { ...item, content: [] } }],
+    ['content_part.added', { ...inPart, part: { ...part, text: '' } }],
+    ['output_text.delta', { ...inPart, delta: part.text }],
+    ['output_text.done', { ...inPart, text: part.text }],
+    ['content_part.done', { ...inPart, part }],
+    done,
+  ];
+}
+
 const messages: Form = ({ text, calls, finish, usage: used = noUsage }, { id, model }) => {
   const content = [
     ...(text ? [{ type: 'text', text }] : []),
     ...calls.map((call) => ({ type: 'tool_use', id: call.id, name: call.name, input: call.arguments })),
   ];
+  const textFinish = finish === 'length' ? 'max_tokens' : 'end_turn';
   const stop = {
-    stop_reason: calls.length > 0 ? 'tool_use' : finish === 'length' ? 'max_tokens' : 'end_turn',
+    stop_reason: calls.length > 0 ? 'tool_use' : textFinish,
     stop_sequence: null,
   };
   const usage = { input_tokens: used.inputTokens, output_tokens: used.outputTokens };

@@ -68,17 +68,7 @@ export function application(routes: readonly Route[], description: object): Hono
       "There is no such route. /api/openapi.json lists them, and a model client's base URL ends in /v1.",
     ),
   );
-  app.onError((error) => {
-    const status =
-      error instanceof Refusal
-        ? error.status
-        : error instanceof UsageError
-          ? 400
-          : error instanceof UnrepeatError
-            ? 503
-            : 500;
-    return failed(status, messageOf(error));
-  });
+  app.onError((error) => failed(statusOf(error), messageOf(error)));
   return app;
 }
 
@@ -95,4 +85,10 @@ function checked(schema: z.ZodType, value: unknown): unknown {
   const [issue] = error?.issues ?? [];
   if (issue) throw new Refusal(400, `${issue.path.join('.') || 'The input'}: ${issue.message}.`);
   return data;
+}
+
+function statusOf(error: unknown): number {
+  if (error instanceof Refusal) return error.status;
+  if (error instanceof UsageError) return 400;
+  return error instanceof UnrepeatError ? 503 : 500;
 }

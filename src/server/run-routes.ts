@@ -25,107 +25,132 @@ export async function trajectoryNamed(store: Store, name: string): Promise<strin
 
 export function runRoutes(memory: Memory, learn: Learner['learn'], redact: readonly Personal[] = []) {
   return [
-    route({
-      method: 'get',
-      path: '/status',
-      summary: 'The mode, and the stored trajectories by outcome',
-      output: z.object({ mode: z.string(), passed: count, failed: count, unknown: count }),
-      answer: async () => ({ mode: memory.mode, ...(await (await memory.store()).traces.count()) }),
-    }),
-    route({
-      method: 'post',
-      path: '/recall',
-      role: 'agent',
-      summary:
-        'The advice for a task. In a conversation, a lesson is given once and its exposure is recorded',
-      input: z.strictObject({ input: z.string(), conversation: z.string().min(1).optional() }),
-      output: z.object({ advice: z.string(), lessons: z.array(z.string()) }),
-      answer: ({ input, conversation }) => memory.recall(input, { conversation }),
-    }),
-    route({
-      method: 'post',
-      path: '/conversations/{id}/outcome',
-      role: 'agent',
-      summary: 'Say how a conversation ended. It need not have been recorded yet',
-      input: z.strictObject({
-        passed: z.boolean().nullable(),
-        score: z.number().optional(),
-        feedback: z.string().max(100_000).optional(),
-        judge: z.enum(['oracle', 'tool', 'model', 'person']).optional(),
-        reference: z
-          .strictObject({
-            calls: z
-              .array(z.object({ name: z.string(), arguments: z.record(z.string(), z.any()) }))
-              .optional(),
-            output: z.string().optional(),
-            mentions: z.array(z.string()).optional(),
-          })
-          .optional()
-          .describe('What would have been right. Only `learn` reads it.'),
-      }),
-      output: z.object({
-        stored: z.boolean().describe('False where it waits in memory for the store, or nothing is recorded.'),
-      }),
-      answer: async (outcome, id) => ({ stored: await memory.report(id, outcome) }),
-    }),
-    route({
-      method: 'post',
-      path: '/traces',
-      summary: 'Import one JSON value in any format that `import` reads',
-      input: z.unknown(),
-      output: z.object({
-        trajectories: count,
-        added: count,
-        ids: z.array(z.string()),
-        skipped: z.array(z.object({ reason: z.string() })),
-      }),
-      async answer(value) {
-        const read = readRecords([value as Json], 'the API');
-        const summary = await memory.import(
-          read.map((one) => ('reason' in one ? one : withoutPersonal(one, redact))),
-        );
-        if (summary.ids.length > 0) return summary;
-        throw new Refusal(400, summary.skipped[0]?.reason ?? 'The body holds no trajectory.');
-      },
-    }),
-    route({
-      method: 'get',
-      path: '/trajectories/{id}',
-      summary: "Read a trajectory, by our id or its conversation's, with its verdict, faults and exposures",
-      output: z.object({
-        id: z.string(),
-        trajectory: z.object({
-          steps: z.array(z.object({ index: count, role: z.string(), text: z.string() })),
-        }),
-        verdict: z.object({ passed: z.boolean().nullable() }).optional(),
-        exposures: z.array(
-          z.object({ lesson: z.string(), version: count, shown: z.boolean(), probability: z.number() }),
-        ),
-      }),
-      async answer(_, name) {
-        const store = await memory.store();
-        return showRun(store, await trajectoryNamed(store, name));
-      },
-    }),
-    route({
-      method: 'get',
-      path: '/types',
-      summary: 'List the failure types',
-      output: z.object({ failures: count, unexplained: count, types }),
-      answer: async () => listTaxonomy(await memory.store()),
-    }),
-    route({
-      method: 'post',
-      path: '/learn',
-      summary: "Learn now, with the server's model and budget. The answer is that of `learn --json`",
-      output: z.object({
-        failures: count,
-        diagnosed: count,
-        modelCalls: count,
-        types,
-        lessons: z.array(z.object({ id: z.string(), text: z.string() })),
-      }),
-      answer: learn,
-    }),
+    statusRoute(memory),
+    recallRoute(memory),
+    outcomeRoute(memory),
+    importRoute(memory, redact),
+    trajectoryRoute(memory),
+    typesRoute(memory),
+    learnRoute(learn),
   ];
+}
+
+function statusRoute(memory: Memory) {
+  return route({
+    method: 'get',
+    path: '/status',
+    summary: 'The mode, and the stored trajectories by outcome',
+    output: z.object({ mode: z.string(), passed: count, failed: count, unknown: count }),
+    answer: async () => ({ mode: memory.mode, ...(await (await memory.store()).traces.count()) }),
+  });
+}
+
+function recallRoute(memory: Memory) {
+  return route({
+    method: 'post',
+    path: '/recall',
+    role: 'agent',
+    summary: 'The advice for a task. In a conversation, a lesson is given once and its exposure is recorded',
+    input: z.strictObject({ input: z.string(), conversation: z.string().min(1).optional() }),
+    output: z.object({ advice: z.string(), lessons: z.array(z.string()) }),
+    answer: ({ input, conversation }) => memory.recall(input, { conversation }),
+  });
+}
+
+function outcomeRoute(memory: Memory) {
+  return route({
+    method: 'post',
+    path: '/conversations/{id}/outcome',
+    role: 'agent',
+    summary: 'Say how a conversation ended. It need not have been recorded yet',
+    input: z.strictObject({
+      passed: z.boolean().nullable(),
+      score: z.number().optional(),
+      feedback: z.string().max(100_000).optional(),
+      judge: z.enum(['oracle', 'tool', 'model', 'person']).optional(),
+      reference: z
+        .strictObject({
+          calls: z.array(z.object({ name: z.string(), arguments: z.record(z.string(), z.any()) })).optional(),
+          output: z.string().optional(),
+          mentions: z.array(z.string()).optional(),
+        })
+        .optional()
+        .describe('What would have been right. Only `learn` reads it.'),
+    }),
+    output: z.object({
+      stored: z.boolean().describe('False where it waits in memory for the store, or nothing is recorded.'),
+    }),
+    answer: async (outcome, id) => ({ stored: await memory.report(id, outcome) }),
+  });
+}
+
+function importRoute(memory: Memory, redact: readonly Personal[]) {
+  return route({
+    method: 'post',
+    path: '/traces',
+    summary: 'Import one JSON value in any format that `import` reads',
+    input: z.unknown(),
+    output: z.object({
+      trajectories: count,
+      added: count,
+      ids: z.array(z.string()),
+      skipped: z.array(z.object({ reason: z.string() })),
+    }),
+    async answer(value) {
+      const read = readRecords([value as Json], 'the API');
+      const summary = await memory.import(
+        read.map((one) => ('reason' in one ? one : withoutPersonal(one, redact))),
+      );
+      if (summary.ids.length > 0) return summary;
+      throw new Refusal(400, summary.skipped[0]?.reason ?? 'The body holds no trajectory.');
+    },
+  });
+}
+
+function trajectoryRoute(memory: Memory) {
+  return route({
+    method: 'get',
+    path: '/trajectories/{id}',
+    summary: "Read a trajectory, by our id or its conversation's, with its verdict, faults and exposures",
+    output: z.object({
+      id: z.string(),
+      trajectory: z.object({
+        steps: z.array(z.object({ index: count, role: z.string(), text: z.string() })),
+      }),
+      verdict: z.object({ passed: z.boolean().nullable() }).optional(),
+      exposures: z.array(
+        z.object({ lesson: z.string(), version: count, shown: z.boolean(), probability: z.number() }),
+      ),
+    }),
+    async answer(_, name) {
+      const store = await memory.store();
+      return showRun(store, await trajectoryNamed(store, name));
+    },
+  });
+}
+
+function typesRoute(memory: Memory) {
+  return route({
+    method: 'get',
+    path: '/types',
+    summary: 'List the failure types',
+    output: z.object({ failures: count, unexplained: count, types }),
+    answer: async () => listTaxonomy(await memory.store()),
+  });
+}
+
+function learnRoute(learn: Learner['learn']) {
+  return route({
+    method: 'post',
+    path: '/learn',
+    summary: "Learn now, with the server's model and budget. The answer is that of `learn --json`",
+    output: z.object({
+      failures: count,
+      diagnosed: count,
+      modelCalls: count,
+      types,
+      lessons: z.array(z.object({ id: z.string(), text: z.string() })),
+    }),
+    answer: learn,
+  });
 }

@@ -65,6 +65,11 @@ export function upstreamAt(given: string): Upstream {
       );
     });
     request.end(body);
-    return { answer, cancel: () => void request.destroy() };
+    return {
+      answer,
+      cancel: () => {
+        request.destroy();
+      },
+    };
   };
 }

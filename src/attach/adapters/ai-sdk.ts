@@ -73,7 +73,10 @@ export function recall(memory: Memory, options: AttachOptions = {}): Middleware 
       const end = (isWhole: boolean): void =>
         turn.end(isWhole && !parts.some(({ type }) => type === 'error') ? streamed(parts) : undefined);
       // The SDK may start the next step at `finish`, before the stream has closed.
-      const see = (part: Part): void => void (parts.push(part) && part.type === 'finish' && end(true));
+      const see = (part: Part): void => {
+        parts.push(part);
+        if (part.type === 'finish') end(true);
+      };
       return { ...result, stream: watched(result.stream, see, end) };
     },
   };

@@ -92,7 +92,8 @@ async function reviewed(
 async function textOf(body: RequestInit['body'], request?: Request): Promise<string | undefined> {
   if (typeof body === 'string') return body;
   const isWhole = ArrayBuffer.isView(body) || body instanceof ArrayBuffer || body instanceof Blob;
-  const source = isWhole ? new Response(body) : body == null ? request?.clone() : undefined;
+  const ofRequest = () => (body == null ? request?.clone() : undefined);
+  const source = isWhole ? new Response(body) : ofRequest();
   const bytes = source && Buffer.from(await source.arrayBuffer());
   return bytes && isUtf8(bytes) ? bytes.toString() : undefined;
 }

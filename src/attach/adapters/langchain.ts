@@ -122,16 +122,17 @@ function messagesIn(reply: unknown): object[] {
   return [isMessage ? message : { role: 'assistant', content: [{ json: reply }] }];
 }
 
-/** LangChain also takes a string, a pair of role and content, or an object with a role. */
 function plain(given: unknown): { role: string; content: unknown } {
-  const message =
-    typeof given === 'string'
-      ? { role: 'user', content: given }
-      : Array.isArray(given)
-        ? { role: given[0], content: given[1] }
-        : Object(given);
+  const message = objectForm(given);
   const role = message.role ?? message.type;
   return { ...message, role: role === 'human' ? 'user' : role };
+}
+
+/** LangChain also takes a string, a pair of role and content, or an object with a role. */
+function objectForm(given: unknown) {
+  if (typeof given === 'string') return { role: 'user', content: given };
+  if (Array.isArray(given)) return { role: given[0], content: given[1] };
+  return Object(given);
 }
 
 /** Tracers read a message from its `lc_kwargs`. */

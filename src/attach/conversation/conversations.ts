@@ -1,4 +1,5 @@
 import type { Continuation } from '../../core/conversation.js';
+import { addTo } from '../../core/lists.js';
 import type { Store } from '../../core/store.js';
 import type { Step } from '../../core/trial.js';
 import { Conversation, repliesIn, tipOf } from './conversation.js';
@@ -54,7 +55,7 @@ export class Conversations {
     const keys = [tip, reply].filter((key) => key !== undefined);
     this.#release(id);
     this.#byId.set(id, { conversation, size, keys });
-    for (const key of keys) this.#byKey.set(key, (this.#byKey.get(key) ?? new Set()).add(conversation));
+    for (const key of keys) addTo(this.#byKey, key, conversation);
     this.#size += size;
     while (this.#size > mostHeld && this.#byId.size > 1)
       this.#release(this.#byId.keys().next().value as string);
@@ -88,7 +89,8 @@ export class Conversations {
     this.#size -= held.size;
     for (const key of held.keys) {
       const sharing = this.#byKey.get(key);
-      if (sharing?.delete(held.conversation) && sharing.size === 0) this.#byKey.delete(key);
+      sharing?.delete(held.conversation);
+      if (sharing?.size === 0) this.#byKey.delete(key);
     }
   }
 }

@@ -29,7 +29,12 @@ export function impatient(
       return result;
     } catch (error) {
       const rest = Math.min(restMs.most, 2 * rested || restMs.first);
-      const again = (): void => void setTimeout(() => signal.aborted || attempt(work, rest), rest).unref();
+      const retry = (): void => {
+        if (!signal.aborted) void attempt(work, rest);
+      };
+      const again = (): void => {
+        setTimeout(retry, rest).unref();
+      };
       // One series of tries at a time, and none while the last still hangs.
       if (isWell || rested > 0) void working.then(again, again);
       isWell = false;

@@ -21,7 +21,7 @@ const delayMs = 250;
 const retryMs = 5000;
 /** Characters in one transaction, which is also how long the host's thread is held. */
 const batchSize = 400_000;
-/** While the store is away, the oldest are dropped past this many characters, or outcomes. */
+/** While the store cannot be reached, the oldest are dropped past this many characters, or outcomes. */
 const most = { size: 128_000_000, outcomes: 100_000 };
 
 /** Their retries do not keep the process alive, so each gets one more when nothing else does. */

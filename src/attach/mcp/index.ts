@@ -71,7 +71,11 @@ function serverOf(memory: OwnMemory): McpServer {
       const { conversation: id = randomUUID(), feedback } = given;
       await memory.record(id, messagesOf(given));
       const isStored = await memory.report(id, { passed: false, judge: 'model', feedback });
-      return said(isStored ? 'Recorded.' : 'The store is away. The report is held, and will be tried again.');
+      return said(
+        isStored
+          ? 'Recorded.'
+          : 'The store cannot be reached. The report is kept in memory, and will be stored when it can be.',
+      );
     },
   );
   server.registerTool(

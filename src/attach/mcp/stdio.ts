@@ -13,6 +13,8 @@ export interface Stdio extends Transport {
   serve(): Promise<void>;
 }
 
+const skipped = 'A line was skipped. Send one JSON-RPC message a line, of up to 10 MiB.';
+
 /** The SDK's own transport closes with its input, and drops the replies that it still owes. */
 export function stdio({ signal, emit }: Pick<Scope, 'signal' | 'emit'>): Stdio {
   const lines = new ReadBuffer();
@@ -33,10 +35,7 @@ export function stdio({ signal, emit }: Pick<Scope, 'signal' | 'emit'>): Stdio {
       if (bytes) lines.append(bytes);
       for (let message = lines.readMessage(); message; message = lines.readMessage()) deliver(message);
     } catch {
-      emit({
-        type: 'warning',
-        message: 'A line was skipped. Send one JSON-RPC message a line, of up to 10 MiB.',
-      });
+      emit({ type: 'warning', message: skipped });
       take();
     }
   }
@@ -46,7 +45,9 @@ export function stdio({ signal, emit }: Pick<Scope, 'signal' | 'emit'>): Stdio {
     close: async () => transport.onclose?.(),
     async send(message) {
       process.stdout.write(serializeMessage(message));
-      if (!('method' in message) && owed.delete(message.id) && owed.size === 0) onSettled();
+      if ('method' in message) return;
+      const wasOwed = owed.delete(message.id);
+      if (wasOwed && owed.size === 0) onSettled();
     },
     async serve() {
       try {

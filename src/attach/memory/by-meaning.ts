@@ -6,7 +6,7 @@ import type { Impatient } from '../conversation/impatient.js';
 import type { Connections } from './connections.js';
 
 export interface ByMeaning {
-  /** Gives nothing while the embedder is away, or the vectors are still being read. */
+  /** Gives nothing while the embedder cannot be reached, or the vectors are still being read. */
   of(input: string): Promise<Omit<Meaning, 'similarity'> | undefined>;
   /** Embeds the lessons that are new. */
   refresh(): Promise<void>;
@@ -26,7 +26,9 @@ export function byMeaning(
   const refresh = (): Promise<void> =>
     (refreshing ??= writer()
       .then((store) => embedLessons(store, embedder, scope))
-      .catch((error) => void (scope.signal.aborted || onFailure(error)))
+      .catch((error) => {
+        if (!scope.signal.aborted) onFailure(error);
+      })
       .finally(() => {
         refreshing = undefined;
         nextAt = Date.now() + refreshMs;

@@ -4,22 +4,14 @@ import type { Store } from '../../core/store.js';
 import type { Trace } from '../../core/trial.js';
 import type { Skipped } from '../../traces/format.js';
 import { type ImportSummary, importTraces } from '../../traces/import.js';
-import { exchangeOf } from '../../traces/messages/exchange.js';
-import { stepsOf } from '../../traces/messages/steps.js';
 import type { Adapting } from '../adapters/adapting.js';
-import { notesFor } from '../conversation/advise.js';
-import { Conversation } from '../conversation/conversation.js';
-import { Conversations } from '../conversation/conversations.js';
-import { type Impatient, impatient } from '../conversation/impatient.js';
-import { Recorder } from '../conversation/recorder.js';
 import type { Turn } from '../conversation/turn.js';
-import { adviserOf } from './adviser.js';
-import { connections } from './connections.js';
-import { checkNames, checkValues, type MemoryOptions, type Mode, modeOf } from './options.js';
-import { type Report, referenceIn, verdictIn } from './report.js';
-import { nameIn, turnsOf } from './turns.js';
-import { warnings as troublesOf } from './warnings.js';
-import { watcherOf, watchIn } from './watcher.js';
+import { recall, record, report } from './direct-calls.js';
+import { checkNames, type MemoryOptions, type Mode } from './options.js';
+import { memoryParts } from './parts.js';
+import type { Report } from './report.js';
+import { turnsOf } from './turns.js';
+import { warningsOf } from './warnings.js';
 
 /** Lessons for an agent that is not ours. Only `store`, `import` and a guard can throw. */
 export interface Memory {
@@ -48,7 +40,7 @@ export interface Memory {
 export const openMemory = (options?: MemoryOptions): Memory => {
   if (options !== undefined && !isObject(options as JsonObject))
     throw new UsageError("openMemory takes its options as an object, such as { agent: 'support' }.");
-  if (options) checkNames(options, troublesOf(options.onWarning).warn);
+  if (options) checkNames(options, warningsOf(options.onWarning).warn);
   return ownMemory(options);
 };
 
@@ -57,87 +49,22 @@ export interface OwnMemory extends Memory {
   /** False when it is off, or serves a file with no store. */
   readonly records: boolean;
   /** For an error of the store, which is then told once like the memory's own. */
-  trouble(error: unknown): void;
+  onStoreError(error: unknown): void;
 }
 
 export function ownMemory(options: MemoryOptions = {}): OwnMemory {
-  const warnings = troublesOf(options.onWarning);
-  const mode = modeOf(options, warnings.warn);
-  const isOff = mode === 'off';
-  if (!isOff) checkValues(options);
-  const { waitMs = 3000, redact = [] } = options;
-  const open = connections(options, warnings.warn);
-  const closing = new AbortController();
-  const onFailure = warnings.of('store');
-  const withStoreDeadline = (): Impatient => impatient('The store', waitMs, onFailure, closing.signal);
-  const reading = withStoreDeadline();
-  const adviser = adviserOf(
-    { ...options, mode, waitMs, ...(isOff && { embedder: 'none' }) },
-    // Lessons from a file are served while the store is away.
-    { ...open, reading: options.lessons === undefined ? reading : withStoreDeadline() },
-    warnings,
-    closing.signal,
-  );
-  const watch = watchIn(options.watch, isOff);
-  const watcher = watch && watcherOf(watch, adviser, warnings, closing.signal);
-  const recorder = new Recorder({
-    open: open.writer,
-    redact,
-    onFailure,
-    onRecovery: () => warnings.recovered('store'),
-  });
-  const conversations = new Conversations(async (ask) =>
-    open.hasStore ? reading(async () => ask(await open.reader())) : undefined,
-  );
-  const keep = (conversation: Conversation): void => void (open.hasStore && recorder.keep(conversation));
-  const safely = async <Result>(work: () => Promise<Result>): Promise<Result | undefined> =>
-    isOff ? undefined : work().catch((error) => void warnings.of('request')(error));
+  const parts = memoryParts(options);
+  const { mode, isOff, warnings, open, closing, adviser, watcher, recorder, conversations, keep } = parts;
   const store = (): Promise<Store> => recorder.flush().then(open.patient);
 
   return {
     mode,
     records: open.hasStore && !isOff,
-    trouble: onFailure,
+    onStoreError: warnings.of('store'),
     ...turnsOf({ conversations, adviser, watcher, keep }, { isOff, warnings }),
-    async recall(input, { conversation: given } = {}) {
-      const id = nameIn(given);
-      const note = await safely(async () => {
-        if (typeof input !== 'string')
-          throw new UsageError("`recall` takes the user's message, as a string.");
-        const conversation = id === undefined ? new Conversation() : await conversations.named(id);
-        // With no conversation nothing is recorded, so nothing may be withheld or tried out.
-        const own = id === undefined ? { ...adviser, holdout: 0 } : adviser;
-        const [note] = (await notesFor(conversation, [input], own)).notes;
-        if (id !== undefined) keep(conversation);
-        return note?.shadow || adviser.shadow ? undefined : note;
-      });
-      return { advice: note?.text ?? '', lessons: note?.exposures.map(({ lesson }) => lesson) ?? [] };
-    },
-
-    record: (given, messages) =>
-      safely(async () => {
-        const id = nameIn(given);
-        if (id === undefined) throw new UsageError("`record` takes the conversation's id first.");
-        const { prompt, tools, model, user } = exchangeOf(messages as JsonObject, undefined);
-        const steps = stepsOf(prompt);
-        const conversation = await conversations.named(id, steps);
-        conversation.add(steps, [], { tools, model, user });
-        keep(conversations.hold(conversation));
-      }),
-
-    async report(given, outcome) {
-      if (isOff || !open.hasStore) return false;
-      const id = nameIn(given);
-      if (id === undefined) {
-        warnings.warn("`report` takes the conversation's id first. This outcome was not stored.");
-        return false;
-      }
-      const verdict = verdictIn(outcome, warnings.warn);
-      if (verdict) recorder.report(id, verdict, referenceIn(outcome, warnings.warn));
-      conversations.settle(id);
-      return verdict !== undefined && !recorder.isFailing && inTime(Math.min(waitMs, 1000), recorder.flush());
-    },
-
+    recall: (input, { conversation } = {}) => recall(parts, input, conversation),
+    record: (conversation, messages) => record(parts, conversation, messages),
+    report: (conversation, outcome) => report(parts, conversation, outcome),
     ready: async () => (isOff ? undefined : adviser.prepare()),
     flush: () => recorder.flush(),
     store,
@@ -148,11 +75,4 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
       await open.close();
     },
   };
-}
-
-function inTime(ms: number, done: Promise<boolean>): Promise<boolean> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, ms, false);
-    void done.then(resolve).then(() => clearTimeout(timer));
-  });
 }

@@ -90,7 +90,8 @@ export function checkValues(options: MemoryOptions): void {
       'A holdout has to record what it withheld. Name a store beside the file of lessons.',
     );
   for (const name of ['maxTokens', 'similarity', 'reflections', 'waitMs'] as const) {
-    const [value = 0, most] = [options[name], name === 'similarity' ? 1 : 2 ** 31 - 1];
+    const value = options[name] ?? 0;
+    const most = name === 'similarity' ? 1 : 2 ** 31 - 1;
     if (!(value >= 0 && value <= most))
       throw new UsageError(`${name} must be a number from 0 to ${most}, not ${value}.`);
   }

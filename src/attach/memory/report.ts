@@ -4,7 +4,7 @@ import type { Judge, Reference, Verdict } from '../../core/trial.js';
 export interface Report extends Pick<Verdict, 'passed' | 'score' | 'feedback'> {
   /** Who says so. The default is `tool`: your own code. A `person` overrules every other. */
   judge?: Judge;
-  /** What would have been right, such as the calls that a person made to mend it. Only `learn` reads it. */
+  /** What would have been right, such as the calls that a person made to correct it. Only `learn` reads it. */
   reference?: Reference;
 }
 

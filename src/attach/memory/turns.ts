@@ -27,7 +27,9 @@ export function turnsOf(
   { isOff, warnings }: { isOff: boolean; warnings: Warnings },
 ): { turn: Adapting['guardedTurn']; adapting: Adapting } {
   const failsClosed = given.watcher !== undefined && needsApproval(given.watcher.watch.guards);
-  const unread = warnings.of('request');
+  const warnUnread = (error: unknown): undefined => {
+    warnings.of('request')(error);
+  };
   const bare: TurnDependencies = {
     conversations: new Conversations(async () => undefined),
     adviser: silent,
@@ -45,8 +47,15 @@ export function turnsOf(
     if (dependencies === bare && !failsClosed) return undefined;
     const opening = openTurn(request as JsonObject, nameIn(id), dependencies);
     // A request that cannot be read must not get past a guard that needs approval.
-    const turn = await (failsClosed ? opening : opening.catch((error) => void unread(error)));
-    return turn && { ...turn, end: (response) => void (async () => turn.end(response))().catch(unread) };
+    const turn = await (failsClosed ? opening : opening.catch(warnUnread));
+    if (!turn) return undefined;
+    const end = async (response: Parameters<Turn['end']>[0]) => turn.end(response);
+    return {
+      ...turn,
+      end: (response) => {
+        end(response).catch(warnUnread);
+      },
+    };
   }
   return {
     turn: (request, id) => turnIn(full, request, id),

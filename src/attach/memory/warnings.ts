@@ -22,7 +22,7 @@ export interface Warnings {
   recovered(part: Part): void;
 }
 
-export function warnings(
+export function warningsOf(
   onWarning = (message: string): void => process.emitWarning(message, 'UnrepeatWarning'),
 ): Warnings {
   const told = new Set<Part>();
@@ -40,6 +40,8 @@ export function warnings(
       if (!told.has(part)) warn(`${cause.replace(/\.?$/, '.')} ${consequences[part]}`);
       told.add(part);
     },
-    recovered: (part) => void told.delete(part),
+    recovered: (part) => {
+      told.delete(part);
+    },
   };
 }

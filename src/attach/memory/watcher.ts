@@ -35,13 +35,32 @@ export function watcherOf(
   const { waitMs = 15_000, onIntervention } = options;
   if (!(waitMs >= 0 && waitMs < 2 ** 31))
     throw new UsageError(`watch.waitMs must be a number from 0 up, not ${waitMs}.`);
+  const within = reflectorCalls(warnings, closing);
+  const watch = watchOf(options);
+  const checkGuards = unmatchedGuards(watch);
+  return {
+    shadow,
+    lessonsOn,
+    watch,
+    offered: (tools) => checkGuards(tools, warnings.warn),
+    awaited: (work) => within(waitMs, work),
+    meanwhile: (work) => void within(Math.max(waitMs, leastPredictionMs), work),
+    tell(intervention, conversation) {
+      if (!intervention.call) warnings.recovered('reflector');
+      (async () => onIntervention?.(intervention, conversation))().catch(warnings.of('listener'));
+    },
+  };
+}
+
+/** Gives a function that runs the reflector under a deadline. It warns, and gives nothing, where that fails. */
+function reflectorCalls(warnings: Warnings, closing: AbortSignal) {
   const working = new Set<AbortController>();
   closing.addEventListener('abort', () => {
     for (const work of working) work.abort();
   });
   let restsUntil = 0;
 
-  async function within<Result>(
+  return async function within<Result>(
     ms: number,
     work: (scope: Scope) => Promise<Result>,
   ): Promise<Result | undefined> {
@@ -64,20 +83,5 @@ export function watcherOf(
       clearTimeout(timer);
       working.delete(stopping);
     }
-  }
-
-  const watch = watchOf(options);
-  const checkGuards = unmatchedGuards(watch);
-  return {
-    shadow,
-    lessonsOn,
-    watch,
-    offered: (tools) => checkGuards(tools, warnings.warn),
-    awaited: (work) => within(waitMs, work),
-    meanwhile: (work) => void within(Math.max(waitMs, leastPredictionMs), work),
-    tell(intervention, conversation) {
-      if (!intervention.call) warnings.recovered('reflector');
-      (async () => onIntervention?.(intervention, conversation))().catch(warnings.of('listener'));
-    },
   };
 }

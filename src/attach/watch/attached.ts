@@ -50,66 +50,97 @@ export async function watchTurn(
   watcher: Watcher,
 ): Promise<WatchedTurn> {
   const { watch, shadow, awaited, meanwhile } = watcher;
-  const { prompt, places, binding, tools, isFinal } = request;
-  const { id } = conversation;
-  const steps = conversation.stepsWith(prompt);
-  const moment = (): Moment => ({ steps, tools, interventions: conversation.interventions });
-  const newest = places.findLast(({ at }) => at > binding.at);
-  const anchor = prompt.at(-1)?.role === 'assistant' ? undefined : newest?.anchor;
-  const interventions: Intervention[] = [];
+  const { tools } = request;
   const ended = new AbortController();
-
-  function record(made: Intervention | undefined, canTell = !shadow && anchor !== undefined): void {
-    if (!made) return;
-    const one = canTell || !made.note ? made : untold(made);
-    conversation.interventions = [...conversation.interventions, { ...one, anchor }];
-    interventions.push(one);
-    watcher.tell(one, id);
-  }
-
-  /** A host may run the calls that a cut stream did bring, so those are guarded too. */
-  async function holds(reply: readonly Step[], isWhole: boolean): Promise<boolean> {
-    if (!isWhole && needsApproval(watch.guards))
-      throw new CallDeclined(
-        'The reply is not whole or not readable, so its calls cannot be approved. Is it made in the background?',
-      );
-    const canAskAgain = !isFinal && anchor !== undefined;
-    const made = await guardsOn(
-      reply.flatMap(({ calls = [] }) => calls),
-      moment(),
-      {
-        guards: canAskAgain && !shadow ? watch.guards : weakened(watch.guards),
-        reads: watch.reads,
-        approve: watch.approve,
-        lessonsOn: (tool) => watcher.lessonsOn(tool, id),
-        conversation: id,
-        signal: ended.signal,
-      },
-    );
-    for (const one of made) record(one, canAskAgain);
-    const held = made.find(({ note }) => note);
-    if (held && !canAskAgain) throw new CallDeclined(`${held.sign} It did not run.`);
-    return held !== undefined;
-  }
+  const turn = turnState(conversation, request, watcher, ended.signal);
 
   watcher.offered(tools);
   if (watch.triggers.length > 0) {
-    const reflecting = awaited((scope) => reflectionAt(watch, moment(), scope)).then((made) => record(made));
+    const reflecting = awaited((scope) => reflectionAt(watch, turn.moment(), scope)).then((made) =>
+      turn.record(made),
+    );
     if (!shadow) await reflecting;
   }
   // A reply can call a tool that the request does not list by name.
   const isGuarded = needsApproval(watch.guards) || tools?.some(({ name }) => guardOn(name, watch, { tools }));
   return {
-    interventions,
+    interventions: turn.interventions,
     placed: () => placedNotes(conversation, request, watcher),
-    holds: isGuarded ? holds : undefined,
+    holds: isGuarded ? (reply, isWhole) => holdsReply(turn, watcher, reply, isWhole) : undefined,
     end(isAnswered) {
       ended.abort();
-      const spoken = isAnswered &&
-        watch.triggers.length > 0 && { ...moment(), steps: conversation.stepsWith([]) };
-      if (spoken) meanwhile((scope) => anticipate(watch, spoken, scope));
+      if (!isAnswered || watch.triggers.length === 0) return;
+      const spoken = { ...turn.moment(), steps: conversation.stepsWith([]) };
+      meanwhile((scope) => anticipate(watch, spoken, scope));
     },
   };
+}
+
+interface TurnState {
+  conversation: string;
+  /** Aborts when the turn ends. */
+  signal: AbortSignal;
+  /** A note has a place in the request, and the reply can be taken back. */
+  canAskAgain: boolean;
+  interventions: readonly Intervention[];
+  moment(): Moment;
+  record(made: Intervention | undefined, canTell?: boolean): void;
+}
+
+function turnState(
+  conversation: Conversation,
+  request: Request,
+  watcher: Watcher,
+  signal: AbortSignal,
+): TurnState {
+  const { prompt, places, binding, tools, isFinal } = request;
+  const { id } = conversation;
+  const steps = conversation.stepsWith(prompt);
+  const newest = places.findLast(({ at }) => at > binding.at);
+  const anchor = prompt.at(-1)?.role === 'assistant' ? undefined : newest?.anchor;
+  const interventions: Intervention[] = [];
+  return {
+    conversation: id,
+    signal,
+    canAskAgain: !isFinal && anchor !== undefined,
+    interventions,
+    moment: () => ({ steps, tools, interventions: conversation.interventions }),
+    record(made, canTell = !watcher.shadow && anchor !== undefined) {
+      if (!made) return;
+      const one = canTell || !made.note ? made : untold(made);
+      conversation.interventions = [...conversation.interventions, { ...one, anchor }];
+      interventions.push(one);
+      watcher.tell(one, id);
+    },
+  };
+}
+
+/** A host may run the calls that a cut stream did bring, so those are guarded too. */
+async function holdsReply(
+  turn: TurnState,
+  watcher: Watcher,
+  reply: readonly Step[],
+  isWhole: boolean,
+): Promise<boolean> {
+  const { watch, shadow } = watcher;
+  const { conversation, signal, canAskAgain } = turn;
+  if (!isWhole && needsApproval(watch.guards))
+    throw new CallDeclined(
+      'The reply is not whole or not readable, so its calls cannot be approved. Is it made in the background?',
+    );
+  const calls = reply.flatMap((step) => step.calls ?? []);
+  const made = await guardsOn(calls, turn.moment(), {
+    guards: canAskAgain && !shadow ? watch.guards : weakened(watch.guards),
+    reads: watch.reads,
+    approve: watch.approve,
+    lessonsOn: (tool) => watcher.lessonsOn(tool, conversation),
+    conversation,
+    signal,
+  });
+  for (const one of made) turn.record(one, canAskAgain);
+  const held = made.find(({ note }) => note);
+  if (held && !canAskAgain) throw new CallDeclined(`${held.sign} It did not run.`);
+  return held !== undefined;
 }
 
 /** The notes of reflections and guards, each beside its message. In shadow, the agent hears only of declined calls. */

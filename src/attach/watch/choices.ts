@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '../../core/json.js';
+import { appendTo } from '../../core/lists.js';
 import { type Field, listOf, objectOf, objectsOf, unwrapped } from '../../traces/values.js';
 import { eventsIn } from '../wire/events.js';
 
@@ -15,7 +16,7 @@ export function otherChoicesIn(response: unknown): Json[] {
   const streams = new Map<Json, JsonObject[]>();
   for (const { index, ...choice } of events.flatMap((event) => objectsOf(event.choices))) {
     const event = { choices: [{ delta: {}, ...choice }] };
-    if (index && !streams.get(index)?.push(event)) streams.set(index, [event]);
+    if (index) appendTo(streams, index, event);
   }
   const openings = events.flatMap(({ type, message }) =>
     type === 'message_start' ? [objectOf(message)] : [],

@@ -25,8 +25,11 @@ export function placesIn(request: JsonObject, turn?: number): NotePosition[] {
   const list = request[key];
   const spoken = new Map(userMessages(request).map((message) => [message.path[1] ?? 0, message]));
   const counts = new Map<string, number>();
-  const anchorOf = (name: string): string =>
-    fingerprint([name, counts.set(name, (counts.get(name) ?? 0) + 1).get(name), turn], 12);
+  const anchorOf = (name: string): string => {
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    return fingerprint([name, count, turn], 12);
+  };
 
   const said = (role: string, text: string): object => ({
     role,

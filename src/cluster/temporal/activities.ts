@@ -34,7 +34,7 @@ export function activitiesOf(sessionPool: SessionPool, monitor: Monitoring): Act
       });
 
     try {
-      const result = await sessionPool.on({ ...ref, isRetry: info.attempt > 1 }, signal, explaining);
+      const result = await sessionPool.use({ ...ref, isRetry: info.attempt > 1 }, signal, explaining);
       ended('done');
       return result;
     } catch (error) {

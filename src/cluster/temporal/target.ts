@@ -34,9 +34,9 @@ export function targetOf({ address, taskQueue = 'unrepeat' }: TemporalOptions): 
 }
 
 function tlsSettings(hasKey: boolean): Target['connection']['tls'] {
-  const [authority, crt, key] = ['SERVER_CA_CERT', 'CLIENT_CERT', 'CLIENT_KEY'].map((name) =>
-    fileIn(`TEMPORAL_TLS_${name}_PATH`),
-  );
+  const authority = fileIn('TEMPORAL_TLS_SERVER_CA_CERT_PATH');
+  const crt = fileIn('TEMPORAL_TLS_CLIENT_CERT_PATH');
+  const key = fileIn('TEMPORAL_TLS_CLIENT_KEY_PATH');
   if (Boolean(crt) !== Boolean(key))
     throw new UsageError(
       'Set both TEMPORAL_TLS_CLIENT_CERT_PATH and TEMPORAL_TLS_CLIENT_KEY_PATH, or neither.',

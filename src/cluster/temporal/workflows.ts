@@ -27,8 +27,11 @@ async function perform(start: Start, { phase, unit, size, position }: Position):
   const errors: unknown[] = [];
   let next = position;
   async function lane(): Promise<void> {
-    do await perform(start.ticket, { phase, unit, position: next++ }).catch((error) => errors.push(error));
-    while (next < size && errors.length === 0 && !isLong(start));
+    do {
+      const address = { phase, unit, position: next };
+      next++;
+      await perform(start.ticket, address).catch((error) => errors.push(error));
+    } while (next < size && errors.length === 0 && !isLong(start));
   }
   await Promise.all(Array.from({ length: Math.min(start.lanes, size - position) }, lane));
   if (errors.length > 0) throw errors[0];
