@@ -10,7 +10,9 @@ export const counted = (count: number, one: string, many = `${one}s`): string =>
 /** It never rounds a few to none, or most to all. */
 export function percent(share: number): string {
   const rounded = wholePoints(share);
-  return rounded === 0 && share > 0 ? '<1%' : rounded === 100 && share < 1 ? '>99%' : `${rounded}%`;
+  if (rounded === 0 && share > 0) return '<1%';
+  if (rounded === 100 && share < 1) return '>99%';
+  return `${rounded}%`;
 }
 
 export const between = ({ low, high }: { low: number; high: number }): string =>

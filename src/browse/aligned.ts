@@ -23,7 +23,10 @@ export function aligned(left: readonly Step[], right: readonly Step[]): Pair[] {
       at < columns ? at : undefined,
     ]);
   const ids = new Map<string, number>();
-  const idOf = (key: string): number => ids.get(key) ?? ids.set(key, ids.size).size - 1;
+  const idOf = (key: string): number => {
+    if (!ids.has(key)) ids.set(key, ids.size);
+    return ids.get(key) as number;
+  };
   const keysOf = (step: Step) => ({
     content: idOf(contentOf(step)),
     shape: idOf(shapeOf(step)),
@@ -36,8 +39,15 @@ export function aligned(left: readonly Step[], right: readonly Step[]): Pair[] {
     const a = ours[i];
     const b = theirs[j];
     if (!a || a.role !== b?.role) return -1;
-    return a.content === b.content ? 12 : a.shape !== b.shape ? 1 : a.isTool ? 6 : 2;
+    if (a.content === b.content) return 12;
+    if (a.shape !== b.shape) return 1;
+    return a.isTool ? 6 : 2;
   };
+  return bestPairs(rows, columns, gain);
+}
+
+/** The pairs, in order, with the greatest total gain. */
+function bestPairs(rows: number, columns: number, gain: (i: number, j: number) => number): Pair[] {
   const scores = new Int32Array((rows + 1) * (columns + 1));
   const score = (i: number, j: number): number => scores[i * (columns + 1) + j] ?? 0;
   for (let i = rows - 1; i >= 0; i--)
@@ -49,10 +59,16 @@ export function aligned(left: readonly Step[], right: readonly Step[]): Pair[] {
       );
 
   const pairs: Pair[] = [];
-  for (let [i, j] = [0, 0]; i < rows || j < columns; ) {
-    if (gain(i, j) > 0 && score(i, j) === score(i + 1, j + 1) + gain(i, j)) pairs.push([i++, j++]);
-    else if (j === columns || (i < rows && score(i, j) === score(i + 1, j))) pairs.push([i++, undefined]);
-    else pairs.push([undefined, j++]);
+  let i = 0;
+  let j = 0;
+  while (i < rows || j < columns) {
+    const isMatch = gain(i, j) > 0 && score(i, j) === score(i + 1, j + 1) + gain(i, j);
+    const isLeftAlone = j === columns || (i < rows && score(i, j) === score(i + 1, j));
+    const takesLeft = isMatch || isLeftAlone;
+    const takesRight = isMatch || !isLeftAlone;
+    pairs.push([takesLeft ? i : undefined, takesRight ? j : undefined]);
+    if (takesLeft) i++;
+    if (takesRight) j++;
   }
   return pairs;
 }

@@ -31,7 +31,8 @@ export async function judgeAgreement(
       if (truth == null || passed === null) continue;
       const crossing = crossings.get(model) ?? { both: 0, onlyFirst: 0, onlySecond: 0, neither: 0 };
       crossings.set(model, crossing);
-      crossing[passed ? (truth ? 'both' : 'onlyFirst') : truth ? 'onlySecond' : 'neither']++;
+      if (passed) crossing[truth ? 'both' : 'onlyFirst']++;
+      else crossing[truth ? 'onlySecond' : 'neither']++;
     }
   }
   return [...crossings].map(([model, crossing]) => {

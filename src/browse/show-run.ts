@@ -74,8 +74,10 @@ const mostTried = 50;
 export async function counterpart(store: Store, run: ShownRun): Promise<string> {
   const passed = outcomeOf(run) !== 'passed';
   const heads: TraceHead[] = [];
-  for await (const head of store.traces.heads({ taskKey: run.taskKey, passed }))
-    if (heads.push(head) === mostTried) break;
+  for await (const head of store.traces.heads({ taskKey: run.taskKey, passed })) {
+    heads.push(head);
+    if (heads.length === mostTried) break;
+  }
   const own = callsOf(run);
   const trials: { id: string; shared: number }[] = [];
   for await (const trial of store.traces.read({ ids: heads.map(({ id }) => id) })) {

@@ -16,7 +16,9 @@ export function openDisplay(stream: NodeJS.WriteStream, { verbose = false } = {}
   let drawn = '';
   let drawnAt = live ? 0 : Date.now();
 
-  const erase = (): void => void (drawn && stream.write('\r\x1b[K'));
+  const erase = (): void => {
+    if (drawn) stream.write('\r\x1b[K');
+  };
   function print(text: string): void {
     erase();
     stream.write(`${harmless(text)}\n${drawn}`);
@@ -29,7 +31,9 @@ export function openDisplay(stream: NodeJS.WriteStream, { verbose = false } = {}
       // Work that was replayed in the first second says nothing about the pace.
       const start = known && now - known.at > 1000 ? known : { at: known?.at ?? now, done: event.done };
       starts.set(event.label, start);
-      if (now - drawnAt < (live ? (event.done === event.total ? 0 : 80) : 10_000)) return;
+      const liveGapMs = event.done === event.total ? 0 : 80;
+      const gapMs = live ? liveGapMs : 10_000;
+      if (now - drawnAt < gapMs) return;
       drawnAt = now;
       const line = harmless(progressLine(event, { ms: now - start.at, done: event.done - start.done }, live));
       if (!live) return print(line);

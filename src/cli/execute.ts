@@ -82,7 +82,7 @@ function explain(error: unknown): string {
   const { syscall, code } = Object(error);
   if (error instanceof UnrepeatError) return error.message;
   if (typeof syscall === 'string')
-    return `${messageOf(error)}. ${remedies[code] ?? 'Mend that, and run the command again.'}`;
+    return `${messageOf(error)}. ${remedies[code] ?? 'Fix that, and run the command again.'}`;
   return `Something broke that should not have. Please report it with this:\n${Object(error).stack ?? error}`;
 }
 

@@ -16,7 +16,7 @@ import { recordingsIn } from './replay/recordings.js';
 import { type ProveReport, reportOf } from './report.js';
 import { namedLessons, type ProveSettings } from './settings.js';
 import { attemptsOn } from './tasks/attempts.js';
-import { onTasks, surroundingsOf, type TaskRunnerOptions } from './tasks/on-tasks.js';
+import { onTasks, type ProofContext, proofContextOf } from './tasks/on-tasks.js';
 import { armsOf, proveUnits } from './units.js';
 
 export const proving: Operation<ProveSettings, ProveUnits, Findings> = {
@@ -36,40 +36,40 @@ export async function prove(
   return inProof(store, settings, toScope(given), {}, async (jobContext) => {
     if (settings.tasks === undefined) await readForReplay(jobContext, settings);
     const prepared = await prepareUnits(jobContext, settings);
-    const { way, arms, attempts, surroundings } = prepared;
+    const { way, arms, attempts, proofContext } = prepared;
     const findings = await carryOut(proving, prepared, jobContext, settings);
     return {
       way,
-      ...(await reportOf(arms, findings, attempts, surroundings)),
+      ...(await reportOf(arms, findings, attempts, proofContext)),
       stopped: jobContext.breaker.stopped,
     };
   });
 }
 
 async function prepareUnits(jobContext: JobContext, settings: ProveSettings) {
-  const surroundings = surroundingsOf(jobContext, settings);
-  const { runner, ...rest } = await runnerOf(surroundings, jobContext.scope);
-  const arms = await armsOf(runner, surroundings, async () => {
+  const proofContext = proofContextOf(jobContext, settings);
+  const { runner, ...rest } = await runnerOf(proofContext, jobContext.scope);
+  const arms = await armsOf(runner, proofContext, async () => {
     const named = await namedLessons(jobContext.store, settings);
-    return named.length > 0 ? uniqueBy(named, ({ id }) => id) : due(surroundings);
+    return named.length > 0 ? uniqueBy(named, ({ id }) => id) : due(proofContext);
   });
   const attempts = attemptsOn(runner, jobContext.job.journal, jobContext.breaker, jobContext.scope);
-  const units = proveUnits(arms, runner.way, attempts, surroundings);
-  return { ...rest, units, way: runner.way, arms, attempts, surroundings };
+  const units = proveUnits(arms, runner.way, attempts, proofContext);
+  return { ...rest, units, way: runner.way, arms, attempts, proofContext };
 }
 
-async function runnerOf(surroundings: TaskRunnerOptions, scope: Scope) {
-  const { store, job, models, settings } = surroundings;
+async function runnerOf(proofContext: ProofContext, scope: Scope) {
+  const { store, job, models, settings } = proofContext;
   const { tasks, effects } = settings;
-  if (tasks === undefined) return { runner: byReplay(await recordingsIn(store, effects), surroundings) };
+  if (tasks === undefined) return { runner: byReplay(await recordingsIn(store, effects), proofContext) };
   const workload = await loadWorkload({ ...settings, tasks }, models, job.journal, scope);
-  const runner = await onTasks(workload, surroundings);
+  const runner = await onTasks(workload, proofContext);
   return { runner, opaque: workload.opaque, material: [runner.tasks, workload.material] };
 }
 
 async function readForReplay(jobContext: JobContext, settings: ProveSettings): Promise<void> {
   const { signal, emit } = jobContext.scope;
-  surroundingsOf(jobContext, settings).models('actor'); // Better to hear of a bad name or key now than after reading every run.
+  proofContextOf(jobContext, settings).models('actor'); // Better to hear of a bad name or key now than after reading every run.
   if (await hasUnread(jobContext.store))
     await diagnose(jobContext.store, { effects: settings.effects, signal, emit });
 }
@@ -84,7 +84,7 @@ async function hasUnread({ traces, taxonomy }: Store): Promise<boolean> {
 }
 
 /** A proven lesson is tested again once its proof is stale, or was made with another model. On tasks, so is one that only a replay proved. */
-async function due({ store, settings, models }: TaskRunnerOptions): Promise<Lesson[]> {
+async function due({ store, settings, models }: ProofContext): Promise<Lesson[]> {
   const all = await store.lessons.list(inUse);
   if (settings.together) return all;
   const model =

@@ -1,4 +1,5 @@
 import type { Executor } from '../core/executor.js';
+import { uniqueBy } from '../core/lists.js';
 import type { Decision } from '../core/proof.js';
 import { decisionsOf, PairedExperiment, type Result } from './paired.js';
 
@@ -117,10 +118,10 @@ class Results {
 
   async obtain(places: readonly CaseInArm[]): Promise<void> {
     const all = places.flatMap((place) => [...this.#controls.map((arm) => ({ ...place, arm })), place]);
-    const wanted = all.filter(
-      (place) => !this.#known.has(keyOf(place)) && this.#known.set(keyOf(place), undefined),
-    );
-    for (const [at, result] of (await this.#executor.map('attempt', wanted)).entries()) {
+    const wanted = uniqueBy(all, keyOf).filter((place) => !this.#known.has(keyOf(place)));
+    for (const place of wanted) this.#known.set(keyOf(place), undefined);
+    const results = await this.#executor.map('attempt', wanted);
+    for (const [at, result] of results.entries()) {
       const place = wanted[at] as CaseInArm;
       if ('passed' in result) this.#known.set(keyOf(place), result);
       else {

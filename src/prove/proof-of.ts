@@ -27,8 +27,8 @@ export function figuresOf(
   });
   const where = (is: (control: Attempt) => boolean) => changesIn(pairs.filter(({ without }) => is(without)));
   const changed = (sign: number) => pairs.filter((pair) => gain(pair.with, pair.without) === sign);
-  const current = (type?: string): string | undefined => taxonomy.type(type)?.id ?? type;
-  const aims = lessons.flatMap(({ type }) => current(type) ?? []);
+
+  const hasMistake = mistakeTest(lessons, taxonomy);
   const lift = test.lift(mean(pairs.map((pair) => gain(pair.with, pair.without))));
   const isHeld = decision === 'open' && lift.difference > 0 && experiment.blocksActions;
   const needed = [test, overPlacebo ?? test].map((one) => one.stillNeeded(among) ?? Infinity);
@@ -53,13 +53,7 @@ export function figuresOf(
       failed: where(({ recorded }) => recorded === 'failed'),
       passed: where(({ recorded }) => recorded === 'passed'),
     },
-    mistakes:
-      aims.length > 0
-        ? each(
-            (attempts) =>
-              attempts.filter(({ types }) => types.some((type) => aims.includes(current(type) ?? ''))).length,
-          )
-        : undefined,
+    mistakes: hasMistake && each((attempts) => attempts.filter(hasMistake).length),
     tokens: each((attempts) => Math.round(mean(attempts.map(({ tokens }) => tokens)))),
     overPlacebo: overPlacebo?.lift(mean(pairs.map((pair) => gain(pair.with, pair.placebo ?? pair.with)))),
     setUp: setUpOf(pairs.map(({ without }) => without.makeup)),
@@ -68,4 +62,15 @@ export function figuresOf(
       .map((pair) => ({ input: pair.without.input, with: pair.with.conduct, without: pair.without.conduct })),
     tried: unique(pairs.flatMap(({ without }) => without.marks)),
   };
+}
+
+/** Whether an attempt shows a failure type that the lessons are against. Nothing where they name no type. */
+function mistakeTest(
+  lessons: readonly Lesson[],
+  taxonomy: Taxonomy,
+): ((attempt: Attempt) => boolean) | undefined {
+  const current = (type?: string): string | undefined => taxonomy.type(type)?.id ?? type;
+  const aims = lessons.flatMap(({ type }) => current(type) ?? []);
+  if (aims.length === 0) return undefined;
+  return ({ types }) => types.some((type) => aims.includes(current(type) ?? ''));
 }

@@ -13,7 +13,7 @@ import { decisionsOf, PairedExperiment } from './paired.js';
 import { type Figures, figuresOf } from './proof-of.js';
 import { type ShownProof, shownProof } from './proofs.js';
 import type { Attempts } from './tasks/attempts.js';
-import type { TaskRunnerOptions } from './tasks/on-tasks.js';
+import type { ProofContext } from './tasks/on-tasks.js';
 import { type Arm, hasPlacebo, proofKey } from './units.js';
 
 export interface Tested extends Pick<Arm, 'leftOut' | 'unjudged'> {
@@ -56,9 +56,9 @@ export async function reportOf(
   arms: readonly Arm[],
   findings: Findings,
   attempts: Attempts,
-  surroundings: TaskRunnerOptions,
+  proofContext: ProofContext,
 ) {
-  const { store, job, settings } = surroundings;
+  const { store, job, settings } = proofContext;
   const statuses = new Map((await store.lessons.list()).map(({ id, status }) => [id, status]));
   const results: Tested[] = [];
   for (const { id, lessons, leftOut, unjudged } of arms) {
@@ -82,8 +82,8 @@ export async function reportOf(
   const isSame = recorded.some((one) => tested.some((other) => isSameModel(one, other)));
   return {
     results,
-    placebo: hasPlacebo(arms, settings) ? await placeboOf(findings, attempts, surroundings) : undefined,
-    back: await relapses(results, surroundings),
+    placebo: hasPlacebo(arms, settings) ? await placeboOf(findings, attempts, proofContext) : undefined,
+    back: await relapses(results, proofContext),
     recordedBy: isSame || tested.length === 0 ? undefined : recorded[0],
     readOnly: Boolean(settings.readOnly),
     errors: findings.errors.length,
@@ -91,7 +91,7 @@ export async function reportOf(
   };
 }
 
-async function placeboOf({ conclusions }: Findings, attempts: Attempts, { store }: TaskRunnerOptions) {
+async function placeboOf({ conclusions }: Findings, attempts: Attempts, { store }: ProofContext) {
   const all = [];
   for (const id of unique(conclusions.flatMap(({ cases }) => cases))) {
     const side = (arm: string) => attempts.read({ arm, case: id });
@@ -108,7 +108,7 @@ async function placeboOf({ conclusions }: Findings, attempts: Attempts, { store 
 }
 
 /** Types that have returned in the agent's own runs, and those that a proven lesson no longer keeps down. */
-async function relapses(results: readonly Tested[], { store }: TaskRunnerOptions): Promise<Relapse[]> {
+async function relapses(results: readonly Tested[], { store }: ProofContext): Promise<Relapse[]> {
   const [{ types }, taxonomy, earlier] = await Promise.all([
     timeline(store),
     readTaxonomy(store),

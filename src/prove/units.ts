@@ -12,7 +12,7 @@ import { figuresOf } from './proof-of.js';
 import { defaultPairs, type ProveSettings } from './settings.js';
 import { sourcesOf } from './sources.js';
 import type { Attempts } from './tasks/attempts.js';
-import type { TaskRunnerOptions } from './tasks/on-tasks.js';
+import type { ProofContext } from './tasks/on-tasks.js';
 
 /** A lesson or a set, in the words that it had when the job began. */
 export interface Arm extends Offer {
@@ -35,7 +35,7 @@ export const proofKey = (arm: string): string => journalKey('proof', arm);
 /** The plan is journalled, since the job's own decisions change the lessons that would be chosen. */
 export function armsOf(
   runner: CaseRunner,
-  { store, job, settings }: TaskRunnerOptions,
+  { store, job, settings }: ProofContext,
   choose: () => Promise<Lesson[]>,
 ): Promise<Arm[]> {
   return once(job.journal, journalKey('arms'), async () => {
@@ -59,7 +59,7 @@ export function proveUnits(
   arms: readonly Arm[],
   way: CaseRunner['way'],
   attempts: Attempts,
-  { store, job, settings }: TaskRunnerOptions,
+  { store, job, settings }: ProofContext,
 ): ProveUnits {
   const lessonsOf = (arm: string): Lesson[] => arms.find(({ id }) => id === arm)?.lessons ?? [];
   const adviser = (arm: string): Advise => {

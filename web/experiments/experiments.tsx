@@ -78,12 +78,7 @@ function Detail({ id }: { id: string }): ReactNode {
     <Loaded view={useView('experiments/{id}', { id, every: pace })}>
       {(experiment) => {
         const { status, progress, updatedAt } = experiment;
-        const standing =
-          status === 'running'
-            ? 'Figures are of what is done so far, and may still turn.'
-            : status === 'unfinished'
-              ? 'The same command goes on from here.'
-              : 'A fresh start took its place.';
+        const standing = standingOf(status);
         return (
           <>
             {status !== 'finished' && (
@@ -105,4 +100,10 @@ function Detail({ id }: { id: string }): ReactNode {
       }}
     </Loaded>
   );
+}
+
+function standingOf(status: string): string {
+  if (status === 'running') return 'Figures are of what is done so far, and may still turn.';
+  if (status === 'unfinished') return 'The same command goes on from here.';
+  return 'A fresh start took its place.';
 }

@@ -7,7 +7,8 @@ import { Card } from '../parts/layout.js';
 type Losses = TrainingView['losses'];
 
 export function Training({ training: { losses, end, subject } }: { training: TrainingView }): ReactNode {
-  const [first, last] = [losses[0], losses.at(-1)].map((point) => point?.loss.toFixed(3));
+  const first = losses[0]?.loss.toFixed(3);
+  const last = losses.at(-1)?.loss.toFixed(3);
   return (
     <>
       <Card title="Training loss" aside={last ? `${subject} · from ${first} to ${last}` : subject}>

@@ -25,8 +25,12 @@ export function App(): ReactNode {
   const place = usePlace();
   const address = place.path.join('/');
   const counts = JSON.stringify(status?.runs);
-  useEffect(() => void (counts && refresh()), [counts]);
-  useEffect(() => void (address !== undefined && scrollTo(0, 0)), [address]);
+  useEffect(() => {
+    if (counts) refresh();
+  }, [counts]);
+  useEffect(() => {
+    if (address !== undefined) scrollTo(0, 0);
+  }, [address]);
 
   if (error?.status === 401 || error?.status === 403) return <SignIn isAgents={error.status === 403} />;
   return (

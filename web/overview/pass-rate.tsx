@@ -46,13 +46,12 @@ export function PassRate({ overview: { periods, grain, totals } }: { overview: O
           </li>
         ))}
       </ul>
-      <p className="muted small">
-        {periods.length === 0
-          ? 'No run lies in this range.'
-          : periods.length === 1
-            ? oneTime
-            : 'Too few runs have a verdict to show a trend.'}
-      </p>
+      <p className="muted small">{whyNoTrend(periods.length)}</p>
     </Card>
   );
+}
+
+function whyNoTrend(periods: number): string {
+  if (periods === 0) return 'No run lies in this range.';
+  return periods === 1 ? oneTime : 'Too few runs have a verdict to show a trend.';
 }

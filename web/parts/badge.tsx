@@ -16,8 +16,10 @@ const outcomes = {
   unknown: ['plain', 'No verdict'],
 } as const;
 
-export const outcomeOf = (verdict?: { passed: boolean | null }): Listing['outcome'] =>
-  verdict?.passed == null ? 'unknown' : verdict.passed ? 'passed' : 'failed';
+export function outcomeOf(verdict?: { passed: boolean | null }): Listing['outcome'] {
+  if (verdict?.passed == null) return 'unknown';
+  return verdict.passed ? 'passed' : 'failed';
+}
 
 /** An opinion says whose it is. */
 export function OutcomeBadge({ outcome, judge }: { outcome: Listing['outcome']; judge?: Judge }): ReactNode {

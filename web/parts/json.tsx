@@ -32,6 +32,7 @@ export function indented(text: string): string {
   return text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\{\}|\[\]|[{}[\],:]|\s+/g, (token) => {
     if (token === '{' || token === '[') return token + newLine(1);
     if (token === '}' || token === ']') return newLine(-1) + token;
-    return token === ',' ? token + newLine(0) : token === ':' ? ': ' : token.trim();
+    if (token === ',') return token + newLine(0);
+    return token === ':' ? ': ' : token.trim();
   });
 }

@@ -27,13 +27,15 @@ interface Props {
 
 export function RateChart(props: Props): ReactNode {
   const { name, points } = props;
-  const [first, last] = [points[0], points.at(-1)].map((point) => percent(point?.rate ?? 0));
+  const first = percent(points[0]?.rate ?? 0);
+  const last = percent(points.at(-1)?.rate ?? 0);
   return <Chart label={`${name} over time, from ${first} to ${last}`} data={props} draw={draw} />;
 }
 
 function draw({ grain, points, moments, colour }: Props, width: number): PlotOptions {
   const x = ({ start }: RatePoint): Date => new Date(start);
-  const [from = 0, to = 0] = [points[0], points.at(-1)].map((point) => Date.parse(point?.start ?? ''));
+  const from = Date.parse(points[0]?.start ?? '');
+  const to = Date.parse(points.at(-1)?.start ?? '');
   // A moment stands at the point that counts its runs. One that came long after the last is drawn just past it.
   const timeOf = ({ at }: Moment): number =>
     Math.min(Date.parse(startOf(at.slice(0, grains[grain]))), to + (to - from) / 20);

@@ -15,9 +15,9 @@ export function Neighbours({ id }: { id: string }): ReactNode {
   const known = useRef<{ before?: string; after?: string }>({});
   const at = runs.findIndex((run) => run.id === id);
   if (at >= 0) {
-    const [before, after] = [runs[at - 1], runs[at + 1]].map(
-      (run) => run && hrefOf(['trajectories', run.id], query),
-    );
+    const linkTo = (run?: { id: string }) => run && hrefOf(['trajectories', run.id], query);
+    const before = linkTo(runs[at - 1]);
+    const after = linkTo(runs[at + 1]);
     known.current = {
       before,
       after: after ?? (next && hrefOf(['trajectories'], { ...query, before: next })),

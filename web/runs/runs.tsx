@@ -30,21 +30,7 @@ export function Runs(): ReactNode {
 
 function List({ list: { runs, next }, query }: { list: RunList; query: Query }): ReactNode {
   const pageAt = (before?: string): string => hrefOf(['trajectories'], { ...query, before });
-  if (runs.length === 0)
-    return (
-      <div className="card">
-        {Object.values(query).some(Boolean) ? (
-          <Empty title="No run fits">
-            <p>A run must have every word, whole.</p>
-            <a href={hrefOf(['trajectories'])}>Show all runs</a>
-          </Empty>
-        ) : (
-          <Empty title="No runs yet">
-            <p>Drop a trace file anywhere on this page.</p>
-          </Empty>
-        )}
-      </div>
-    );
+  if (runs.length === 0) return <NoRuns query={query} />;
   return (
     <>
       <div className="card runs">
@@ -78,6 +64,23 @@ function List({ list: { runs, next }, query }: { list: RunList; query: Query }):
         )}
       </div>
     </>
+  );
+}
+
+function NoRuns({ query }: { query: Query }): ReactNode {
+  return (
+    <div className="card">
+      {Object.values(query).some(Boolean) ? (
+        <Empty title="No run fits">
+          <p>A run must have every word, whole.</p>
+          <a href={hrefOf(['trajectories'])}>Show all runs</a>
+        </Empty>
+      ) : (
+        <Empty title="No runs yet">
+          <p>Drop a trace file anywhere on this page.</p>
+        </Empty>
+      )}
+    </div>
   );
 }
 

@@ -23,7 +23,8 @@ export const StepBody = memo(function StepBody({ run, at, against }: Props): Rea
   const step = steps[at] as Step;
   const { index, role, text, reasoning, calls = [], images = [] } = step;
   const faults = run.faults.filter((fault) => fault.step === index);
-  const [isFirst, isLast] = [steps[at - 1], steps[at + 1]].map((other) => other?.index !== index);
+  const isFirst = steps[at - 1]?.index !== index;
+  const isLast = steps[at + 1]?.index !== index;
   const lines = faults.length > 0 ? room.faulty : room[role];
   return (
     <div className={`step-body ${role}`}>
@@ -60,28 +61,26 @@ export const StepBody = memo(function StepBody({ run, at, against }: Props): Rea
           against={against?.calls?.[place]?.name === call.name ? against.calls[place] : undefined}
         />
       ))}
-      {isLast &&
-        faults.map((fault, place) => (
-          <div key={place} className="fault">
-            <div className="line">
-              <Badge tone="bad">
-                {run.verdict?.passed !== false
-                  ? 'Suspected'
-                  : fault === run.faults[0]
-                    ? 'Decisive fault'
-                    : 'Also at fault'}
-              </Badge>
-              <strong>
-                <Prose text={fault.typeName ?? 'No type fits'} />
-              </strong>
-              <span className="muted small">{credit(fault)}</span>
-            </div>
-            <Prose text={fault.reason} />
-          </div>
-        ))}
+      {isLast && faults.map((fault, place) => <Fault key={place} fault={fault} run={run} />)}
     </div>
   );
 });
+
+function Fault({ fault, run }: { fault: ReadRun['faults'][number]; run: ReadRun }): ReactNode {
+  const rank = fault === run.faults[0] ? 'Decisive fault' : 'Also at fault';
+  return (
+    <div className="fault">
+      <div className="line">
+        <Badge tone="bad">{run.verdict?.passed === false ? rank : 'Suspected'}</Badge>
+        <strong>
+          <Prose text={fault.typeName ?? 'No type fits'} />
+        </strong>
+        <span className="muted small">{credit(fault)}</span>
+      </div>
+      <Prose text={fault.reason} />
+    </div>
+  );
+}
 
 function speakerOf({ role, speaker, result }: Step): string {
   if (role === 'tool') return `${result?.name || speaker || 'The tool'} returned`;

@@ -6,7 +6,9 @@ import { Clamped } from '../parts/text.js';
 import { Chunks, reveal } from './chunks.js';
 import { StepBody } from './step.js';
 
-const selectStep = (step?: number): void => void (step !== undefined && setQuery({ step: `${step}` }));
+function selectStep(step?: number): void {
+  if (step !== undefined) setQuery({ step: `${step}` });
+}
 
 export function Transcript({ run, selected }: { run: ReadRun; selected?: number }): ReactNode {
   const { steps, task, output } = run.trajectory;

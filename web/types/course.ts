@@ -24,9 +24,10 @@ const changes = {
 /** How a type has changed of late, if it has. */
 export function courseOf({ back, trend }: Partial<TypeAnalysis> = {}): Course | undefined {
   if (back) {
-    const [before, quiet, now] = [back.before, back.quiet, back.now].map(({ hits, total }) =>
-      percent(hits / total),
-    );
+    const share = ({ hits, total }: typeof back.now): string => percent(hits / total);
+    const before = share(back.before);
+    const quiet = share(back.quiet);
+    const now = share(back.now);
     const detail = `In ${now} of tasks since ${day(back.since)}. It had fallen from ${before} to ${quiet}.`;
     return { label: 'Back', tone: 'bad', rank: 0, detail };
   }

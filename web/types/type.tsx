@@ -23,7 +23,7 @@ export function TypePage({ id }: { id: string }): ReactNode {
 }
 
 function Type({ type }: { type: TypeView }): ReactNode {
-  const { id, name, definition, pinned, blame, merged, examples, lessons } = type;
+  const { id, name, definition, pinned, blame, merged, examples } = type;
   useRowKeys('row');
   const badges = [
     pinned && 'pinned',
@@ -54,23 +54,29 @@ function Type({ type }: { type: TypeView }): ReactNode {
         </Card>
         <div className="stack first">
           <Rate type={type} />
-          <Card title="Lessons" flush>
-            {lessons.length === 0 && (
-              <p className="row muted">
-                <Prose
-                  text={
-                    blame
-                      ? 'The agent is not at fault, so there is nothing to teach it.'
-                      : 'None yet. Write one, or let a model try with `unrepeat learn --model MODEL`.'
-                  }
-                />
-              </p>
-            )}
-            <LessonRows lessons={lessons} />
-          </Card>
+          <Lessons type={type} />
         </div>
       </div>
     </>
+  );
+}
+
+function Lessons({ type: { lessons, blame } }: { type: TypeView }): ReactNode {
+  return (
+    <Card title="Lessons" flush>
+      {lessons.length === 0 && (
+        <p className="row muted">
+          <Prose
+            text={
+              blame
+                ? 'The agent is not at fault, so there is nothing to teach it.'
+                : 'None yet. Write one, or let a model try with `unrepeat learn --model MODEL`.'
+            }
+          />
+        </p>
+      )}
+      <LessonRows lessons={lessons} />
+    </Card>
   );
 }
 

@@ -85,7 +85,12 @@ export const prove = distributable<Flags>({
     return {
       json: report,
       text: 'types' in report ? views.gateView(report, page) : views.proveView(report, page),
-      status: report.back.length > 0 ? 3 : report.errors > 0 ? 1 : undefined,
+      status: exitStatusOf(report),
     };
   },
 });
+
+function exitStatusOf({ back, errors }: { back: readonly unknown[]; errors: number }): 1 | 3 | undefined {
+  if (back.length > 0) return 3;
+  return errors > 0 ? 1 : undefined;
+}

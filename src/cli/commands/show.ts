@@ -1,6 +1,8 @@
 import { Option } from 'commander';
+import type { Shown } from '../../browse/show.js';
 import { UsageError } from '../../core/errors.js';
 import type { Definition } from '../command.js';
+import type { Page } from '../views/page.js';
 import { type PageFlags, pageOf } from '../views/page.js';
 
 interface Flags extends PageFlags {
@@ -28,18 +30,23 @@ export const show: Definition<Flags> = {
         'Say what to show: an id or its start, a run as TASK/TRIAL, or a type by its name.',
       );
     }
-    const shown = await (await import('../../browse/show.js')).show(await store(), id, beside);
+    const { show } = await import('../../browse/show.js');
+    const shown = await show(await store(), id, beside);
     const page = pageOf(options, beside ? 200 : 100);
-    const text =
-      shown.kind === 'type'
-        ? (await import('../views/taxonomy.js')).typeView(shown.type, page)
-        : shown.kind === 'lesson'
-          ? (await import('../views/lesson.js')).lessonView(shown.lesson, page)
-          : (await import('../views/trajectory.js')).trajectoryView(
-              shown.run,
-              { ...page, full: options.full },
-              shown.beside,
-            );
+    const text = await viewOf(shown, page, options.full);
     return { json: shown, text };
   },
 };
+
+async function viewOf(shown: Shown, page: Page, full?: boolean): Promise<string> {
+  if (shown.kind === 'type') {
+    const { typeView } = await import('../views/taxonomy.js');
+    return typeView(shown.type, page);
+  }
+  if (shown.kind === 'lesson') {
+    const { lessonView } = await import('../views/lesson.js');
+    return lessonView(shown.lesson, page);
+  }
+  const { trajectoryView } = await import('../views/trajectory.js');
+  return trajectoryView(shown.run, { ...page, full }, shown.beside);
+}

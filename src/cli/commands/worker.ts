@@ -44,8 +44,9 @@ export const worker: Definition<Flags> = {
     const apiKey = process.env.UNREPEAT_API_KEY;
     delete process.env.UNREPEAT_API_KEY;
     const server = apiKey ? { baseUrl, apiKey } : undefined;
-    const onReady = (url?: string): void =>
-      void (json && process.stdout.write(`${JSON.stringify({ url: url ?? null })}\n`));
+    const onReady = (url?: string): void => {
+      if (json) process.stdout.write(`${JSON.stringify({ url: url ?? null })}\n`);
+    };
 
     const { work } = await import('../../cluster/worker.js');
     await work({ ...options, address, graceMs, server, onReady, log: logOf(options) }, scope.signal);

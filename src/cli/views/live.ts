@@ -34,15 +34,7 @@ export function liveSection(methods: ReadonlyMap<string, Results>): Section {
     results === baseline ? none : cell(results);
   const rows = Object.entries(counts).flatMap(([name, count]) => {
     const total = (results: Results): number => sum(results.map(({ live }) => (live ? count(live) : 0)));
-    const p = (results: Results): string => {
-      const byTask = new Map<string, number>();
-      for (const [side, sign] of [
-        [results, 1],
-        [baseline, -1],
-      ] as const)
-        for (const one of side) byTask.set(one.task, (byTask.get(one.task) ?? 0) + sign * total([one]));
-      return pText(signFlipTest([...byTask.values()]));
-    };
+    const p = (results: Results): string => pText(pairedP(results, baseline, total));
     const isTested = columns.length > 1 && tested.includes(name);
     return [
       row(name, (results) => whole(total(results))),
@@ -71,4 +63,13 @@ export function liveSection(methods: ReadonlyMap<string, Results>): Section {
         : []),
     ],
   };
+}
+
+/** Of the difference between two methods' totals, paired by task. */
+function pairedP(results: Results, baseline: Results, total: (results: Results) => number): number {
+  const byTask = new Map<string, number>();
+  const add = (task: string, amount: number) => byTask.set(task, (byTask.get(task) ?? 0) + amount);
+  for (const one of results) add(one.task, total([one]));
+  for (const one of baseline) add(one.task, -total([one]));
+  return signFlipTest([...byTask.values()]);
 }

@@ -9,10 +9,8 @@ export function narration(event: Event): string | undefined {
       return stepText(event.step, event.task.id);
     case 'trial_judged': {
       const { passed, feedback = '' } = event.trial.verdict;
-      return line(
-        `trial ${event.number}`,
-        `${passed ? 'Passed' : passed === null ? 'Unknown' : 'Failed'}. ${feedback}`,
-      );
+      const judged = passed ? 'Passed' : 'Failed';
+      return line(`trial ${event.number}`, `${passed === null ? 'Unknown' : judged}. ${feedback}`);
     }
     case 'reflection_written':
       return line('reflection', event.reflection.text);

@@ -50,7 +50,8 @@ export function effectsView({ lessons, together }: LiveEffects, { width }: Page)
 }
 
 function figures({ lift, passed, outcomes, missing, ifMissing, bias }: Effect, what: string): string[] {
-  const [low, high] = [ifMissing.low, ifMissing.high].map(wholePoints);
+  const low = wholePoints(ifMissing.low);
+  const high = wholePoints(ifMissing.high);
   const warnings = {
     none: 'They cannot turn the answer round.',
     possible: `They could bias the answer: with them, the difference is anywhere from ${low} to ${high}.`,

@@ -56,7 +56,7 @@ export function proveView(report: ProveReport, { width, flags }: Page): string {
     ({ lessons, proof }) => lessons.length === 1 && proof?.broken.length && proof.decision !== 'helps',
   );
   const next = commandLines(
-    { 'Mend one': !readOnly && broke && `unrepeat lessons rewrite ${broke.lessons[0]?.id} --model MODEL` },
+    { 'Rewrite one': !readOnly && broke && `unrepeat lessons rewrite ${broke.lessons[0]?.id} --model MODEL` },
     flags,
   );
   return [paragraphs(sections, width), accountView(report.spent), next.join('\n')]

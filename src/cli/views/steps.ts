@@ -24,7 +24,10 @@ export function stepRows(
   const step = steps[at] as Step;
   const { index, text, calls = [], images = [], reasoning } = step;
   const own = faults.filter((fault) => fault.step === index);
-  const most = (rows: number): number => (full ? Infinity : own.length > 0 ? room.faulty : rows);
+  const most = (rows: number): number => {
+    if (full) return Infinity;
+    return own.length > 0 ? room.faulty : rows;
+  };
   const quoted = (part: string, rows: number, bar = '│'): string[] =>
     cut(part, width - 6, most(rows)).map((row) => `    ${bar} ${row}`.trimEnd());
   // Steps that were cut from one message share its index, and the explanation follows the last of them.

@@ -38,28 +38,28 @@ export function taxonomyView(
 }
 
 export function typeView(type: ShownType, { width, flags }: Page): string {
-  const {
-    id,
-    name,
-    definition,
-    blame,
-    count,
-    suspected,
-    decisive,
-    tasks,
-    labels,
-    examples,
-    lessons,
-    merged,
-    parts,
-    split,
-  } = type;
+  const { id, name, definition, examples, lessons } = type;
+  const cited = examples.map(
+    (run) => `  ${shortId(run.trajectory)}  ${runName(run)} step ${run.step}: ${clipped(run.reason, 400)}`,
+  );
+  const sections = [
+    [`${name} (${id}${type.pinned ? ', pinned' : ''})`, ...(definition ? [definition] : [])],
+    typeFacts(type),
+    cited.length > 0 ? ['Examples', ...cited] : [],
+    lessons.length > 0 ? ['Lessons', ...lessons.flatMap((lesson) => lessonEntry(lesson, '  '))] : [],
+  ];
+  const next = commandLines({ 'Read a run': examples[0] && showCommand(examples[0]) }, flags);
+  return [paragraphs(sections, width), ...next].join('\n\n');
+}
+
+function typeFacts(type: ShownType): string[] {
+  const { blame, count, suspected, decisive, tasks, labels, merged, parts, split } = type;
   const names = (title: string, all: readonly string[] = []): string | false =>
     all.length > 0 && `${title}: ${listed(all)}.`;
   const authors = (['code', 'model', 'person'] as const).flatMap((author) =>
     labels[author] > 0 ? `${labels[author]} ${creditOf({ author })}` : [],
   );
-  const facts = [
+  return [
     `${counted(count, 'failed run')}${suspected > 0 ? ` and ${suspected} with no verdict` : ''}, in ${counted(tasks, 'task')}.${count > 0 ? ` The first fault in ${decisive}.` : ''}`,
     names('Labelled', [
       ...authors,
@@ -77,17 +77,6 @@ export function typeView(type: ShownType, { width, flags }: Page): string {
     ),
     split && `Split from ${split.from}: it takes the runs that have "${split.phrases.join('" or "')}".`,
   ].filter((fact) => typeof fact === 'string');
-  const cited = examples.map(
-    (run) => `  ${shortId(run.trajectory)}  ${runName(run)} step ${run.step}: ${clipped(run.reason, 400)}`,
-  );
-  const sections = [
-    [`${name} (${id}${type.pinned ? ', pinned' : ''})`, ...(definition ? [definition] : [])],
-    facts,
-    cited.length > 0 ? ['Examples', ...cited] : [],
-    lessons.length > 0 ? ['Lessons', ...lessons.flatMap((lesson) => lessonEntry(lesson, '  '))] : [],
-  ];
-  const next = commandLines({ 'Read a run': examples[0] && showCommand(examples[0]) }, flags);
-  return [paragraphs(sections, width), ...next].join('\n\n');
 }
 
 const mostLines = 10;

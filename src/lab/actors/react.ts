@@ -25,13 +25,15 @@ export function react(options: ActorOptions & Partial<StuckLimits>): Actor {
       if (calls.length === 0) {
         const answer = await context.scene.user?.answer(text, within(context, `user:${actions}`));
         if (answer === undefined) return dialogue.end(text, 'finished');
-        if (++actions > maxActions) return dialogue.end(text, 'step-limit');
+        actions++;
+        if (actions > maxActions) return dialogue.end(text, 'step-limit');
         dialogue.add({ role: 'user', text: answer });
         continue;
       }
 
       for (const call of calls) {
-        if (++actions > maxActions) return dialogue.end('', 'step-limit');
+        actions++;
+        if (actions > maxActions) return dialogue.end('', 'step-limit');
         dialogue.add(await callTool(context.scene.tools, call, within(context, `action:${actions}`)));
       }
       if (repeatedCall(dialogue.steps, maxRepeats)) return dialogue.end('', 'stuck');

@@ -21,30 +21,9 @@ interface Guarding {
 
 /** Stops a comparison before a second method or repeat does to the world what another has done for the same task. */
 export function withEffectsOnce({ problem, actor }: Work, { journal, repeat, sideEffects }: Guarding): Work {
-  const { task, environment } = problem;
+  const { environment } = problem;
 
-  async function guarded<Result>(
-    what: string,
-    { path }: Scope,
-    work: () => Result | Promise<Result>,
-  ): Promise<Result> {
-    const done = journalKey('effect', task, what);
-    const allowed = journalKey(
-      done,
-      repeat,
-      path.find((segment) => segment.startsWith('method:')),
-    );
-    if (!(await journal.read(allowed))) {
-      if (repeat > 1 || (await journal.read(done)))
-        throw new UsageError(
-          `${what} has side effects, and another method or repeat would have them again for task ${task.id}. Run the comparison against a test system, and add --repeat-effects.`,
-        );
-      await journal.write(allowed, true);
-    }
-    const result = await work();
-    await journal.write(done, true);
-    return result;
-  }
+  const guarded = effectGuard(problem.task, journal, repeat);
 
   const guardedTool = (tool: Tool, opened: Scope): Tool =>
     tool.effect === 'read' || tool.effect === 'write'
@@ -70,5 +49,31 @@ export function withEffectsOnce({ problem, actor }: Work, { journal, repeat, sid
           );
         }),
     },
+  };
+}
+
+/** Gives a function that does the work, unless another method or repeat has had that effect for this task. */
+function effectGuard(task: Problem['task'], journal: Journal, repeat: number) {
+  return async function guarded<Result>(
+    what: string,
+    { path }: Scope,
+    work: () => Result | Promise<Result>,
+  ): Promise<Result> {
+    const done = journalKey('effect', task, what);
+    const allowed = journalKey(
+      done,
+      repeat,
+      path.find((segment) => segment.startsWith('method:')),
+    );
+    if (!(await journal.read(allowed))) {
+      if (repeat > 1 || (await journal.read(done)))
+        throw new UsageError(
+          `${what} has side effects, and another method or repeat would have them again for task ${task.id}. Run the comparison against a test system, and add --repeat-effects.`,
+        );
+      await journal.write(allowed, true);
+    }
+    const result = await work();
+    await journal.write(done, true);
+    return result;
   };
 }

@@ -62,10 +62,8 @@ export async function enter(
 ): Promise<Entry> {
   const { name, learning } = method;
   // The first repeat has the paths of a `run`, and so its seeds.
-  const scope = within(
-    outer,
-    ...(side === 'train' ? ['split:train'] : repeat > 1 ? [`repeat:${repeat}`] : []),
-  );
+  const repeatPath = repeat > 1 ? [`repeat:${repeat}`] : [];
+  const scope = within(outer, ...(side === 'train' ? ['split:train'] : repeatPath));
   const work = { problem: given, actor: workload.actor };
   const guarding = { journal: job.journal, repeat, sideEffects: workload.sideEffects };
   const { problem, actor } = sharingFirstAttempt(

@@ -115,7 +115,7 @@ async function learnFromTraining(comparison: ComparisonContext, method: Method):
   }
   if (practice.length === 0)
     throw new UnrepeatError(
-      'No training task got a verdict. Mend what the warnings name, and run the same command.',
+      'No training task got a verdict. Fix what the warnings name, and run the same command.',
     );
 
   const agent = agentOf(job, method.name, 'train');

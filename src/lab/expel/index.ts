@@ -54,13 +54,15 @@ export async function expel(store: Store, like: ModelLike, given: Partial<Scope>
       { rule, importance, evidence, author: 'model', status: 'candidate' },
       shown.filter(({ id }) => ids.includes(id)),
     );
-    lessons.push(await store.lessons.add(fingerprint(['expel', rule], 8), draft));
+    const lesson = await store.lessons.add(fingerprint(['expel', rule], 8), draft);
+    lessons.push(lesson);
   }
   return lessons;
 }
 
 async function evidenceIn(store: Store): Promise<RuleEvidence[]> {
-  const [pairs, successes]: [RuleEvidence[], StoredTrace[]] = [[], []];
+  const pairs: RuleEvidence[] = [];
+  const successes: StoredTrace[] = [];
   for await (const trials of byTask(store.traces.read())) {
     const success = trials.find(({ verdict }) => verdict?.passed);
     if (!success) continue;

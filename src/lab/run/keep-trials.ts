@@ -27,11 +27,12 @@ export async function keepTrials(
       of: conductOf(redacted(retried.trajectory)),
       reflection: retried.reflection,
     };
+    const hiddenGrade = grade && at === trials.length - 1 ? { ...grade, hidden: true } : undefined;
     const [added] = await store.traces.add([
       {
         source: { format: 'unrepeat', collection, trial: at + 1, retry },
         trajectory: { ...trajectory, tags: [...(trajectory.tags ?? []), ...tags] },
-        verdict: grade ? (at === trials.length - 1 ? { ...grade, hidden: true } : undefined) : verdict,
+        verdict: grade ? hiddenGrade : verdict,
         reference: problem.reference,
         hidden: problem.hidden?.(trajectory),
       },

@@ -30,5 +30,6 @@ export function taskRows(rows: readonly { place: string; values: unknown }[]): T
 }
 
 function textOf(value: Json | undefined): string {
-  return typeof value === 'string' ? value : value == null ? '' : JSON.stringify(value);
+  if (typeof value === 'string') return value;
+  return value == null ? '' : JSON.stringify(value);
 }

@@ -33,11 +33,9 @@ export async function answersIn(
   let number = 0;
   for await (const { line, record } of recordsIn(file)) {
     const place = `${file}:${line}`;
-    const found: PlainAnswer[] = (await benchmark.recorded?.(record, {
-      ...setup,
-      place,
-      number: ++number,
-    })) ?? [plainAnswer(record, place)];
+    number++;
+    const recorded = await benchmark.recorded?.(record, { ...setup, place, number });
+    const found: PlainAnswer[] = recorded ?? [plainAnswer(record, place)];
     for (const { field, ...answer } of found) {
       answers.push({ ...answer, file, line });
       read.add(field);

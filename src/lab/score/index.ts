@@ -62,7 +62,8 @@ export async function score(settings: ScoreSettings, scope: Scope): Promise<Scor
     scope.signal.throwIfAborted();
     const verdict = await toEvaluator(grader)(trajectoryOf(asked, toAttempt(asked, output)), scope);
     const { passed, score, feedback, constraints, unchecked } = verdict;
-    scope.emit({ type: 'progress', label: 'answers', done: ++done, total: cases.length });
+    done++;
+    scope.emit({ type: 'progress', label: 'answers', done, total: cases.length });
     return { task: asked.id, passed, file, line, by, score, feedback, constraints, unchecked };
   }
   const results = await inProcess({ grade }, settings.concurrency ?? 4).map('grade', cases);

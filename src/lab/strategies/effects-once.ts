@@ -84,7 +84,9 @@ function once(tool: Tool, lasting: Set<LastingCall>, repeat: RepeatEffects, rese
     const made: LastingCall = { ...call, effect, result };
     lasting.add(made);
     // A call that timed out or lost its connection may have taken effect, so only a rejected one is forgotten.
-    made.result.catch((error: unknown) => isAgentsFault(error) && lasting.delete(made));
+    made.result.catch((error: unknown) => {
+      if (isAgentsFault(error)) lasting.delete(made);
+    });
     return made.result;
   };
   const wrapped = { name, description, parameters, effect, run };

@@ -50,7 +50,10 @@ export async function dataSetOf(
     const examples = leads.flatMap((lead) => {
       const example = typeof lead === 'string' ? lead : exampleOf(lead, settings);
       if (typeof example === 'string') return leave(example);
-      return seen.size < seen.add(keyOf(example)).size ? example : leave('the same as another');
+      const key = keyOf(example);
+      if (seen.has(key)) return leave('the same as another');
+      seen.add(key);
+      return example;
     });
     if (examples.length === 0) continue;
     tasks.push({ ...keysOf(trials), examples });

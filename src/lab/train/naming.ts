@@ -36,7 +36,8 @@ export function namingTypes(
     const place = within(scope, `example:${at}`);
     const base = await typeByBase(models('evaluator'), example, types, place);
     const trained = await typeByTrained(models('reflector'), example, place);
-    scope.emit({ type: 'progress', label: 'Naming types', done: ++done, total: heldOut.length });
+    done++;
+    scope.emit({ type: 'progress', label: 'Naming types', done, total: heldOut.length });
     return [base === typeIn(example), trained === typeIn(example)];
   }
   return inProcess({ name }).map('name', [...heldOut.entries()]);

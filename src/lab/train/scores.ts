@@ -54,7 +54,8 @@ export function scoresOf(
   for (const [at, { task }] of heldOut.entries()) byTask.set(task, (byTask.get(task) ?? 0) + (wins[at] ?? 0));
   const isAhead = wins.reduce((sum, win) => sum + win, 0) > 0;
   const isSure = signFlipTest([...byTask.values()]) < 0.05;
-  const conclusion = !isAhead ? 'no better' : isSure ? 'better' : 'not enough evidence';
+  const ifAhead = isSure ? 'better' : 'not enough evidence';
+  const conclusion = isAhead ? ifAhead : 'no better';
 
   if (!named) return { loss, pairs: { total, right: wins.filter((win) => win > 0).length }, conclusion };
   const right = (side: 0 | 1): number => named.filter((both) => both[side]).length;

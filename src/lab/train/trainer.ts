@@ -112,7 +112,8 @@ function progress(emit: Emit): (line: string) => void {
     if (event === 'scoring') emit({ type: 'notice', message: 'Scoring the held-out examples.' });
     if (event !== 'step') return;
     emit({ type: 'loss_measured', step, steps, loss: Number(loss) });
-    if (losses.push(Number(loss)) > smoothedOver) losses.shift();
+    losses.push(Number(loss));
+    if (losses.length > smoothedOver) losses.shift();
     const mean = losses.reduce((sum, one) => sum + one, 0) / losses.length;
     emit({ type: 'progress', label: 'Training', done: step, total: steps, note: `loss ${mean.toFixed(3)}` });
   };

@@ -9,7 +9,7 @@ import type { Moment } from '../replay/moments.js';
 import type { Recordings } from '../replay/recordings.js';
 import type { ProveSettings } from '../settings.js';
 import { type Attempts, attemptsOn } from '../tasks/attempts.js';
-import { onTasks, surroundingsOf, type TaskRunnerOptions } from '../tasks/on-tasks.js';
+import { onTasks, type ProofContext, proofContextOf } from '../tasks/on-tasks.js';
 
 export interface GatedType {
   type: string;
@@ -66,7 +66,7 @@ export async function prepareGate(
 ): Promise<PreparedGate> {
   const { runner, placed, opaque, material } = await placedOn(
     set,
-    surroundingsOf(jobContext, settings),
+    proofContextOf(jobContext, settings),
     jobContext.scope,
   );
   const types = set.recordings.taxonomy.current;
@@ -112,12 +112,12 @@ export function check(
   return { way: runner.way, allow, types: gated, back, errors: errors.length, firstError: errors[0] };
 }
 
-async function placedOn({ all, recordings }: RegressionSet, surroundings: TaskRunnerOptions, scope: Scope) {
-  const { settings, models, job } = surroundings;
+async function placedOn({ all, recordings }: RegressionSet, proofContext: ProofContext, scope: Scope) {
+  const { settings, models, job } = proofContext;
   const { tasks } = settings;
-  if (tasks === undefined) return { runner: byReplay(recordings, surroundings), placed: all, opaque: false };
+  if (tasks === undefined) return { runner: byReplay(recordings, proofContext), placed: all, opaque: false };
   const workload = await loadWorkload({ ...settings, tasks }, models, job.journal, scope);
-  const runner = await onTasks(workload, surroundings);
+  const runner = await onTasks(workload, proofContext);
   const ids = new Map(runner.tasks.flatMap(({ task, marks }) => marks.map((mark) => [mark, task.id])));
   const placed = all.map((one) => ({ ...one, case: one.marks.map((mark) => ids.get(mark)).find(Boolean) }));
   return { runner, placed, opaque: workload.opaque, material: workload.material };

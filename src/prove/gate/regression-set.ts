@@ -48,7 +48,7 @@ export async function loadRegressions(store: Store, files: readonly string[], sc
   for await (const item of readTraces(files, scope)) {
     if ('reason' in item)
       throw new UnrepeatError(
-        `${item.file}${item.line ? `, line ${item.line},` : ''} could not be read: ${item.reason} Mend it, or export the set again.`,
+        `${item.file}${item.line ? `, line ${item.line},` : ''} could not be read: ${item.reason} Fix that record, or export the set again.`,
       );
     const mistakes = mistakesIn(item);
     const [added] = mistakes.length > 0 ? await store.traces.add([item]) : [];

@@ -1,12 +1,12 @@
 import { ContextOverflow, UnrepeatError } from '../../core/errors.js';
-import type { Reply } from '../../core/model.js';
+import type { Model, Reply } from '../../core/model.js';
 import { type Scope, within } from '../../core/scope.js';
 import { clipped } from '../../core/text.js';
 import { makeupOf } from '../../lessons/holdout/set-up.js';
 import { defaultSeed } from '../../platform/jobs/job-models.js';
 import type { CaseRunner } from '../case-runner.js';
 import { marksOfTrace } from '../sources.js';
-import type { TaskRunnerOptions } from '../tasks/on-tasks.js';
+import type { ProofContext } from '../tasks/on-tasks.js';
 import { askJudge } from './ask-judge.js';
 import { isJudgeable, judgeStep, type StepVerdict } from './judge-step.js';
 import { type Moment, stillNeeded } from './moments.js';
@@ -19,19 +19,12 @@ const unclear: StepVerdict = { passed: null, isBack: false };
 /** The model takes one step from a recorded moment. Nothing that it calls is run. */
 export function byReplay(
   recordings: Recordings,
-  { models, settings }: Pick<TaskRunnerOptions, 'models' | 'settings'>,
+  { models, settings }: Pick<ProofContext, 'models' | 'settings'>,
 ): CaseRunner {
   const { seed = defaultSeed, temperature, instructions } = settings;
   const model = models('actor');
   const judge = settings.evaluatorModel ? models('evaluator') : undefined;
   const guessed = recordings.habits.schemas();
-
-  async function verdictOn(moment: Moment, reply: Reply | undefined, scope: Scope): Promise<StepVerdict> {
-    if (!reply || reply.finish === 'length') return unclear;
-    if (reply.finish === 'refusal') return { passed: false, isBack: false };
-    if (isJudgeable(moment)) return judgeStep(moment, reply, recordings.habits);
-    return judge ? askJudge(judge, moment, reply, within(scope, 'judge')) : unclear;
-  }
 
   return {
     way: 'replay',
@@ -52,7 +45,7 @@ export function byReplay(
         scope.emit({ type: 'item_dropped', item: `the replay of ${name}`, reason: error.message });
         return undefined;
       });
-      const { passed, isBack } = await verdictOn(moment, reply, scope);
+      const { passed, isBack } = await verdictOn(moment, reply, { judge, habits: recordings.habits }, scope);
       const needed = stillNeeded(moment);
       const steps =
         instructions === undefined ? run.steps : [{ role: 'system', text: instructions, index: 0 } as const];
@@ -70,4 +63,16 @@ export function byReplay(
       };
     },
   };
+}
+
+async function verdictOn(
+  moment: Moment,
+  reply: Reply | undefined,
+  { judge, habits }: { judge?: Model; habits: Recordings['habits'] },
+  scope: Scope,
+): Promise<StepVerdict> {
+  if (!reply || reply.finish === 'length') return unclear;
+  if (reply.finish === 'refusal') return { passed: false, isBack: false };
+  if (isJudgeable(moment)) return judgeStep(moment, reply, habits);
+  return judge ? askJudge(judge, moment, reply, within(scope, 'judge')) : unclear;
 }

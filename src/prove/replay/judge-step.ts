@@ -23,7 +23,7 @@ export function isJudgeable(moment: Moment): boolean {
   );
 }
 
-/** Losing the mistake is not enough, or "refuse everything" would mend them all. The step has to be a right one. */
+/** Losing the mistake is not enough, or "refuse everything" would fix them all. The step has to be a right one. */
 export function judgeStep(moment: Moment, step: NewStep, habits: ToolHabits): StepVerdict {
   if (moment.fault && comesBack(moment, step)) return { passed: false, isBack: true };
   const needed = stillNeeded(moment);

@@ -23,7 +23,8 @@ export function attemptsOn(runner: CaseRunner, journal: Journal, breaker: Breake
       const work = () => once(journal, key, () => runner.attempt(place.case, place.arm, advise, scope));
       const result = await ((await journal.read(key))?.done ? work() : breaker.attempt(work));
       if ('error' in result) return { ...result, stopped: breaker.stopped !== undefined };
-      scope.emit({ type: 'progress', label: runner.way === 'replay' ? 'steps' : 'runs', done: ++done });
+      done++;
+      scope.emit({ type: 'progress', label: runner.way === 'replay' ? 'steps' : 'runs', done });
       return result;
     },
     read: async (place) => (await journal.read(keyOf(place)))?.value as Attempt,

@@ -5,6 +5,7 @@ import type { Models } from '../../core/model.js';
 import type { Store } from '../../core/store.js';
 import { clipped } from '../../core/text.js';
 import type { Reference, Task, Trajectory } from '../../core/trial.js';
+import type { Problem } from '../../lab/benchmarks/benchmark.js';
 import { single } from '../../lab/methods/baselines.js';
 import { attempt } from '../../lab/run/attempt.js';
 import type { Workload } from '../../lab/run/workload.js';
@@ -17,25 +18,25 @@ import { fitting } from '../../lessons/recall/index.js';
 import { tokensOf } from '../../platform/jobs/account.js';
 import { defaultSeed, jobModels } from '../../platform/jobs/job-models.js';
 import type { JobContext } from '../../platform/jobs/operation.js';
-import { type CaseRunner, lot } from '../case-runner.js';
+import { type CaseRunner, lot, type Offer, type Subject } from '../case-runner.js';
 import type { Result } from '../paired.js';
 import { conductText } from '../replay/request.js';
 import type { ProveSettings } from '../settings.js';
 import { marksOf } from '../sources.js';
 
-export interface TaskRunnerOptions {
+export interface ProofContext {
   store: Store;
   job: Job;
   models: Models;
   settings: ProveSettings;
 }
 
-export function surroundingsOf({ store, job }: JobContext, settings: ProveSettings): TaskRunnerOptions {
+export function proofContextOf({ store, job }: JobContext, settings: ProveSettings): ProofContext {
   return { store, job, settings, models: jobModels(job, settings) };
 }
 
 /** One attempt for each side, with the same seeds. The runs are kept apart, so that `learn` never reads them. */
-export async function onTasks(workload: Workload, { store, job, models, settings }: TaskRunnerOptions) {
+export async function onTasks(workload: Workload, { store, job, models, settings }: ProofContext) {
   const { seed = defaultSeed, limit, temperature, prices } = settings;
   const all = (await workload.problems(workload.split)).slice(0, limit);
   const problems = new Map(all.map((problem) => [problem.task.id, problem]));
@@ -48,17 +49,7 @@ export async function onTasks(workload: Workload, { store, job, models, settings
 
   const runner: CaseRunner = {
     way: 'tasks',
-    offers: async (subjects) =>
-      subjects.map(({ lessons, sources }) => {
-        // What a simulated user will ask is not known until they speak.
-        const cued = tasks.filter(
-          ({ task }) => problems.get(task.id)?.opening || fitting(task.input, lessons).length > 0,
-        );
-        const kept = cued.filter(({ marks }) => !marks.some((mark) => sources.has(mark)));
-        const cases = kept.map(({ task }) => task.id);
-        const actions = cases.filter((id) => needsOf(problems.get(id)?.reference) === 'action');
-        return { cases, actions, leftOut: cued.length - kept.length };
-      }),
+    offers: async (subjects) => subjects.map((subject) => offerOf(subject, tasks, problems)),
 
     async attempt(id, arm, advise, scope) {
       const problem = problems.get(id);
@@ -90,6 +81,22 @@ export async function onTasks(workload: Workload, { store, job, models, settings
     },
   };
   return { ...runner, tasks };
+}
+
+/** The tasks that a subject's lessons bear on, less those that they were learned from. */
+function offerOf(
+  { lessons, sources }: Subject,
+  tasks: readonly { task: Problem['task']; marks: string[] }[],
+  problems: ReadonlyMap<string, Problem>,
+): Offer {
+  // What a simulated user will ask is not known until they speak.
+  const cued = tasks.filter(
+    ({ task }) => problems.get(task.id)?.opening || fitting(task.input, lessons).length > 0,
+  );
+  const kept = cued.filter(({ marks }) => !marks.some((mark) => sources.has(mark)));
+  const cases = kept.map(({ task }) => task.id);
+  const actions = cases.filter((id) => needsOf(problems.get(id)?.reference) === 'action');
+  return { cases, actions, leftOut: cued.length - kept.length };
 }
 
 /** Before any attempt, only a tool's name says whether it writes. */

@@ -8,7 +8,10 @@ const roughly = (count: number): string => whole(Number(count.toPrecision(2)));
 
 const dollars = (cost: number): string => `$${cost < 10 ? cost.toFixed(2) : roughly(cost)}`;
 
-const caseOf = ({ passRate }: Outlook): string => (passRate === 1 ? 'all' : passRate === 0 ? 'none' : 'half');
+function caseOf({ passRate }: Outlook): string {
+  if (passRate === 1) return 'all';
+  return passRate === 0 ? 'none' : 'half';
+}
 
 export function estimateText({ methods, tasks, repeats, sized, outlooks }: CompareEstimate): string {
   const work = [

@@ -1,3 +1,4 @@
+import { addTo } from '../../../core/lists.js';
 import type { CompareReport } from '../../../lab/compare/report.js';
 import { liveSection } from '../live.js';
 import { counted, listed } from '../text.js';
@@ -70,7 +71,7 @@ function trouble(report: CompareReport, mostNamed: number): Section {
   const { results, methods, errors, stopped, total } = report;
   const reasons = new Map<string, Set<string>>();
   for (const { task, error } of results) {
-    if (error !== undefined) reasons.set(error, (reasons.get(error) ?? new Set()).add(task));
+    if (error !== undefined) addTo(reasons, error, task);
   }
   const dropped = [...methods.flatMap(({ learning }) => learning ?? []), ...results].flatMap(
     (one) => one.dropped,

@@ -74,7 +74,7 @@ function attemptOf(task: Task, reply: string): Attempt {
   if (data) return toAttempt(task, { ...data, steps: data.steps?.length ? data.steps : undefined });
   const [issue] = error.issues;
   const fault = issue?.path.length
-    ? `Mend \`${issue.path.join('.')}\`. ${issue.message}.`
+    ? `Fix the field \`${issue.path.join('.')}\`. ${issue.message}.`
     : `It ended ${JSON.stringify(whole.slice(-200))}.`;
   throw new Outage('rejected', `The agent must reply with a JSON object such as {"output": "…"}. ${fault}`);
 }

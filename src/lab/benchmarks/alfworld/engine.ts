@@ -45,7 +45,9 @@ export async function startEngine(
   const env = { ...keylessEnvironment(), ALFWORLD_DATA: tmpdir(), PYTHONHASHSEED: '0', PYTHONUTF8: '1' };
   const child = spawn(await enginePython(scope), [ours('play.py')], { env, signal });
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-  const close = (): void => void child.kill('SIGKILL');
+  const close = (): void => {
+    child.kill('SIGKILL');
+  };
   let errors = '';
   const note = (text: string): void => {
     errors = (errors + text).slice(-1000);

@@ -26,11 +26,15 @@ export function customer(
       const page = books.splice(0);
       const wanted = booksAfter(business, part.calls);
       const isRight = page.toSorted().join() === wanted.toSorted().join();
-      if (!isRight && objections < mostObjections) return objection(part, page, wanted, ++objections);
+      if (!isRight && objections < mostObjections) {
+        objections++;
+        return objection(part, page, wanted, objections);
+      }
       if (objections > 0)
         derailments.push({ kind: kindOf(part, at), ...(isRight && { turnsToCorrection: objections }) });
       objections = 0;
-      const next = parts[++at];
+      at++;
+      const next = parts[at];
       return next && `${isRight ? 'Thanks.' : 'Never mind, I will do that one myself.'} ${next.text}`;
     },
 

@@ -29,7 +29,8 @@ function naturalPlan(puzzle: Puzzle): Benchmark {
     async problems(split, setup) {
       const all = await drawn(setup);
       const tests = Math.round(all.length * testShare);
-      const examples = split === 'all' ? all : split === 'test' ? all.slice(0, tests) : all.slice(tests);
+      const side = split === 'test' ? all.slice(0, tests) : all.slice(tests);
+      const examples = split === 'all' ? all : side;
       return examples.map(({ id, example }) => problem(puzzle, id, example));
     },
     actor: (models) => direct({ model: models('actor'), maxTokens: 2048 }),

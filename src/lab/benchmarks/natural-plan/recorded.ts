@@ -33,7 +33,7 @@ export const naturalPlanAnswers: RecordFormat = {
   matches: (record) => 'golden_plan' in record || 'golden_plan' in Object(Object.values(record)[0]),
   read: (record) =>
     entriesIn(record).flatMap(([id, entry]) => {
-      const puzzle = 'cities' in entry ? trip : 'dist_matrix' in entry ? meeting : calendar;
+      const puzzle = puzzleOf(entry);
       const example = checked(puzzle.example, entry, `${id ?? 'This'} is not an example of NATURAL PLAN`);
       return predictionsIn(entry).map(([by, output]) => {
         const steps = numbered([
@@ -49,3 +49,8 @@ export const naturalPlanAnswers: RecordFormat = {
       });
     }),
 };
+
+function puzzleOf(entry: object) {
+  if ('cities' in entry) return trip;
+  return 'dist_matrix' in entry ? meeting : calendar;
+}

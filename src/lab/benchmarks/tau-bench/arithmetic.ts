@@ -16,7 +16,9 @@ export function valueOfExpression(expression: string): number {
     let value = signed();
     for (let sign = take('*', '/', '//'); sign; sign = take('*', '/', '//')) {
       const factor = signed();
-      value = sign === '*' ? value * factor : sign === '/' ? value / factor : Math.floor(value / factor);
+      if (sign === '*') value *= factor;
+      else if (sign === '/') value /= factor;
+      else value = Math.floor(value / factor);
     }
     return value;
   }

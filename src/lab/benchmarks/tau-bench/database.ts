@@ -47,7 +47,9 @@ function tableOf(name: string, original: JsonObject, touched: Map<string, Json>)
   const has = (id: string): boolean => touched.has(id) || Object.hasOwn(original, id);
   return {
     has,
-    add: (id, row) => void touched.set(id, row),
+    add(id, row) {
+      touched.set(id, row);
+    },
     all: () => Object.entries({ ...original, ...Object.fromEntries(touched) }) as [string, Json][],
     get(id) {
       insist(has(id), `The ${name.replace(/s$/, '')} ${id} was not found.`);

@@ -5,7 +5,7 @@ import type { Model } from '../../../core/model.js';
 import type { Scene, User } from '../../../core/scene.js';
 import { stepsOf } from '../../../traces/messages/steps.js';
 import { isList, objectOf } from '../../../traces/values.js';
-import type { Benchmark, Problem, RecordContext } from '../benchmark.js';
+import type { Benchmark, Problem, RecordContext, Setup } from '../benchmark.js';
 import { oncePerJob } from '../data-file.js';
 import { reactUntil } from '../react-until.js';
 import { airline } from './airline/index.js';
@@ -25,28 +25,7 @@ function tauBench(domain: Domain): Benchmark {
     splits: Object.keys(domain.splits),
     usual: domain.usual,
 
-    async problems(split, setup) {
-      const tauTasks = await tauTasksOf(domain, split, setup);
-      const records = await database(setup);
-      const instructions = await policyOf(domain, setup);
-      const schemas = await schemasOf(domain, setup);
-      const fresh = (): TauSession => openSession(domain, records);
-      return tauTasks.map(
-        (tauTask): Problem => ({
-          task: { id: tauTask.id, input: `Serve ${domain.name} customer ${tauTask.id}.` },
-          opening: (scope) => openingOf(setup.models('user'), tauTask.instruction, scope),
-          environment: ({ input }) => ({
-            instructions,
-            ...sceneAt(fresh(), domain, schemas, customer(setup.models('user'), tauTask.instruction, input)),
-          }),
-          async check({ steps }, { state }) {
-            const turns = steps.filter(({ role }) => role === 'assistant').length;
-            return reward(state as Outcome, turns, tauTask, fresh());
-          },
-          reference: { calls: callsOf(tauTask), mentions: tauTask.outputs },
-        }),
-      );
-    },
+    problems: (split, setup) => problemsOf(domain, database, split, setup),
 
     actor: (models) =>
       reactUntil(({ result }) => result?.name === transfer, {
@@ -75,6 +54,34 @@ function tauBench(domain: Domain): Benchmark {
 
 export const tauRetail = tauBench(retail);
 export const tauAirline = tauBench(airline);
+
+async function problemsOf(
+  domain: Domain,
+  database: (setup: Setup) => ReturnType<typeof recordsOf>,
+  split: string,
+  setup: Setup,
+): Promise<Problem[]> {
+  const tauTasks = await tauTasksOf(domain, split, setup);
+  const records = await database(setup);
+  const instructions = await policyOf(domain, setup);
+  const schemas = await schemasOf(domain, setup);
+  const fresh = (): TauSession => openSession(domain, records);
+  return tauTasks.map(
+    (tauTask): Problem => ({
+      task: { id: tauTask.id, input: `Serve ${domain.name} customer ${tauTask.id}.` },
+      opening: (scope) => openingOf(setup.models('user'), tauTask.instruction, scope),
+      environment: ({ input }) => ({
+        instructions,
+        ...sceneAt(fresh(), domain, schemas, customer(setup.models('user'), tauTask.instruction, input)),
+      }),
+      async check({ steps }, { state }) {
+        const turns = steps.filter(({ role }) => role === 'assistant').length;
+        return reward(state as Outcome, turns, tauTask, fresh());
+      },
+      reference: { calls: callsOf(tauTask), mentions: tauTask.outputs },
+    }),
+  );
+}
 
 function sceneAt(
   session: TauSession,

@@ -52,7 +52,9 @@ export function openSession({ operations }: Domain, records: Records): TauSessio
         } catch {}
       }
     },
-    tell: (reply) => void (ended || replies.push(reply)),
+    tell(reply) {
+      if (!ended) replies.push(reply);
+    },
     end() {
       ended = true;
     },

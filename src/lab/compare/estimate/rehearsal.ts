@@ -47,8 +47,9 @@ export async function rehearse(stage: Stage, passes: number, outer: Scope): Prom
 
   async function paidOn(side: Side, methods: readonly Method[]): Promise<Account> {
     const paid: Account[] = [];
-    const emit: Emit = (event) =>
-      void (event.type === 'model_called' && !event.replayed && paid.push(accountOf(event)));
+    const emit: Emit = (event) => {
+      if (event.type === 'model_called' && !event.replayed) paid.push(accountOf(event));
+    };
     const scope = { ...outer, emit };
     for (const method of methods) {
       const problem = standInProblem(stage.problem, script, models, passes);

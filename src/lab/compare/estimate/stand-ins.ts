@@ -57,8 +57,8 @@ function instanceOf(schema: Json | undefined): Json {
   if (choice !== undefined || branch) return choice ?? instanceOf(branch);
   if (schema.type === 'array') return [instanceOf(schema.items)];
   if (schema.type === 'string') return filler(Math.min(sizes.note / 3, Number(schema.maxLength ?? 1000) / 5));
-  if (schema.type !== 'object')
-    return schema.type === 'boolean' ? false : Number(schema.minimum ?? 0) > 0 ? 1 : 0;
+  if (schema.type === 'boolean') return false;
+  if (schema.type !== 'object') return Number(schema.minimum ?? 0) > 0 ? 1 : 0;
   return Object.fromEntries(
     Object.entries(Object(schema.properties)).map(([name, part]) => [name, instanceOf(part as Json)]),
   );
@@ -87,8 +87,9 @@ export function standInProblem(
     environment: () => sceneOf(script, ask),
     async check({ steps }, scope) {
       const judge: Model['generate'] = (request, at) => models('evaluator').generate(request, at);
+      trial++;
       // Tests are written at a place that names no method, so the job pays for them once.
-      if (++trial === 1 && script.writesTests)
+      if (trial === 1 && script.writesTests)
         await judge(
           { messages: [{ role: 'user', text: task.input }], maxTokens: sizes.note },
           { ...scope, path: [] },
@@ -107,7 +108,8 @@ function sceneOf({ preamble, result, replies }: Script, ask: Model['generate']):
     async answer(reply, scope) {
       messages.push({ role: 'user', text: reply });
       const { text } = await ask({ messages, maxTokens: sizes.message }, scope);
-      return messages.push({ role: 'assistant', text }) > 2 * replies ? undefined : text;
+      messages.push({ role: 'assistant', text });
+      return messages.length > 2 * replies ? undefined : text;
     },
   };
   return {

@@ -23,7 +23,7 @@ export async function undoEdit(folder: string, id?: string): Promise<LoggedEdit>
   if (edit.status === 'waiting') return logEdit(folder, edit, 'declined');
   if (await changeFile(folder, edit.file, reversed(edit))) return logEdit(folder, edit, 'undone');
   throw new UnrepeatError(
-    `The line of edit ${edit.id} in ${edit.file} has been changed or repeated since, so the file stays as it is. Mend it by hand.`,
+    `The line of edit ${edit.id} in ${edit.file} has been changed or repeated since, so the file stays as it is. Edit the file by hand.`,
   );
 }
 

@@ -20,6 +20,8 @@ export interface Version {
   kept: boolean;
 }
 
+type ReportedVersion = Version & { report: string };
+
 export interface EvolveOptions {
   /** Runs a program on the same tasks, in the same order. Every second one is for validation, and the program never reads how it did on those. */
   score(source: string, scope: Scope): Promise<readonly Scored[]>;
@@ -36,35 +38,21 @@ export async function evolve(
 ): Promise<Version[]> {
   const scope = toScope(given);
   const ask = asking(toModel(model), 1500);
-  const versions: (Version & { report: string })[] = [];
+  const versions: ReportedVersion[] = [];
   const kept = () => versions.filter((version) => version.kept);
 
   async function tried(source: string): Promise<string> {
     const results = await score(source, within(scope, `version:${versions.length + 1}`));
-    const [shown, validation] = [0, 1].map((side) => results.filter((_, at) => at % 2 === side)) as [
-      Scored[],
-      Scored[],
-    ];
-    if (validation.length === 0)
-      throw new UsageError(
-        `godel validates on every second training task, so it needs at least 2, and has ${results.length}. Give it more, as with --train 10.`,
-      );
-    const passed = validation.filter((one) => one.passed).length;
-    const crashes = results.every(({ output }) => output.startsWith('The policy failed:'));
-    const toMatch = kept().at(-1)?.passed ?? 0;
-    // A tie at nothing cannot show that the change did no harm.
-    const isKept = versions.length === 0 || (!crashes && passed >= Math.max(1, toMatch));
-    versions.push({ source, passed, tasks: validation.length, kept: isKept, report: reportOn(shown) });
-    return isKept
-      ? ''
-      : `Your last change was rolled back, since it ${passed < toMatch ? 'did worse' : 'did no better'}.${crashes ? ` ${clipped(shown[0]?.output ?? '', 300)}` : ''}`;
+    const { version, news } = judgeVersion(source, results, kept().at(-1));
+    versions.push(version);
+    return news;
   }
 
   let news = await tried(firstProgram);
   for (let round = 1; round <= rounds; round++) {
-    const { source, report } = kept().at(-1) as Version & { report: string };
+    const { source, report } = kept().at(-1) as ReportedVersion;
     const inputs = [source, `Round ${round}. ${report}\n${news}`.trim()];
-    // A version whose improver is broken is mended by the one before it.
+    // A version whose improver is broken is repaired by the one before it.
     for (const [back, improver] of kept().toReversed().entries()) {
       const next = await callIn(
         improver.source,
@@ -73,18 +61,40 @@ export async function evolve(
         { ask },
         within(scope, `round:${round}`, `improver:${back}`),
       );
-      const isNew = 'value' in next && !versions.some((one) => one.source.trim() === next.value.trim());
-      news =
-        'error' in next
-          ? `The improver failed: ${next.error}`
-          : isNew
-            ? await tried(next.value)
-            : 'Your last change was nothing new.';
-      if ('value' in next) break;
+      if ('value' in next) {
+        const isNew = !versions.some((one) => one.source.trim() === next.value.trim());
+        news = isNew ? await tried(next.value) : 'Your last change was nothing new.';
+        break;
+      }
+      news = `The improver failed: ${next.error}`;
       inputs[1] += `\n${news}`;
     }
   }
   return versions.map(({ report: _, ...version }) => version);
+}
+
+/** Keeps the first version, and any that does as well as the last one kept. `news` tells the improver of a rollback. */
+function judgeVersion(
+  source: string,
+  results: readonly Scored[],
+  lastKept?: Version,
+): { version: ReportedVersion; news: string } {
+  const shown = results.filter((_, at) => at % 2 === 0);
+  const validation = results.filter((_, at) => at % 2 === 1);
+  if (validation.length === 0)
+    throw new UsageError(
+      `godel validates on every second training task, so it needs at least 2, and has ${results.length}. Give it more, as with --train 10.`,
+    );
+  const passed = validation.filter((one) => one.passed).length;
+  const crashes = results.every(({ output }) => output.startsWith('The policy failed:'));
+  const toMatch = lastKept?.passed ?? 0;
+  // A tie at nothing cannot show that the change did no harm.
+  const kept = !lastKept || (!crashes && passed >= Math.max(1, toMatch));
+  const version = { source, passed, tasks: validation.length, kept, report: reportOn(shown) };
+  if (kept) return { version, news: '' };
+  const reason = passed < toMatch ? 'did worse' : 'did no better';
+  const crash = crashes ? ` ${clipped(shown[0]?.output ?? '', 300)}` : '';
+  return { version, news: `Your last change was rolled back, since it ${reason}.${crash}` };
 }
 
 function reportOn(results: readonly Scored[]): string {

@@ -22,7 +22,8 @@ export async function replay(
   let waiting: Position | undefined;
   let count = 0;
   const oversee: Overseer = async (messages, ask) => {
-    const reply = replies[count++];
+    const reply = replies[count];
+    count++;
     const said = [...messages];
     if (!reply) waiting ??= { messages: said, ask: (scope) => ask(said, scope) };
     return reply ?? halt;

@@ -37,23 +37,7 @@ function thoughtIn({ text, finish }: Reply): string[] {
 }
 
 export function thinker(model: Model, task: string, samples: number): Thinker {
-  const opening = quoted('task', clip(task, model.contextSize / 2));
-  function sampled(question: string, maxTokens: number, scope: Scope): Promise<Reply[]> {
-    const messages = [
-      { role: 'system', text: instructions },
-      { role: 'user', text: `${opening}\n${question}` },
-    ] as const;
-    return Promise.all(
-      Array.from({ length: samples }, async (_, at) => {
-        const reply = await model.generate(
-          { messages, maxTokens, temperature: 0.7 },
-          within(scope, `sample:${at + 1}`),
-        );
-        return { ...reply, text: withoutReasoning(reply.text) };
-      }),
-    );
-  }
-
+  const sampled = sampler(model, task, samples);
   return {
     async propose(chain, scope) {
       const before = chain.length > 0 ? `${quoted('steps so far', chainText(chain))}\n` : '';
@@ -93,5 +77,25 @@ export function thinker(model: Model, task: string, samples: number): Thinker {
         (_, at) => replies.filter(({ text }) => Number(/\d+/.exec(text)) === at + 1).length / samples,
       );
     },
+  };
+}
+
+/** Gives a function that asks a question about the task `samples` times. */
+function sampler(model: Model, task: string, samples: number) {
+  const opening = quoted('task', clip(task, model.contextSize / 2));
+  return function sampled(question: string, maxTokens: number, scope: Scope): Promise<Reply[]> {
+    const messages = [
+      { role: 'system', text: instructions },
+      { role: 'user', text: `${opening}\n${question}` },
+    ] as const;
+    return Promise.all(
+      Array.from({ length: samples }, async (_, at) => {
+        const reply = await model.generate(
+          { messages, maxTokens, temperature: 0.7 },
+          within(scope, `sample:${at + 1}`),
+        );
+        return { ...reply, text: withoutReasoning(reply.text) };
+      }),
+    );
   };
 }

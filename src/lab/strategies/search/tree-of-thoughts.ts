@@ -95,7 +95,8 @@ export function treeOfThoughts(options: TreeOptions): Actor {
 function expanding(think: Thinker, scoring: 'rate' | 'vote', all: Thought[], scope: Scope): Expand {
   let round = 0;
   return async (parents) => {
-    const here = within(scope, `expansion:${++round}`);
+    round++;
+    const here = within(scope, `expansion:${round}`);
     const proposed = await Promise.all(
       parents.map(async ({ chain, place: parent }, at) =>
         (await think.propose(chain, within(here, `parent:${at + 1}`))).map((text) => ({
