@@ -4,7 +4,7 @@ import { clip } from '../../../platform/models/fit.js';
 import { withoutReasoning } from '../../../platform/models/reasoning.js';
 import { type ModelLike, toModel } from '../../../platform/models/to-model.js';
 import { type RetryOptions, restaged } from '../repeating.js';
-import { type Capabilities, callIn } from './program.js';
+import { callIn, type Powers } from './program.js';
 
 export interface PolicyOptions extends Omit<RetryOptions, 'evaluator' | 'maxTrials'> {
   /** The program's text. */
@@ -14,7 +14,7 @@ export interface PolicyOptions extends Omit<RetryOptions, 'evaluator' | 'maxTria
 }
 
 export const asking =
-  (model: Model, maxTokens: number): Capabilities[string] =>
+  (model: Model, maxTokens: number): Powers[string] =>
   async (prompt, scope) => {
     const room = Math.min(maxTokens, Math.floor(model.contextSize / 3));
     const messages = [{ role: 'user', text: clip(prompt, model.contextSize / 2) || '.' }] as const;
@@ -27,7 +27,7 @@ export function policy(options: PolicyOptions): Actor {
   return async (task, context) => {
     const act = restaged(options);
     const attempts: Attempt[] = [];
-    const attempt: Capabilities[string] = async (advice, scope) => {
+    const attempt: Powers[string] = async (advice, scope) => {
       const isBarred = options.sideEffects && options.repeatEffects !== true && attempts.length > 0;
       if (!isBarred) attempts.push(await act(task, withAdvice({ ...context, ...scope }, advice)));
       return (attempts.at(-1) as Attempt).output;

@@ -22,7 +22,7 @@ function improve(source, report, { ask }) {
 `;
 
 /** All that a program can reach. Each takes a text and gives one. */
-export type Capabilities = Record<string, (text: string, scope: Scope) => Promise<string>>;
+export type Powers = Record<string, (text: string, scope: Scope) => Promise<string>>;
 
 const mostCalls = 4;
 const mark = '\u001e';
@@ -35,21 +35,21 @@ export async function callIn(
   source: string,
   name: 'solve' | 'improve',
   inputs: readonly string[],
-  capabilities: Capabilities,
+  powers: Powers,
   scope: Scope,
 ): Promise<{ value: string } | { error: string }> {
   const answers: string[] = [];
   for (;;) {
-    const program = harness({ source, name, inputs, capabilities: Object.keys(capabilities), answers });
+    const program = harness({ source, name, inputs, powers: Object.keys(powers), answers });
     const { output, error } = await javascript(program, { signal: scope.signal });
     const said = parseJson(output.split(mark)[1]?.split('\n')[0] ?? '');
     if (!isObject(said) || typeof said.text !== 'string')
       return { error: error ?? `${name} must return a string.` };
     if (said.power === undefined) return { value: said.text };
-    const power = Object.hasOwn(capabilities, `${said.power}`) ? capabilities[`${said.power}`] : undefined;
+    const power = Object.hasOwn(powers, `${said.power}`) ? powers[`${said.power}`] : undefined;
     if (!power || answers.length >= mostCalls)
       return {
-        error: `${name} may make at most ${mostCalls} calls, of ${Object.keys(capabilities).join(' and ')}.`,
+        error: `${name} may make at most ${mostCalls} calls, of ${Object.keys(powers).join(' and ')}.`,
       };
     answers.push(await power(said.text, within(scope, `call:${answers.length + 1}`)));
   }
