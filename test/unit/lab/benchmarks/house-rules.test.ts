@@ -47,7 +47,9 @@ test('every reference passes in at most four calls, and doing nothing passes onl
 
 test('the hotel shares no tool with the shop, and its references pass where doing nothing does not', async () => {
   const tasks = await inHotel.problems('test', { models: () => scriptedModel([]), scope: toScope() });
-  expect(hotel.desks.filter(({ name }) => shop.desks.some((desk) => desk.name === name))).toEqual([]);
+  expect(hotel.writeTools.filter(({ name }) => shop.writeTools.some((tool) => tool.name === name))).toEqual(
+    [],
+  );
   expect(new Set(tasks.slice(0, 20).flatMap(rulesOf)).size).toBe(12);
   expect(
     fingerprint(
