@@ -1,7 +1,5 @@
 import type { Command } from 'commander';
 import { messageOf, UnrepeatError, UsageError, Waiting } from '../core/errors.js';
-import type { Emit } from '../core/events.js';
-import { isObject } from '../core/json.js';
 import type { Store } from '../core/store.js';
 import type { Definition } from './command.js';
 import { destinationNotices } from './destinations.js';
@@ -21,8 +19,6 @@ export async function execute(definition: Definition, command: Command): Promise
   const signal = interruption(() => display.emit({ type: 'notice', message: inFlight }));
   let opening: Promise<Store> | undefined;
   const waiting = waitingRequests();
-  const withWaiting = (value: unknown): unknown =>
-    waiting.size === 0 ? value : { ...(isObject(value) ? value : { result: value }), waiting: waiting.size };
 
   try {
     const options = definition.ignoresSettings ? command.opts() : settle(command);
@@ -38,28 +34,18 @@ export async function execute(definition: Definition, command: Command): Promise
       (opening ??= import('../platform/store/open-store.js').then(({ openStore }) =>
         openStore({ location: options.store, agent: options.agent, blocking: true }),
       ));
-    const emit: Emit = (event) => {
-      waiting.note(event);
-      display.emit(event);
-    };
-    const scope = { path: [], signal, emit };
-    const result = await definition.action({
-      args: command.processedArgs,
-      options: options as never,
-      scope,
-      store,
-    });
+    const scope = { path: [], signal, emit: waiting.noting(display.emit) };
+    const args = command.processedArgs;
+    const result = await definition.action({ args, options: options as never, scope, store });
     display.close();
-    if ((json || result.text) && !definition.runsUntilStopped)
-      process.stdout.write(
-        `${json ? JSON.stringify(withWaiting(result.json), null, 2) : harmless(result.text)}\n`,
-      );
+    const output = json ? JSON.stringify(waiting.addedTo(result.json), null, 2) : harmless(result.text);
+    if ((json || output) && !definition.runsUntilStopped) process.stdout.write(`${output}\n`);
     process.exitCode = result.status ?? 0;
   } catch (error) {
     display.close();
     const message = signal.aborted ? 'Interrupted. Run the same command to go on from here.' : explain(error);
     if (!(error instanceof Waiting && waiting.size > 0)) complain(message);
-    if (json) process.stdout.write(`${JSON.stringify(withWaiting({ error: message }))}\n`);
+    if (json) process.stdout.write(`${JSON.stringify(waiting.addedTo({ error: message }))}\n`);
     process.exitCode = error instanceof UsageError ? 2 : 1;
   } finally {
     if (waiting.size > 0 && !signal.aborted) {

@@ -2,13 +2,17 @@ import { basename, dirname, join } from 'node:path';
 import type { OptionValues } from 'commander';
 import { UsageError } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
+import { isObject } from '../core/json.js';
 import { isBatch, requestFileNumber } from '../platform/models/batch/spec.js';
 import { modelsIn } from '../platform/models/destination.js';
 import { counted } from './views/text.js';
 
 /** The requests of one command that were written to batch files and have no reply yet. */
 export interface WaitingRequests {
-  note: Emit;
+  /** Passes every event on, and notes those requests. */
+  noting(emit: Emit): Emit;
+  /** A command's JSON, with their number where there are any. */
+  addedTo(json: unknown): unknown;
   readonly size: number;
   /** What to send, and where to put the replies. */
   instructions(batchModel?: string): string;
@@ -18,10 +22,13 @@ export function waitingRequests(): WaitingRequests {
   const files = new Map<string, Set<string>>();
   const size = (): number => [...files.values()].reduce((sum, ids) => sum + ids.size, 0);
   return {
-    note(event) {
+    noting: (emit) => (event) => {
       if (event.type === 'request_waiting')
         files.set(event.file, (files.get(event.file) ?? new Set()).add(event.id));
+      emit(event);
     },
+    addedTo: (json) =>
+      size() === 0 ? json : { ...(isObject(json) ? json : { result: json }), waiting: size() },
     get size() {
       return size();
     },

@@ -45,16 +45,17 @@ export function replyLine(line: Json): ReplyLine {
   if (!isObject(line) || typeof line.custom_id !== 'string') return { problem: 'It has no "custom_id".' };
   const id = line.custom_id.trim();
   const response = isObject(line.response) ? line.response : {};
-  const status = Number(response.status_code ?? 200);
+  const status = count.catch(200).parse(response.status_code);
   const error = line.error || (isObject(response.body) && response.body.error);
   if (error || status >= 400) {
-    const { code, message = code } = isObject(error)
-      ? error
-      : { code: undefined, message: error || undefined };
+    const { code, message } = isObject(error) ? error : { code: undefined, message: error };
+    const said =
+      [message, code].find((part): part is string => typeof part === 'string' && part !== '') ??
+      `Status ${status}.`;
     const overflow = code === 'context_length_exceeded';
     return {
       id,
-      failure: { message: `${message ?? `Status ${status}.`}`, overflow, mark: fingerprint(line, 16) },
+      failure: { message: said, overflow, mark: fingerprint(line, 16) },
     };
   }
   const completion = completionShape.safeParse(response.body);

@@ -1,10 +1,12 @@
 import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { BudgetExceeded, ContextOverflow, UsageError, Waiting } from '../../../../src/core/errors.js';
 import { toScope } from '../../../../src/core/scope.js';
 import { breaker } from '../../../../src/platform/jobs/breaker.js';
 import { jobModels, modelIdentity } from '../../../../src/platform/jobs/job-models.js';
+import { replyLine } from '../../../../src/platform/models/batch/reply-line.js';
 import { fileLimits } from '../../../../src/platform/models/batch/request-files.js';
 import { requestTokens } from '../../../../src/platform/models/fit.js';
 import { namedModel } from '../../../../src/platform/models/named.js';
@@ -243,4 +245,25 @@ test('a missing folder name, a file and a bad model are refused at once', () => 
   expect(() => namedModel('batch:')).toThrow(UsageError);
   expect(() => namedModel(`batch:${join(scratch({ notes: '' }), 'notes')}`)).toThrow('is a file');
   expect(() => namedModel('batch:out', { batchModel: 'gpt-5-mini' })).toThrow('openai:NAME');
+});
+
+test('any JSON in any part of a line gives a reply, a failure or a problem', () => {
+  const places = [
+    (part) => part,
+    (error) => ({ custom_id: 'a', error }),
+    (message) => ({ custom_id: 'a', error: { message } }),
+    (response) => ({ custom_id: 'a', response }),
+    (status) => ({ custom_id: 'a', response: { status_code: status } }),
+    (usage) => answerLine('a', 'Hi', { usage }),
+    (content) => answerLine('a', content),
+  ];
+  const value = fc.oneof(fc.jsonValue(), fc.constant({ toString: 1, valueOf: 1 }));
+  fc.assert(
+    fc.property(fc.constantFrom(...places), value, (place, part) => {
+      expect(['reply', 'failure', 'problem']).toContain(Object.keys(replyLine(place(part))).at(-1));
+    }),
+  );
+  expect(replyLine({ custom_id: 'a', error: { code: 'batch_expired', message: null } })).toMatchObject({
+    failure: { message: 'batch_expired' },
+  });
 });
