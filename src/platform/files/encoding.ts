@@ -16,6 +16,9 @@ const encodingOf = (bytes: Uint8Array): Encoding =>
  */
 const garbled = /[\x80-\x9f]|[ÂÃ][\xa1-\xbf]|â€|\p{L}(?<=[^\p{ASCII}\xa0]{4})/u;
 
+/** A lone zero may be a slip in one cell, but binary data and unmarked UTF-16 are full of them. */
+const binary = /\0[^\0]?\0/;
+
 const notText = (): UnrepeatError =>
   new UnrepeatError(
     'It is not text in UTF-8, in Windows-1252, or in UTF-16 with a byte order mark. Save it as UTF-8.',
@@ -25,7 +28,8 @@ const notText = (): UnrepeatError =>
 export function decodedText(bytes: Uint8Array): string {
   const encoding = encodingOf(bytes);
   const text = decoder(encoding)(bytes);
-  if (text.includes('\0') || (encoding === 'windows-1252' && garbled.test(text))) throw notText();
+  if (text.includes('\0') && binary.test(text)) throw notText();
+  if (encoding === 'windows-1252' && garbled.test(text)) throw notText();
   return text;
 }
 

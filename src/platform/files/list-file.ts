@@ -30,6 +30,8 @@ export interface ListShape {
 export async function readList(file: string, shape: ListShape): Promise<Item[]> {
   const whole = await readText(file);
   const text = unpasted(shape.part?.(whole) ?? whole);
+  if (text.includes('\0'))
+    throw new UnrepeatError(`${file} is not text. Save it as CSV, JSON or a plain list.`);
   const found = fromJson(text, file, shape) ?? (await fromLines(text, file, shape));
   const items = found.map(({ place, values }) => {
     const cells = Object.entries(values).filter(([, value]) => value != null && `${value}`.trim() !== '');

@@ -39,6 +39,10 @@ test.each([
   expect(identity['SOUL.md']?.replace('\ufeff', '')).toBe(json);
 });
 
+test('a stray zero does not cost the whole file', async () => {
+  expect(await readText(fileOf(raw('a,b\0\nc,d')))).toBe('a,b\0\nc,d');
+});
+
 const unreadable = {
   'Windows-1251': raw('\xe7\xe0\xea\xe0\xe7'),
   'Shift JIS': raw('\x92\x8d\x95\xb6'),
