@@ -23,7 +23,8 @@ export function linesOf(text: string): Line[] {
   return partsOf(text).flatMap((line, at, parts) => {
     if (at % 2 === 1 || !line.trim()) return [];
     const wasOpen = closing !== undefined;
-    closing = closing ? (closing.test(line.trim()) ? undefined : closing) : closingOf(line.trim(), at);
+    if (!closing) closing = closingOf(line.trim(), at);
+    else if (closing.test(line.trim())) closing = undefined;
     const isBlock = closing !== undefined;
     const isUnderlined = underline.test(parts[at + 2] ?? '') && !/^\s/.test(line) && !bulletOf(line);
     const isHeading = !wasOpen && !isBlock && (/^\s*#/.test(line) || isUnderlined);

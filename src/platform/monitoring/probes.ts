@@ -25,7 +25,7 @@ export function processRegistry(): Registry {
   return Registry.merge([ofProcess]);
 }
 
-/** A check throws when what it names is away. Its error may hold an address, so only its name is given out. */
+/** A check throws when what it names cannot be reached. Its error may hold an address, so only its name is given out. */
 export function probes(
   registry: Registry,
   checks: Record<string, () => Promise<unknown>>,

@@ -25,7 +25,8 @@ export function withInserts<Value>(value: Value, inserts: readonly Insert[]): Va
 /** The same on valid JSON text, of which every other byte stays: parsing would round a long number, or reorder keys. */
 export function withInsertsInText(json: string, inserts: readonly Insert[]): string {
   if (inserts.length === 0) return json;
-  const [texts, items] = [inserts.filter((one) => 'before' in one), inserts.filter((one) => 'next' in one)];
+  const texts = inserts.filter((one) => 'before' in one);
+  const items = inserts.filter((one) => 'next' in one);
   const spans = new Map<Insert, [start: number, end: number]>();
   scanJson(json, (mark, at, end, here) => {
     if (mark === ',' || mark === ']')
@@ -46,7 +47,9 @@ export function scanJson(json: string, visit: Visit): void {
   const here: (string | number | undefined)[] = [];
   const marks = /["{}[\],]/g;
   for (let found = marks.exec(json); found; found = marks.exec(json)) {
-    const [mark, at, last] = [found[0], found.index, here.length - 1];
+    const mark = found[0];
+    const at = found.index;
+    const last = here.length - 1;
     if (mark === '"') marks.lastIndex = stringEnd(json, at);
     const isKey = mark === '"' && last >= 0 && here[last] === undefined;
     if (isKey) here[last] = keyIn(json.slice(at, marks.lastIndex));

@@ -4,7 +4,11 @@ import { type Path, scanJson } from './json-insert.js';
 export function withoutItems<Value>(value: Value, paths: readonly Path[]): Value {
   if (paths.length === 0) return value;
   const below = new Map<Path[number] | undefined, Path[]>();
-  for (const [key, ...rest] of paths) if (!below.get(key)?.push(rest)) below.set(key, [rest]);
+  for (const [key, ...rest] of paths) {
+    const inner = below.get(key) ?? [];
+    inner.push(rest);
+    below.set(key, inner);
+  }
   if (Array.isArray(value))
     return value.flatMap((item, at) => {
       const inner = below.get(at) ?? [];

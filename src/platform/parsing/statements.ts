@@ -64,7 +64,8 @@ function withoutTitle(blocks: readonly Block[], isName: (block: Block) => boolea
     return rest.some(({ kind, depth }) => kind === 'heading' && depth <= first.depth) ? blocks : rest;
 
   const body = rest.findIndex(({ isApart, kind }) => isApart || kind !== 'paragraph') + 1;
-  const [top, below] = [blocks.slice(0, body), blocks.slice(body)];
+  const top = blocks.slice(0, body);
+  const below = blocks.slice(body);
   const isOneOfSeveralLists = below[0]?.kind === 'item' && below.some(({ kind }) => kind === 'paragraph');
   const isUnlike = !below.some(isBare) && !isOneOfSeveralLists;
   if (body > 0 && isUnlike && top.every((one) => isBare(one) && !forbids(one.text))) return below;

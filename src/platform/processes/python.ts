@@ -73,8 +73,10 @@ async function install(
   let done = 0;
   const onLine = (line: string): void => {
     const [, verb, name] = /^(Collecting|Installing) ([\w.-]+)/.exec(line) ?? [];
+    if (!verb) return;
     const note = verb === 'Collecting' ? name : 'unpacking';
-    if (verb) emit({ type: 'progress', label: 'Python packages', done: done++, note });
+    emit({ type: 'progress', label: 'Python packages', done, note });
+    done++;
   };
   // A temporary folder is often small, and pip keeps every download there until the end.
   const env = { ...variablesLike(/^PIP_|_PROXY$/i), TMPDIR: dirname(dirname(python)) };

@@ -52,11 +52,11 @@ function withoutAssigned(text: string): string {
       (/[\w?&-]{0,40}$/.exec(text.slice(Math.max(0, found.index - 40), found.index))?.[0] ?? '') + word;
     const value = quoted ?? bare.replace(/\.{1,3}$/, '');
     const end = found.index + whole.length - (quoted ?? bare).length + value.length;
-    const spoken = joint === ' ' ? name.startsWith('--') : !joint.startsWith(' is') || /\d/.test(value);
-    if (
-      spoken &&
-      (quote ? isLiteral(name, value) : !/[([]/.test(text[end] ?? '') && isBare(name, joint, value))
-    ) {
+    const isAssigned = joint === ' ' ? name.startsWith('--') : !joint.startsWith(' is') || /\d/.test(value);
+    const isCalledOrIndexed = /[([]/.test(text[end] ?? '');
+    const isSecret = (): boolean =>
+      quote ? isLiteral(name, value) : !isCalledOrIndexed && isBare(name, joint, value);
+    if (isAssigned && isSecret()) {
       result += text.slice(copied, end - value.length) + mark;
       copied = end;
     } else assignment.lastIndex = Math.max(found.index + word.length, assignment.lastIndex - 600);

@@ -43,7 +43,7 @@ async function check(toolchain: Toolchain): Promise<void> {
   }
   const { error } = await execute(toolchain, sample, {});
   if (error)
-    throw new UnrepeatError(`The ${name} toolchain fails on a correct program. Mend it first.\n${error}`);
+    throw new UnrepeatError(`The ${name} toolchain fails on a correct program. Repair it first.\n${error}`);
 }
 
 /** Descriptor 3 tells us when the program is in place, and 4 when the build is over. */

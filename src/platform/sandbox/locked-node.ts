@@ -43,8 +43,8 @@ export async function startLocked({ script, packages, install }: Guest, scope: S
     join(own, 'guest', script),
     ...(install ? links.slice(0, 1).map(([target]) => target) : []),
   ];
-  const bare = await obstacle([process.execPath, '--version'], [process.execPath]);
-  const [program, ...rest] = bare
+  const whyUnwrapped = await obstacle([process.execPath, '--version'], [process.execPath]);
+  const [program, ...rest] = whyUnwrapped
     ? node
     : wrapped(node, [process.execPath, manifest, own, ...links.map(([target]) => target)], links);
   return spawn(program, rest, {

@@ -8,7 +8,7 @@ export interface Allowance {
 }
 
 /** A program that sleeps or blocks uses no processor, so the clock still ends it at this multiple. */
-const patience = 10;
+const clockMultiple = 10;
 const mostTasks = 128;
 
 /**
@@ -21,12 +21,14 @@ export function watch(pid: number, allowance: Allowance, exceeded: (limit: Limit
   const timer = setInterval(() => {
     const clock = (performance.now() - started) / 1000;
     const now = before && usageOf(pid);
-    const used = now ? Math.max(now.seconds - before.seconds, clock / patience) : clock;
-    const full = now && (now.bytes - before.bytes > allowance.memoryBytes || now.tasks > mostTasks);
-    if (!full && (used <= allowance.seconds || (before && !now && clock <= allowance.seconds * patience)))
-      return;
+    const used = now ? Math.max(now.seconds - before.seconds, clock / clockMultiple) : clock;
+    const isFull = now && (now.bytes - before.bytes > allowance.memoryBytes || now.tasks > mostTasks);
+    // A process that has just ended can no longer be read.
+    const mayHaveEnded = before && !now && clock <= allowance.seconds * clockMultiple;
+    const isLate = used > allowance.seconds && !mayHaveEnded;
+    if (!isFull && !isLate) return;
     clearInterval(timer);
-    exceeded(full ? 'memory' : 'time');
+    exceeded(isFull ? 'memory' : 'time');
   }, 50);
   return () => clearInterval(timer);
 }

@@ -12,7 +12,8 @@ serve({
     const runtime = quickjs.newRuntime({ maxStackSizeBytes: 256 * 1024 });
     const context = runtime.newContext();
     const write = context.newFunction('write', (text) => print(Buffer.from(context.getString(text))));
-    context.callFunction(context.evalCode(`(${prelude})`).unwrap(), context.undefined, write).unwrap();
+    const installGlobals = context.evalCode(prelude).unwrap();
+    context.callFunction(installGlobals, context.undefined, write).unwrap();
 
     return (program) => {
       try {
