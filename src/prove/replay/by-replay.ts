@@ -12,7 +12,7 @@ import { isJudgeable, judgeStep, type StepVerdict } from './judge-step.js';
 import { type Moment, stillNeeded } from './moments.js';
 import type { Recordings } from './recordings.js';
 import { momentNamed, replayOffers } from './replay-offers.js';
-import { conductText, heardBy, requestAt } from './request.js';
+import { conductText, heardBy, requestAt, withArguments } from './request.js';
 
 const unclear: StepVerdict = { passed: null, isBack: false };
 
@@ -37,7 +37,7 @@ export function byReplay(
         throw new UnrepeatError('The run or its diagnosis has changed. To plan again, add --fresh.');
       const { run, fault } = moment;
       const scope = within(outer, `method:${arm}`, `run:${recording.trace.id}`, `step:${moment.step}`);
-      const tools = settings.tools ?? run.tools ?? guessed;
+      const tools = withArguments(settings.tools ?? run.tools ?? guessed, guessed);
       const request = requestAt(moment, await advise(heardBy(moment)), model, { instructions, tools });
       const name = run.task.id ?? recording.trace.id.slice(0, 8);
       const reply = await model.generate({ ...request, temperature }, scope).catch((error) => {

@@ -78,3 +78,11 @@ function resultsAfter(steps: readonly Step[], at: number): Step[] {
   while (steps[to]?.role === 'tool') to++;
   return steps.slice(from, to);
 }
+
+/** A tool that is known only by name gets the arguments that it took in the recorded runs. */
+export function withArguments(tools: readonly ToolSchema[], guessed: readonly ToolSchema[]): ToolSchema[] {
+  return tools.map((tool) => {
+    if (Object.keys(tool.parameters).length > 0) return tool;
+    return { ...tool, parameters: guessed.find(({ name }) => name === tool.name)?.parameters ?? {} };
+  });
+}
