@@ -1,22 +1,64 @@
 const open = '<advice>';
 const close = '</advice>';
 
+/** The hard cap on advice, in tokens, unless the user sets another. */
+export const defaultAdviceTokens = 400;
+
+export const lessonsHeading = 'Lessons from earlier tasks. Follow those that apply:';
+
 /** Heads the list of what code has found to apply to this very request. */
-export const directionsHeading = 'For this request:';
-const directions = new RegExp(`^${directionsHeading}((?:\\n- .*)+)\\n?`, 'gm');
+const directionsHeading = 'For this request:';
+const bullet = '- ';
+
+export interface Advice {
+  /** All of it, with the directions as `directionsText` lists them. */
+  text: string;
+  /** Orders about this very request, of one line each. */
+  directions?: readonly string[];
+}
+
+/** Empty where there are no items. */
+export const listUnder = (heading: string, items: readonly string[]): string =>
+  items.length === 0 ? '' : [heading, ...items].join(`\n${bullet}`);
+
+export const directionsText = (directions: readonly string[]): string =>
+  listUnder(directionsHeading, directions);
 
 const tagged = (text: string): string => `${open}\n${text.replaceAll(close, '[/advice]')}\n${close}`;
+
+/** For the functions that are given advice as one string. It undoes `directionsText`, and cuts after each list. */
+export function adviceIn(text: string): Advice[] {
+  const parts = [{ lines: [] as string[], directions: [] as string[] }];
+  let isInList = false;
+  for (const line of text.split('\n')) {
+    const isDirection: boolean = isInList && line.startsWith(bullet);
+    if (isInList && !isDirection) parts.push({ lines: [], directions: [] });
+    parts.at(-1)?.lines.push(line);
+    if (isDirection) parts.at(-1)?.directions.push(line.slice(bullet.length));
+    isInList = isDirection || line === directionsHeading;
+  }
+  return parts.map(({ lines, directions }) => ({ text: lines.join('\n'), directions }));
+}
+
+/** The text of all the parts, less their directions. */
+export function generalText(parts: readonly Advice[]): string {
+  const whole = parts.map(({ text }) => text).join('\n');
+  const lists = parts.map(({ directions = [] }) => directionsText(directions)).filter(Boolean);
+  if (lists.length === 0) return whole;
+  return lists.reduce((text, list) => text.replace(`${list}\n`, ''), `${whole}\n`).trim();
+}
 
 /**
  * What goes on each side of a request. A small model obeys a direction that it reads last,
  * but copies the values of an example that stands there, so all else goes in front.
  */
-export function around(advice: string): { before: string; after: string } {
-  const listed = [...advice.matchAll(directions)].map(([, items]) => items).join('');
-  const rest = listed ? advice.replace(directions, '').trim() : advice;
+export function around(advice: readonly Advice[] | string): { before: string; after: string } {
+  const parts = typeof advice === 'string' ? adviceIn(advice) : advice;
+  const general = generalText(parts);
+  const directions = parts.flatMap((part) => part.directions ?? []);
   return {
-    before: rest && `${tagged(rest)}\n\n`,
-    after: listed && `\n\n${tagged(listed.replace(/^- /gm, '').trim())}`,
+    before: general && `${tagged(general)}\n\n`,
+    after: directions.length > 0 ? `\n\n${tagged(directions.join('\n').trim())}` : '',
   };
 }
 

@@ -9,6 +9,8 @@ export interface Note {
   anchor: string;
   /** Empty where nothing was found for the message, so that it is not looked at again. */
   text: string;
+  /** Those in `text`. They go after the message, and the rest in front of it. */
+  directions?: readonly string[];
   exposures: readonly Exposure[];
   /** It was only recorded, and the agent did not see it. */
   shadow?: boolean;

@@ -15,8 +15,43 @@ export interface Evidence {
   pruned?: boolean;
 }
 
+/** A test of the user's request. `unit` is a currency sign, `%` or a word in the singular. Without it, any number counts. */
+export type RequestCondition =
+  { mentions: readonly string[] } | { moreThan: number; unit?: string } | { lessThan: number; unit?: string };
+
+/** Two calls that go together. `anchor` is the one that the agent makes without being told. */
+export interface CallOrder {
+  first: string;
+  second: string;
+  anchor: string;
+}
+
+/** What code can act on. `when` and `rule` are rendered from it, so it goes when they are reworded. */
+export interface LessonLogic {
+  condition?: RequestCondition;
+  order?: CallOrder;
+  /** What to do where the condition holds, as one sentence. The default is the whole rule. */
+  direction?: string;
+  /** The tool that must not be called where the condition holds. */
+  ruledOut?: string;
+  /** The tool whose use it teaches. It is left out where another lesson rules that tool out. */
+  forTool?: string;
+  /** The error that `rule` closes with. The rule says the same without it. */
+  avoids?: string;
+}
+
+/** Spread over a lesson, it removes the logic. */
+export const noLogic: Record<keyof LessonLogic, undefined> = {
+  condition: undefined,
+  order: undefined,
+  direction: undefined,
+  ruledOut: undefined,
+  forTool: undefined,
+  avoids: undefined,
+};
+
 /** Lasting advice for other tasks. */
-export interface LessonDraft {
+export interface LessonDraft extends LessonLogic {
   /** The situation, completing "When …". */
   when?: string;
   rule: string;
@@ -28,6 +63,8 @@ export interface LessonDraft {
   tools?: readonly string[];
   /** Words typical of the tasks that it applies to. Recall matches them; the agent never sees them. */
   cues?: readonly string[];
+  /** It is recalled for every request, whatever its cues. */
+  always?: boolean;
   /** The line of the agent's own prompt that it bears on. For people; the agent sees it only if `rule` repeats it. */
   quote?: { line: string; stance: 'enforces' | 'contradicts' };
   /** Set where the better fix is a change to a tool. It is for the tool's author; the agent never sees it. */

@@ -126,13 +126,15 @@ export interface LessonStore {
   list(statuses?: readonly LessonStatus[]): Promise<Lesson[]>;
   /** Where the id is taken, that lesson is returned unchanged. */
   add(id: string, draft: LessonDraft & { version?: number }): Promise<Lesson>;
-  /** Makes the next version, and throws if someone else has made it first. */
+  /** Makes the next version, and throws if someone else has made it first. A new `when` or `rule` drops the old logic. */
   edit(lesson: Lesson, change: Partial<LessonDraft & Pick<Lesson, 'restores'>>): Promise<Lesson>;
   versions(id: string): Promise<Lesson[]>;
   /** Every version of every lesson, with when it was made, by id and then by version. */
   history(): Promise<(Lesson & { at: string })[]>;
   /** The best matches for any words of the text, best first. */
   search(text: string, limit: number, statuses?: readonly LessonStatus[]): Promise<Lesson[]>;
+  /** Those that recall has to read for every request, since no search would find them. @internal */
+  unsearched(statuses: readonly LessonStatus[]): Promise<Lesson[]>;
   /** @internal */
   expose(trajectory: string, exposures: readonly Exposure[]): Promise<void>;
   exposures(trajectory: string): Promise<Exposure[]>;

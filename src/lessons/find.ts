@@ -71,7 +71,10 @@ export async function runsWhere(
   test: (head: TraceHead) => boolean,
 ): Promise<TraceHead[]> {
   const found: TraceHead[] = [];
-  for await (const head of store.traces.heads(filter)) if (test(head) && found.push(head) === enough) break;
+  for await (const head of store.traces.heads(filter)) {
+    if (test(head)) found.push(head);
+    if (found.length === enough) break;
+  }
   return found;
 }
 

@@ -1,16 +1,19 @@
 import { z } from 'zod';
 import type { Memory } from '../attach/memory/index.js';
 import { type Lesson, lessonStatuses, lessonText } from '../core/lesson.js';
+import type { Store } from '../core/store.js';
 import { addLesson, reworded } from '../lessons/editing/own-lessons.js';
 import { rollBack } from '../lessons/editing/roll-back.js';
 import { setPinned } from '../lessons/editing/set-pinned.js';
 import { setStatus } from '../lessons/editing/set-status.js';
+import { contentSchema } from '../platform/store/lesson-schema.js';
 import { withProofs } from '../prove/proofs.js';
 import { Refusal } from './http.js';
 import { proof, proofRoutes } from './proof-routes.js';
 import { route } from './route.js';
 
 const lesson = z.object({
+  ...contentSchema.shape,
   id: z.string(),
   version: z.int(),
   status: z.enum(lessonStatuses),
@@ -18,18 +21,9 @@ const lesson = z.object({
   reason: z.string().optional().describe('Why a screen or a proof gave it its status.'),
   pinned: z.boolean().optional(),
   proof: proof.optional().describe('In a list or a reading: the proof of its present words.'),
-  type: z.string().optional(),
   evidence: z.array(z.object({ trajectory: z.string(), step: z.int() })),
 });
-const wording = z
-  .strictObject({
-    rule: z.string(),
-    when: z.string(),
-    example: z.string(),
-    type: z.string(),
-    cues: z.array(z.string().max(200)).max(100),
-  })
-  .partial();
+const wording = contentSchema.extend({ cues: z.array(z.string().max(200)).max(100).optional() });
 const version = z
   .int()
   .optional()
@@ -37,16 +31,23 @@ const version = z
 
 const withText = (one: Lesson): Lesson & { text: string } => ({ ...one, text: lessonText(one) });
 
-export function lessonRoutes(memory: Memory) {
-  const { store } = memory;
-  async function versionsOf(id: string, expected?: number): Promise<[latest: Lesson, all: Lesson[]]> {
-    const all = await (await store()).lessons.versions(id);
-    const latest = all.at(-1);
-    if (!latest) throw new Refusal(404, `There is no lesson ${id}. /api/lessons lists them.`);
-    if ((expected ?? latest.version) === latest.version) return [latest, all];
-    throw new Refusal(409, `Lesson ${id} is at version ${latest.version}. Read it again, then edit it.`);
-  }
+async function versionsOf(
+  { lessons }: Store,
+  id: string,
+  expected?: number,
+): Promise<[latest: Lesson, all: Lesson[]]> {
+  const all = await lessons.versions(id);
+  const latest = all.at(-1);
+  if (!latest) throw new Refusal(404, `There is no lesson ${id}. /api/lessons lists them.`);
+  if ((expected ?? latest.version) === latest.version) return [latest, all];
+  throw new Refusal(409, `Lesson ${id} is at version ${latest.version}. Read it again, then edit it.`);
+}
 
+export function lessonRoutes(memory: Memory) {
+  return [...listRoutes(memory), ...oneLessonRoutes(memory), ...proofRoutes(memory)];
+}
+
+function listRoutes({ store }: Memory) {
   return [
     route({
       method: 'get',
@@ -55,7 +56,8 @@ export function lessonRoutes(memory: Memory) {
       input: z.strictObject({ status: z.enum(lessonStatuses), search: z.string() }).partial(),
       output: z.object({ lessons: z.array(lesson) }),
       async answer({ status, search }) {
-        const [{ lessons }, statuses] = [await store(), status && [status]];
+        const { lessons } = await store();
+        const statuses = status && [status];
         const found = await (search ? lessons.search(search, 50, statuses) : lessons.list(statuses));
         return { lessons: await withProofs(await store(), found.map(withText)) };
       },
@@ -68,13 +70,18 @@ export function lessonRoutes(memory: Memory) {
       output: lesson,
       answer: async (given) => withText((await addLesson(await store(), given)).lesson),
     }),
+  ];
+}
+
+function oneLessonRoutes({ store }: Memory) {
+  return [
     route({
       method: 'get',
       path: '/lessons/{id}',
       summary: 'Read a lesson, with all its versions',
       output: lesson.extend({ versions: z.array(lesson) }),
       async answer(_, id) {
-        const [latest, all] = await versionsOf(id);
+        const [latest, all] = await versionsOf(await store(), id);
         const [tested] = await withProofs(await store(), [latest]);
         return { ...withText(latest), proof: tested?.proof, versions: all.map(withText) };
       },
@@ -90,7 +97,7 @@ export function lessonRoutes(memory: Memory) {
       }),
       output: lesson,
       async answer({ status, pinned, version, ...given }, id) {
-        const [latest] = await versionsOf(id, version);
+        const [latest] = await versionsOf(await store(), id, version);
         const edited = await reworded(await store(), latest, given);
         // Nobody has yet seen why the new words were held back, so they are not approved in the same breath.
         const isHeld = edited.status === 'quarantined' && edited !== latest && status === 'active';
@@ -107,8 +114,7 @@ export function lessonRoutes(memory: Memory) {
       input: z.strictObject({ to: z.int().min(1).optional(), version }),
       output: lesson,
       answer: async ({ to, version }, id) =>
-        withText(await rollBack(await store(), (await versionsOf(id, version))[0], to)),
+        withText(await rollBack(await store(), (await versionsOf(await store(), id, version))[0], to)),
     }),
-    ...proofRoutes(memory),
   ];
 }

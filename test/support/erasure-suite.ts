@@ -159,6 +159,7 @@ export function erasureSuite(place: () => string) {
     await store.lessons.add('one', {
       ...byPerson,
       rule: `${rule} This avoids the error "WEI CHEN"`,
+      avoids: 'WEI CHEN',
       cues: ['ola'],
     });
     await store.lessons.add('two', { ...byPerson, rule: 'Greet ola.' });

@@ -20,9 +20,8 @@ export function LessonForm({
 }): ReactNode {
   // The version is the one that was on the screen when the form opened, so an edit made meanwhile is not overwritten.
   const [lesson] = useState(given);
-  const types = useStatus().types.map(({ id, name }) => [id, name] as const);
-  async function save({ rule = '', type: aim, ...rest }: Record<string, string>): Promise<void> {
-    const wording = { rule, ...rest, type: aim === (lesson?.type ?? '') ? undefined : aim };
+  async function save(form: Record<string, string>): Promise<void> {
+    const wording = wordingIn(form, lesson);
     const { id, version, status, reason } = await (lesson
       ? send('patch /lessons/{id}', lesson.id, { ...wording, version: lesson.version })
       : send('post /lessons', undefined, wording));
@@ -39,6 +38,42 @@ export function LessonForm({
       onClose={onClose}
       onSubmit={save}
     >
+      <LessonFields lesson={lesson} type={type} />
+      <p className="muted">
+        {lesson
+          ? 'Learning leaves your words alone. A proof of the old ones lapses, and so do cues that you leave unchanged.'
+          : 'A lesson that you write starts active.'}
+      </p>
+    </FormDialog>
+  );
+}
+
+/** A type or cues that were left as they stood are not sent. */
+function wordingIn(
+  { rule = '', when, example, type, cues = '', recalled }: Record<string, string>,
+  lesson?: LessonView,
+) {
+  return {
+    rule,
+    when,
+    example,
+    type: type === (lesson?.type ?? '') ? undefined : type,
+    cues: cues === cuesText(lesson) ? undefined : cues.split(','),
+    always: recalled === 'always',
+  };
+}
+
+const cuesText = (lesson?: LessonView): string => lesson?.cues?.join(', ') ?? '';
+
+const recallChoices = [
+  ['', 'Where a request fits'],
+  ['always', 'Always'],
+] as const;
+
+function LessonFields({ lesson, type }: { lesson?: LessonView; type?: string }): ReactNode {
+  const types = useStatus().types.map(({ id, name }) => [id, name] as const);
+  return (
+    <>
       <Field label="When">
         {(id) => (
           <input
@@ -63,11 +98,18 @@ export function LessonForm({
           </select>
         )}
       </Field>
-      <p className="muted">
-        {lesson
-          ? 'Learning leaves your words alone. A proof of the old ones lapses.'
-          : 'A lesson that you write starts active.'}
-      </p>
-    </FormDialog>
+      <Field label="Recalled">
+        {(id) => (
+          <select id={id} name="recalled" defaultValue={lesson?.always ? 'always' : ''}>
+            <Options choices={recallChoices} />
+          </select>
+        )}
+      </Field>
+      <Field label="Cues">
+        {(id) => (
+          <input id={id} name="cues" defaultValue={cuesText(lesson)} placeholder="refund, money back" />
+        )}
+      </Field>
+    </>
   );
 }

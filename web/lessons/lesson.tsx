@@ -65,7 +65,7 @@ function Wording({ lesson: { when, rule, example } }: { lesson: LessonView }): R
 
 /** What the lesson tells people, and not the agent. */
 function Notes({
-  lesson: { status, reason, type, toolFix, quote, cues = [] },
+  lesson: { status, reason, type, toolFix, quote, always, cues = [] },
 }: {
   lesson: LessonView;
 }): ReactNode {
@@ -76,7 +76,7 @@ function Notes({
         <Prose text={typeName} />
       </a>
     ),
-    'Recalled for': cues.join(', '),
+    'Recalled for': always ? 'every request' : cues.join(', '),
     [`It ${quote?.stance}`]: quote && `“${quote.line}”, in your prompt`,
     'Better fixed in the tool': toolFix && <Prose text={toolFix} />,
   };

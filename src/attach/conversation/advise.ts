@@ -2,6 +2,7 @@ import { advised, around, isAdvised } from '../../core/advice.js';
 import type { Note } from '../../core/conversation.js';
 import { fingerprint } from '../../core/json.js';
 import type { Exposure } from '../../core/lesson.js';
+import { tagTokens } from '../../learn/write/too-long.js';
 import { exposureOf } from '../../lessons/holdout/exposure.js';
 import { keepingOnly, type Recalled, type RecallOptions } from '../../lessons/recall/index.js';
 import { estimateTokens, sum } from '../../platform/models/fit.js';
@@ -14,7 +15,7 @@ export interface Adviser {
   /** Gives nothing where it could not look. */
   recall(
     input: string,
-    options: Pick<RecallOptions, 'maxTokens' | 'told'> & { holdout: number },
+    options: Pick<RecallOptions, 'maxTokens' | 'told' | 'earlier'> & { holdout: number },
   ): Promise<Recalled | undefined>;
   /** For all the notes of a conversation together. */
   maxTokens: number;
@@ -27,7 +28,6 @@ export interface Adviser {
 
 /** Of a conversation that is first seen midway, the first message and this many of the last get advice. */
 const mostAtOnce = 8;
-const tagTokens = estimateTokens(advised('', ' '));
 /** No lesson fits in less, under its heading. */
 const leastTokens = 20;
 
@@ -50,6 +50,16 @@ const ownMark = ({ anchor, text }: Note): string => markOf(anchor, text);
 const movedMark = ({ anchor, text }: Note): string => markOf(`moved ${anchor}`, text);
 const blank = (anchor: string): Note => ({ anchor, text: '', exposures: [] });
 
+/** Texts that are alike are told apart by their count. */
+function anchorsOf(texts: readonly string[], turn?: number): string[] {
+  const counts = new Map<string, number>();
+  return texts.map((text) => {
+    const count = (counts.get(text) ?? 0) + 1;
+    counts.set(text, count);
+    return fingerprint([text, count, turn], 12);
+  });
+}
+
 /**
  * The note for each text, and the others in view. A new text gets the lessons that bear on it and are not yet in view.
  * Only the conversation's own notes name the lessons that were withheld.
@@ -60,10 +70,7 @@ export function notesFor(
   adviser: Adviser,
   { turn, inView = (absent) => absent, bound = { texts: 0, had: unbound.had } }: Showing = {},
 ): Promise<{ notes: Note[]; others: Note[] }> {
-  const counts = new Map<string, number>();
-  const anchors = texts.map((text) =>
-    fingerprint([text, counts.set(text, (counts.get(text) ?? 0) + 1).get(text), turn], 12),
-  );
+  const anchors = anchorsOf(texts, turn);
   const given = conversation.advising.then(async () => {
     const until = Date.now() + adviser.patienceMs;
     const known = new Map(conversation.notes.map((note) => [note.anchor, note]));
@@ -81,7 +88,8 @@ export function notesFor(
 
     for (const [at, anchor] of anchors.entries()) {
       if (known.has(anchor)) continue;
-      const [text = '', fromEnd] = [texts[at], texts.length - at];
+      const text = texts[at] ?? '';
+      const fromEnd = texts.length - at;
       const isSkipped =
         at < bound.texts || isAdvised(text) || (at > 0 && fromEnd > (Date.now() > until ? 1 : mostAtOnce));
       const past = () => ({
@@ -116,36 +124,32 @@ async function noteOn(
   { recall, maxTokens, shadow, holdout }: Adviser,
 ): Promise<Partial<Note>> {
   const given = inView.filter(({ text }) => text);
-  const room = maxTokens - 2 * tagTokens - tokensOf(given);
+  const room = maxTokens - tagTokens - tokensOf(given);
   const withheld = all.flatMap(({ exposures }) => exposures.filter(wasWithheld));
   const told = {
     lessons: [...given.flatMap(({ exposures }) => exposures), ...withheld].map(({ lesson }) => lesson),
     text: given.map(({ text }) => text).join('\n'),
   };
-  const recalled = room < leastTokens ? undefined : await recall(input, { maxTokens: room, told, holdout });
+  const recalled =
+    room < leastTokens ? undefined : await recall(input, { maxTokens: room, told, earlier: given, holdout });
   if (!recalled?.advice) return {};
-  const { lessons, advice } = recalled;
+  const { lessons, advice, directions } = recalled;
   if (shadow)
     return {
       text: advice,
+      directions,
       exposures: lessons.map((lesson) => exposureOf(id, { ...lesson, pinned: false }, 1)),
       shadow,
     };
   const exposures = lessons.map((lesson) => exposureOf(id, lesson, holdout));
-  return {
-    text: keepingOnly(
-      recalled,
-      lessons.filter((_, at) => exposures[at]?.shown),
-      input,
-    ),
-    exposures,
-  };
+  const shown = lessons.filter((_, at) => exposures[at]?.shown);
+  return { ...keepingOnly(recalled, shown, input), exposures };
 }
 
 /**
  * What to add to a request. Where the provider keeps the earlier turns, it has their notes too.
  * Where the host has dropped the opening, the notes on what it dropped move to the first message that is left.
- * Any other message that is gone was reworded, or belonged to a side errand, and its note goes with it.
+ * Any other message that is gone was reworded, or belonged to a side request, and its note goes with it.
  */
 export async function insertsFor(
   conversation: Conversation,
@@ -172,16 +176,12 @@ export async function insertsFor(
   );
   if (adviser.shadow) return { inserts: [], marks: [] };
   const shown = (some: readonly Note[]): Note[] => some.filter(({ text, shadow }) => text && !shadow);
-  const textOf = (some: readonly Note[]): string =>
-    shown(some)
-      .map(({ text }) => text)
-      .join('\n');
   const stranded = isKeptByProvider || messages.length === 0 ? [] : others;
   const inserts = messages.flatMap(({ path }, at) => {
     const moved = at === 0 ? stranded : [];
-    const { before } = around(textOf([...moved, notes[at] as Note]));
+    const { before } = around(shown([...moved, notes[at] as Note]));
     // A direction is about its own request, and does not move.
-    const { after } = around(textOf([notes[at] as Note]));
+    const { after } = around(shown([notes[at] as Note]));
     return before || after ? { path, before, after } : [];
   });
   return { inserts, marks: [...shown(notes).map(ownMark), ...shown(stranded).map(movedMark)] };

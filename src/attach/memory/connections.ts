@@ -3,7 +3,6 @@ import { lessonText } from '../../core/lesson.js';
 import type { Store } from '../../core/store.js';
 import { clipped } from '../../core/text.js';
 import { quarantined } from '../../learn/write/quarantine.js';
-import { loadLessons } from '../../lessons/editing/own-lessons.js';
 import { openStore } from '../../platform/store/open-store.js';
 import type { MemoryOptions } from './options.js';
 
@@ -23,10 +22,15 @@ export interface Connections {
 }
 
 /** Nothing shows that anybody has read a file, so its lessons pass the same screens as imported ones. */
-async function loadScreened(store: Store, file: string, warn: (message: string) => void): Promise<void> {
+async function loadScreened(
+  store: Store,
+  { lessons: file = '', maxTokens }: MemoryOptions,
+  warn: (message: string) => void,
+): Promise<void> {
+  const { loadLessons } = await import('../../lessons/editing/own-lessons.js');
   await loadLessons(store, file);
   for (const lesson of await store.lessons.list()) {
-    const { status, reason } = quarantined(lesson);
+    const { status, reason } = quarantined(lesson, [], maxTokens);
     if (status === lesson.status) continue;
     await store.lessons.edit(lesson, { status, reason });
     warn(
@@ -43,12 +47,11 @@ export function connections(options: MemoryOptions, warn: (message: string) => v
   const lazy =
     (open: Open): Open =>
     () => {
-      const store = opened.get(open) ?? open();
-      if (!opened.has(open))
-        opened
-          .set(open, store)
-          .get(open)
-          ?.catch(() => opened.delete(open));
+      const known = opened.get(open);
+      if (known) return known;
+      const store = open();
+      opened.set(open, store);
+      store.catch(() => opened.delete(open));
       return store;
     };
   const connect = async (lockWaitMs?: number): Promise<Store> => {
@@ -58,10 +61,11 @@ export function connections(options: MemoryOptions, warn: (message: string) => v
 
   const patient = lazy(connect);
   const waiting = (ms: number): Open => (location === ':memory:' ? patient : lazy(() => connect(ms)));
-  const [reader, writer] = [waiting(200), waiting(2000)];
+  const reader = waiting(200);
+  const writer = waiting(2000);
   const fromFile = lazy(async () => {
     const store = await openStore({ location: ':memory:', blocking: true });
-    return loadScreened(store, lessons ?? '', warn).then(
+    return loadScreened(store, options, warn).then(
       () => store,
       (error) => store.close().then(() => Promise.reject(error)),
     );

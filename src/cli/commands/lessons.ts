@@ -52,10 +52,15 @@ const search: Definition<Flags> = {
     listing(await (await store()).lessons.search([words].flat().join(' '), 20), 'No lesson has those words.'),
 };
 
+const commaList = (text: string): string[] => text.split(',');
+
 const partOptions = (): Option[] => [
   new Option('--when <situation>', 'completes "When …"'),
   new Option('--example <text>', 'one worked example'),
   new Option('--type <type>', 'the failure type that it aims at'),
+  new Option('--cues <list>', 'words or phrases that recall it, between commas').argParser(commaList),
+  new Option('--tools <list>', 'the tools that it is about, between commas').argParser(commaList),
+  new Option('--always', 'recall it for every request'),
 ];
 
 function additions(results: readonly Added[]): { added: number; lessons: Lesson[] } {
@@ -68,11 +73,14 @@ function additions(results: readonly Added[]): { added: number; lessons: Lesson[
 const add: Definition<Flags> = {
   usage: 'add <text...>',
   summary: 'Write a lesson of your own; it starts active',
-  examples: ['lessons add "Check the fare class first." --when "asked for a refund"'],
+  examples: [
+    'lessons add "Check the fare class first." --when "asked for a refund"',
+    'lessons add "Answer in the language of the user." --always',
+  ],
   options: partOptions,
-  async action({ args: [words], options: { when, example, type }, store }) {
+  async action({ args: [words], options, store }) {
     const { addLesson } = await import('../../lessons/editing/own-lessons.js');
-    const result = await addLesson(await store(), { rule: [words].flat().join(' '), when, example, type });
+    const result = await addLesson(await store(), { ...options, rule: [words].flat().join(' ') });
     const { text } = await listing([result.lesson]);
     return {
       json: additions([result]),
@@ -109,16 +117,23 @@ const edit: Definition<Flags> = {
     'lessons edit 3f9a1c2e "Check the fare class before any refund."',
     'lessons edit 3f9a --example ""',
   ],
-  options: () => [new Option('--rule <text>', 'what to do'), ...partOptions()],
+  options: () => [
+    new Option('--rule <text>', 'what to do'),
+    ...partOptions(),
+    new Option('--no-always', 'undo --always'),
+  ],
   async action({ args: [id, words = []], options, store }) {
     const whole = words.length > 0 ? { rule: [words].flat().join(' '), when: '', example: '' } : undefined;
     if (whole && options.rule !== undefined) throw new UsageError('Give the whole text or --rule, not both.');
-    const { rule, when, example, type } = { ...whole, ...options };
-    if ((rule ?? when ?? example ?? type) === undefined) {
-      throw new UsageError('Give the new text, or one of --rule, --when, --example and --type.');
+    const { rule, when, example, type, cues, tools, always } = { ...whole, ...options };
+    const change = { rule, when, example, type, cues, tools, always };
+    if (Object.values(change).every((value) => value === undefined)) {
+      throw new UsageError(
+        'Give the new text, or one of --rule, --when, --example, --type, --cues, --tools and --always.',
+      );
     }
     const { editLesson } = await import('../../lessons/editing/own-lessons.js');
-    return listing([await editLesson(await store(), `${id}`, { rule, when, example, type })]);
+    return listing([await editLesson(await store(), `${id}`, change)]);
   },
 };
 

@@ -1,6 +1,8 @@
 import type { ShownLesson } from '../../browse/show.js';
-import { type Lesson, lessonText } from '../../core/lesson.js';
+import { defaultAdviceTokens } from '../../core/advice.js';
+import { inUse, type Lesson, lessonText } from '../../core/lesson.js';
 import { clipped } from '../../core/text.js';
+import { tooLongFor } from '../../learn/write/too-long.js';
 import { liftText } from '../../lessons/holdout/act-on.js';
 import type { ShownProof } from '../../prove/proofs.js';
 import { commandLines, type Page, paragraphs } from './page.js';
@@ -11,11 +13,14 @@ import { counted } from './text.js';
 const mostCited = 8;
 
 /** What a lesson tells people and not the agent. */
-export function lessonNotes({ quote, toolFix, rule, reason, status, evidence }: Lesson): string[] {
+export function lessonNotes(lesson: Lesson): string[] {
+  const { quote, toolFix, rule, reason, status, evidence } = lesson;
+  const tooLong = inUse.includes(status) ? tooLongFor(defaultAdviceTokens, lesson) : undefined;
   const pruned = evidence.filter((one) => one.pruned).length;
   const isRepeated = quote?.stance === 'enforces' && rule.includes(quote.line.slice(0, 40));
   return [
     ...(reason ? [`It is ${status}. ${reason}`] : []),
+    ...(tooLong ? [`It is not served by default. ${tooLong}`] : []),
     ...(quote && !isRepeated ? [`It ${quote.stance} this line of your prompt: "${quote.line}"`] : []),
     ...(toolFix ? [`Better fixed in the tool: ${toolFix}`] : []),
     ...(pruned > 0 ? [`Evidence that has been pruned: ${pruned} of ${evidence.length}.`] : []),
@@ -33,7 +38,7 @@ export function lessonEntry(lesson: Lesson & { proof?: ShownProof }, indent = ''
     ...(isNews ? [proofLine(proof)] : []),
   ];
   return [
-    `${indent}${lesson.id}  ${lesson.status}, ${lesson.pinned ? 'pinned, ' : ''}${creditOf(lesson)}`,
+    `${indent}${lesson.id}  ${lesson.status}, ${lesson.pinned ? 'pinned, ' : ''}${lesson.always ? 'always, ' : ''}${creditOf(lesson)}`,
     ...text.map((line) => `${indent}  ${line}`),
   ];
 }
@@ -56,6 +61,7 @@ export function reviewLines(lessons: readonly Lesson[], { flags }: Page): string
 
 export function lessonView(lesson: ShownLesson, { width, flags }: Page): string {
   const { id, version, status, type, typeName, versions, tools = [], cues = [] } = lesson;
+  const recalledFor = lesson.always ? 'every request' : cues.join(', ');
   const cited = lesson.cited.filter(({ pruned }) => !pruned);
   const evidence = cited
     .slice(0, mostCited)
@@ -70,7 +76,7 @@ export function lessonView(lesson: ShownLesson, { width, flags }: Page): string 
     [
       type ? `Aims at: ${typeName ? `${typeName} (${type})` : type}` : '',
       tools.length > 0 ? `Tools: ${tools.join(', ')}` : '',
-      cues.length > 0 ? `Recalled for: ${cues.join(', ')}` : '',
+      recalledFor ? `Recalled for: ${recalledFor}` : '',
     ].filter(Boolean),
     cited.length > 0
       ? [
@@ -89,13 +95,17 @@ export function lessonView(lesson: ShownLesson, { width, flags }: Page): string 
       : [],
     versions.length > 1 ? ['Versions', ...history] : [],
   ];
-  const next = commandLines(
+  const next = nextCommands(lesson, cited[0] && showCommand(cited[0]), flags);
+  return [paragraphs(sections, width), next.join('\n')].filter(Boolean).join('\n\n');
+}
+
+function nextCommands({ id, status }: Lesson, readRun: string | undefined, flags: Page['flags']): string[] {
+  return commandLines(
     {
-      'Read a run': cited[0] && showCommand(cited[0]),
+      'Read a run': readRun,
       'Test it': ['candidate', 'active'].includes(status) && `unrepeat prove --lessons ${id} --model MODEL`,
       'Approve it': ['candidate', 'quarantined'].includes(status) && `unrepeat lessons approve ${id}`,
     },
     flags,
   );
-  return [paragraphs(sections, width), next.join('\n')].filter(Boolean).join('\n\n');
 }

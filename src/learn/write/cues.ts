@@ -5,19 +5,23 @@ import type { CommonText } from '../common-text/index.js';
 import { tokensIn } from '../common-text/names.js';
 import { isIdentifying } from '../common-text/token.js';
 import { callsTo, type Insight, type Material, type Solved, share } from './material.js';
-import { phrasesOf } from './rules/condition.js';
+import { phrasesOf } from './phrases.js';
 
 const mostCues = 12;
 const longestOpening = 400;
 
 /** Lower-case words only: one that is always written with a capital inside a sentence may be a name. */
-function cueWords(opening: string): Set<string> {
+export function cueWords(opening: string): Set<string> {
   const plain = opening.slice(0, longestOpening).replace(/(?<=[\p{L},] )\p{Lu}\p{L}+/gu, '.');
   return new Set(phrasesOf(plain).filter((phrase) => !phrase.includes(' ')));
 }
 
 /** The first few of the words that are common, and that the first task to have them does not use as a name. */
-function firstCommon(words: readonly string[], tasks: readonly Solved[], common: CommonText): string[] {
+export function firstCommon(
+  words: readonly string[],
+  tasks: readonly Solved[],
+  common: CommonText,
+): string[] {
   const cues: string[] = [];
   for (const word of words) {
     if (cues.length === mostCues) break;
@@ -64,7 +68,8 @@ export function toolCues({ type, cases, background, common }: Material): string[
   const wordsIn = (some: readonly Solved[]): string[] =>
     some.flatMap(({ opening }) => [...cueWords(opening)]);
   const own = wordsIn(all.filter((one, at) => at < cases.length || callsTo(type.tool)(one)));
-  const [inside, anywhere] = [own.map(stemOf), wordsIn(all).map(stemOf)];
+  const inside = own.map(stemOf);
+  const anywhere = wordsIn(all).map(stemOf);
   const count = (stems: readonly string[], word: string): number =>
     stems.filter((one) => one === stemOf(word)).length;
   const telling = unique(own)

@@ -36,7 +36,9 @@ export function distinct(topics: readonly TypeTally[], written: readonly (Writte
     // A tool that rejects the mistake has no need to be told to.
     const { toolFix } =
       (owner.type.kind !== 'tool-error' && drafts.find((draft) => draft.toolFix)) || owner.draft;
-    result.own.push({ type: owner.type, draft: { ...owner.draft, tools, cues, toolFix, evidence, sources } });
+    const forTool = owner.draft.ruledOut ? undefined : tools?.[0];
+    const draft = { ...owner.draft, tools, forTool, cues, toolFix, evidence, sources };
+    result.own.push({ type: owner.type, draft });
     for (const { type } of group) result.taughtBy.set(type.id, owner.type.id);
   }
   return result;

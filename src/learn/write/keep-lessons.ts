@@ -1,5 +1,5 @@
 import { canonical, fingerprint } from '../../core/json.js';
-import type { Lesson, LessonDraft } from '../../core/lesson.js';
+import { type Lesson, type LessonDraft, noLogic } from '../../core/lesson.js';
 import type { LessonStore } from '../../core/store.js';
 import { redactedJson } from '../../platform/redaction/redact.js';
 import { quarantined } from './quarantine.js';
@@ -19,6 +19,7 @@ const withdrawn = { status: 'retired', evidence: [] } as const;
 
 /** An edit keeps what it does not name, so what a new draft lacks has to be named. */
 const unset = {
+  ...noLogic,
   when: undefined,
   example: undefined,
   quote: undefined,

@@ -1,3 +1,4 @@
+import type { LessonLogic } from '../../core/lesson.js';
 import type { CommonText } from '../common-text/index.js';
 import type { Call } from '../examine/actions.js';
 import { wrongArguments } from '../examine/comparison.js';
@@ -38,6 +39,14 @@ export interface Material {
 export interface Insight {
   when?: string;
   rule: string;
+  /** What recall can act on. `when` and `rule` were rendered from it. */
+  logic?: LessonLogic;
+  /** The tools that it names. */
+  tools?: readonly string[];
+  /** The words, layouts and numbers that it states, which a line of the prompt may state too. */
+  constants?: readonly string[];
+  /** It points to its example, and says nothing without one. */
+  needsExample?: boolean;
   /** Stands for the rule in telling whether two lessons are one. */
   gist?: string;
   /** The tasks that it applies to. They give the cues, and one of them becomes the example. */
@@ -102,14 +111,16 @@ export function usual<T, V>(items: readonly T[], read: (item: T) => V | undefine
   return values.find((value) => value !== undefined && most(values, (other) => other === value));
 }
 
-/** In a longer text, some word or number fits any rule by chance. */
-export const isBrief = ({ request }: Pick<Solved, 'request'>): boolean => request.length <= 400;
+/** Gives the first insight that can be stated in common words. Any other is about one user, or would show that user's data. */
+export function firstInsight(explainers: readonly Explainer[], material: Material): Insight | undefined {
+  for (const explain of explainers) {
+    const insight = explain(material);
+    if (insight && isCommonText(insight, material.common)) return insight;
+  }
+  return undefined;
+}
 
-export const requestsOf = (tasks: readonly Solved[]): string[] =>
-  tasks.filter(isBrief).map(({ request }) => request);
-
-export function listed(items: readonly string[], conjunction: 'and' | 'or'): string {
-  return items.length < 2
-    ? items.join('')
-    : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`;
+function isCommonText({ triggers = [], excerpts = [], isTable }: Insight, common: CommonText): boolean {
+  const inTriggers = triggers.flatMap(isTable ? common.privateInTable : common.privateIn);
+  return inTriggers.length === 0 && excerpts.flatMap(common.privateIn).length === 0;
 }

@@ -39,7 +39,8 @@ export const promptLine: Explainer = (material) => {
   const verbs = (sameVerbs.find((same) => same.includes(verb)) ?? [verb]).map(stemOf);
   const lines = promptLines(material).map(({ text, heading }) => {
     // What a line is about stands in its heading or its first words.
-    const [above, opening] = [allStemsOf(heading), allStemsOf(text).slice(0, 8)];
+    const above = allStemsOf(heading);
+    const opening = allStemsOf(text).slice(0, 8);
     const places = [above, opening].filter((stems) => stems.some((stem) => verbs.includes(stem))).length;
     const object = opening.includes(stemOf(objects.at(-1) ?? '')) ? 2 : 1;
     return { text, score: places * object * Math.log1p(text.match(restriction)?.length ?? 0) };
@@ -49,6 +50,7 @@ export const promptLine: Explainer = (material) => {
   return {
     when: `you are about to call ${tool}`,
     rule: `check the facts against your instructions, and decline if they do not allow it: "${line.text}"`,
+    tools: [tool],
     scope: cases,
     quote: line.text,
     check: { tool, refuses: 'calls that should not be made' },

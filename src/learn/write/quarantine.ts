@@ -1,7 +1,9 @@
+import { defaultAdviceTokens } from '../../core/advice.js';
 import { type LessonDraft, lessonText } from '../../core/lesson.js';
 import { clipped } from '../../core/text.js';
 import type { Step, Trace } from '../../core/trial.js';
 import { wordsOf } from '../../platform/language/words.js';
+import { tooLongFor } from './too-long.js';
 
 const words = (list: string): string =>
   `(?:${list
@@ -105,11 +107,14 @@ export function objectionTo(text: string, steps: readonly Step[]): string | unde
 }
 
 /** The lesson as it is, or held back with the reason. */
-export function quarantined<Draft extends LessonDraft>(draft: Draft, evidence: readonly Trace[] = []): Draft {
+export function quarantined<Draft extends LessonDraft>(
+  draft: Draft,
+  evidence: readonly Trace[] = [],
+  maxTokens = defaultAdviceTokens,
+): Draft {
   if (draft.status === 'retired' || draft.status === 'quarantined') return draft;
-  const reason = objectionTo(
-    lessonText(draft),
-    evidence.flatMap(({ trajectory }) => trajectory.steps),
-  );
+  const steps = evidence.flatMap(({ trajectory }) => trajectory.steps);
+  const shown = [lessonText(draft), draft.direction].filter(Boolean).join('\n');
+  const reason = objectionTo(shown, steps) ?? tooLongFor(maxTokens, draft);
   return reason ? { ...draft, status: 'quarantined', reason } : draft;
 }

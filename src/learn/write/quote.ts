@@ -7,11 +7,7 @@ import type { Insight, Material } from './material.js';
 import { promptLines } from './prompt-line.js';
 
 /** The kinds of constant that a rule and a prompt can both state: a layout, a sum of money, a number, a code. */
-const constants = [
-  /\b[YMDH]{2,4}(?:[-./: ]?[YMDH]{2,4})+\b/g,
-  /\p{Sc}\d[\d,]*\b/gu,
-  /(?<![\w\p{Sc}.+-])\d+\b/gu,
-];
+const kinds = [/\b[YMDH]{2,4}(?:[-./: ]?[YMDH]{2,4})+\b/g, /\p{Sc}\d[\d,]*\b/gu, /(?<![\w\p{Sc}.+-])\d+\b/gu];
 
 /**
  * The line of the agent's prompt that is about the same thing as a rule. The rule enforces it if it has
@@ -29,14 +25,12 @@ export function quoteFor(material: Material, insight: Insight): LessonDraft['quo
   const lines = promptLines(material)
     .map(({ text }) => text)
     .filter(isAbout);
-  const said = `${insight.when} ${insight.rule}`;
-  const words = [...said.matchAll(/"([^"]+)"/g)].map(([, word = '']) => word);
-  const ours = [...words, ...constants.flatMap((kind) => said.match(kind) ?? [])];
+  const ours = insight.constants ?? [];
   const agrees = (line: string): boolean =>
     ours.length > 0 ? ours.every((one) => mentions(line, withoutClosingMarks(one))) : other !== undefined;
   const differs = (line: string): boolean =>
     !ours.some((one) => mentions(line, one)) &&
-    constants.some((kind) => said.match(kind) && line.match(kind));
+    kinds.some((kind) => ours.some((one) => one.match(kind)) && line.match(kind));
   const line = lines.find(agrees) ?? lines.find(differs);
   return line ? { line, stance: agrees(line) ? 'enforces' : 'contradicts' } : undefined;
 }

@@ -27,7 +27,7 @@ export const standingAdvice: Explainer = (material) => {
   const rule = `check ${suspect ? `\`${suspect}\`` : 'the call'} against this error, which earlier calls met: "${error}"`;
   const shownBy = (example: Solved): boolean =>
     callsTo(type.tool)(example) && !cases.some(({ task, doubtful }) => doubtful && task === example.task);
-  return { when: `calling ${type.tool}`, rule, scope, shownBy };
+  return { when: `calling ${type.tool}`, rule, tools: type.tool ? [type.tool] : [], scope, shownBy };
 };
 
 /** It has to stand in the way of a needed call. With no right answer, it has to recur or name its remedy. */

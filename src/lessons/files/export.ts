@@ -1,9 +1,10 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename, extname } from 'node:path';
-import { UsageError } from '../../core/errors.js';
+import { messageOf, UsageError } from '../../core/errors.js';
 import type { Lesson } from '../../core/lesson.js';
+import { editableText } from '../../platform/files/encoding.js';
 import { replaceFile } from '../../platform/files/replace-file.js';
-import { lessonFormats } from './formats.js';
+import { bulletList, lessonFormats } from './formats.js';
 import { hasSection, withSection } from './marked-section.js';
 
 /** `section` is Markdown between marks, in a file whose other bytes stay as they are. */
@@ -18,9 +19,7 @@ const byEnding: Record<string, LessonFormat> = {
 };
 
 export function lessonsAs(format: LessonFormat, lessons: readonly Lesson[]): string {
-  return format === 'section'
-    ? withSection('', lessonFormats.markdown(lessons))
-    : lessonFormats[format](lessons);
+  return format === 'section' ? withSection('', bulletList(lessons)) : lessonFormats[format](lessons);
 }
 
 /** Gives the format that it wrote. A Markdown file that somebody else wrote only ever gets a section. */
@@ -34,24 +33,30 @@ export async function writeLessons(
     throw new UsageError(`--out ${file} names no format. End it in .md, .jsonl or .csv, or add --format.`);
   const there = await stat(file).catch(() => undefined);
   if (there && !there.isFile()) throw new UsageError(`--out ${file} is no plain file. Name one.`);
-  // Latin-1 keeps every byte, whatever the file's encoding.
-  const before = there ? await readFile(file, 'latin1') : '';
-  if (before.includes('\0'))
-    throw new UsageError(
-      `${file} is not UTF-8 text. Save it as that, or name another file. Nothing was changed.`,
-    );
+  const isMarkdown = named === 'markdown' || named === 'section';
+  const bytes = there ? await readFile(file) : Buffer.alloc(0);
+  if (bytes.includes(0) && !isMarkdown)
+    throw new UsageError(`${file} is not UTF-8 text. Name another file. Nothing was changed.`);
+  const written = isMarkdown ? withLessons(file, bytes, lessons, named) : undefined;
+  await replaceFile(file, written ?? lessonsAs(named, lessons));
+  return written ? 'section' : named;
+}
 
-  const isOthers = before !== '' && (hasSection(before) || !before.startsWith(lessonFormats.markdown([])));
-  const isForAgents = /^(?:agents|claude|gemini)\.md$/i.test(basename(file));
-  const format = named === 'markdown' && (isOthers || isForAgents) ? 'section' : named;
-  const bytes =
-    format === 'section'
-      ? Buffer.from(
-          withSection(before, Buffer.from(lessonFormats.markdown(lessons)).toString('latin1')),
-          'latin1',
-        )
-      : lessonsAs(format, lessons);
-
-  await replaceFile(file, bytes);
-  return format;
+/** The file's bytes with the lessons in its section, or nothing where the whole file is ours to replace. */
+function withLessons(
+  file: string,
+  bytes: Buffer,
+  lessons: readonly Lesson[],
+  named: LessonFormat,
+): Buffer | undefined {
+  try {
+    const { text, encode } = editableText(bytes);
+    const isOthers = text !== '' && (hasSection(text) || !text.startsWith(bulletList([])));
+    const isForAgents = /^(?:agents|claude|gemini)\.md$/i.test(basename(file));
+    if (named === 'markdown' && !isOthers && !isForAgents) return undefined;
+    return encode(withSection(text, bulletList(lessons)));
+  } catch (error) {
+    if (error instanceof UsageError) throw error;
+    throw new UsageError(`Cannot write to ${file}. ${messageOf(error)} Nothing was changed.`);
+  }
 }

@@ -1,20 +1,23 @@
 import { UsageError } from '../../core/errors.js';
 
-const [start, end] = ['<!-- unrepeat:start -->', '<!-- unrepeat:end -->'];
+const start = '<!-- unrepeat:start -->';
+const end = '<!-- unrepeat:end -->';
 
 /** A mark counts only on a line of its own, so a file may speak of one. */
 const placesOf = (mark: string, text: string): number[] =>
-  [...text.matchAll(new RegExp(`(?<=^(?:\ufeff|\xef\xbb\xbf)?[ \t]{0,3})${mark}(?=[ \t]*\r?$)`, 'gm'))].map(
+  [...text.matchAll(new RegExp(`(?<=^\ufeff?[ \t]{0,3})${mark}(?=[ \t]*\r?$)`, 'gm'))].map(
     ({ index }) => index,
   );
 
 function boundsIn(text: string): [from: number, to: number] | undefined {
-  const [starts, ends] = [placesOf(start, text), placesOf(end, text)];
-  const [[from = 0], [to = 0]] = [starts, ends];
+  const starts = placesOf(start, text);
+  const ends = placesOf(end, text);
+  const [from = 0] = starts;
+  const [to = 0] = ends;
   if (starts.length + ends.length === 0) return undefined;
   if (starts.length === 1 && ends.length === 1 && from < to) return [from + start.length, to];
   throw new UsageError(
-    `The file needs one ${start} and, after it, one ${end}, or neither. Mend the marks. Nothing was changed.`,
+    `The file needs one ${start} and, after it, one ${end}, or neither. Add or remove a mark. Nothing was changed.`,
   );
 }
 

@@ -37,7 +37,8 @@ export async function actOn(
   const [only, ...others] = proof.lessons;
   if (!only || others.length > 0) return;
   const versions = await lessons.versions(only.id);
-  const [tested, latest] = [versions.find(({ version }) => version === only.version), versions.at(-1)];
+  const tested = versions.find(({ version }) => version === only.version);
+  const latest = versions.at(-1);
   if (!tested || !latest || lessonText(tested) !== lessonText(latest)) return;
   const status = statusAfter(proof, latest);
   if (status) await lessons.edit(latest, { status, reason: reasonFor(proof) });

@@ -1,35 +1,36 @@
 import type { Lesson } from '../../core/lesson.js';
 import { unique } from '../../core/lists.js';
+import { heardIn } from '../../learn/write/cues-in.js';
 import { stemsOf } from '../../platform/language/words.js';
 
-const heardIn = (request: string): ((cue: string) => boolean) => {
-  const stems = new Set(stemsOf(request));
-  return (cue) => stemsOf(cue).every((stem) => stems.has(stem));
-};
+/** A lesson's tools, and the words of the request that call it up. */
+interface Match {
+  tools: readonly string[];
+  words: readonly string[];
+}
 
-/** Those of which the request holds every word, in any form and order. */
-export const cuesIn = (request: string, cues: readonly string[]): string[] => cues.filter(heardIn(request));
+/** The other is on other tools and is called up by all the same words and more, so that is what the words are about. */
+const isOutmatched = ({ tools, words }: Match, other: Match): boolean =>
+  words.length > 0 &&
+  other.words.length > words.length &&
+  words.every((word) => other.words.includes(word)) &&
+  !tools.some((tool) => other.tools.includes(tool));
 
 /**
- * The lessons that a request's words call up, and those that have no cues. A lesson is left out where one
- * on other tools is called up by all the same words and more, since that is then what the words are about.
+ * The lessons that a request's words call up, and those that have no cues.
+ * A lesson needs no cue if it is for every request, or if its example quotes this one.
  */
 export function cuedBy(request: string, lessons: readonly Lesson[]): Lesson[] {
   const isHeard = heardIn(request);
-  const cued = lessons.filter(({ cues = [] }) => cues.length === 0 || cues.some(isHeard));
-  const claims = cued.map(({ cues = [], tools = [] }) => ({
+  const quoted = `"${request.trim()}"`;
+  const needsNoCue = ({ always, example }: Lesson): boolean => Boolean(always || example?.includes(quoted));
+  const isCued = ({ cues = [] }: Lesson): boolean => cues.length === 0 || cues.some(isHeard);
+  const cued = lessons.filter((lesson) => needsNoCue(lesson) || isCued(lesson));
+  const matches = cued.map(({ cues = [], tools = [] }) => ({
     tools,
     words: tools.length > 0 ? unique(cues.filter(isHeard).flatMap(stemsOf)) : [],
   }));
-  const isOutbid = claims.map(
-    ({ tools, words }) =>
-      words.length > 0 &&
-      claims.some(
-        (other) =>
-          other.words.length > words.length &&
-          words.every((word) => other.words.includes(word)) &&
-          !tools.some((tool) => other.tools.includes(tool)),
-      ),
+  return cued.filter(
+    (lesson, at) => needsNoCue(lesson) || !matches.some((other) => isOutmatched(matches[at] as Match, other)),
   );
-  return cued.filter((_, at) => !isOutbid[at]);
 }

@@ -1,54 +1,57 @@
-import type { LessonDraft } from '../../core/lesson.js';
+import type { LessonDraft, LessonLogic, RequestCondition } from '../../core/lesson.js';
 import { speaksOf } from '../../learn/examine/spoken-of.js';
-import { numbersIn, quantitiesIn } from '../../platform/language/quantities.js';
-import { cuesIn } from './cued.js';
+import { cuesIn } from '../../learn/write/cues-in.js';
+import { conditionText, instructionOf, whenText } from '../../platform/language/lesson-words.js';
+import { numbersIn, plural } from '../../platform/language/quantities.js';
 
-export type Teaching = Pick<LessonDraft, 'when' | 'rule' | 'example' | 'tools' | 'cues'> &
-  Partial<Pick<LessonDraft, 'author'>>;
+export type Teaching = Pick<LessonDraft, 'when' | 'rule' | 'example' | 'tools' | 'cues'> & LessonLogic;
 
-/** The forms in which `learn` words a condition. */
-const condition =
-  /^(?:the task needs \S+ and )?the (?:request mentions (".+")|(?:request is for|number in the request is) (more|less) than (.+))$/;
-
-/** Whether the request meets the condition of a lesson that code wrote. Undefined where only the agent can tell. */
-function meets(request: string, { when = '', author }: Teaching): boolean | undefined {
-  const [, phrases, side, amount = ''] = (author === 'code' && condition.exec(when)) || [];
-  if (phrases) return cuesIn(request, phrases.match(/"[^"]+"/g) ?? []).length > 0;
-  const [limit] = quantitiesIn(amount);
-  if (!limit) return undefined;
-  const answers = numbersIn(request, limit.unit).map((value) =>
-    side === 'more' ? value > limit.value : value < limit.value,
-  );
-  return new Set(answers).size === 1 && (limit.unit || answers.length === 1) ? answers[0] : undefined;
+/** Undefined where only the agent can tell. */
+function meets(request: string, condition?: RequestCondition): boolean | undefined {
+  if (!condition) return undefined;
+  if ('mentions' in condition) return cuesIn(request, condition.mentions).length > 0;
+  const isPastLimit = (value: number): boolean =>
+    'moreThan' in condition ? value > condition.moreThan : value < condition.lessThan;
+  const answers = numbersIn(request, condition.unit).map(isPastLimit);
+  // Of several bare numbers, any may be an id.
+  const isClear = condition.unit ? new Set(answers).size === 1 : answers.length === 1;
+  return isClear ? answers[0] : undefined;
 }
 
 /** The condition holds, and other words show that the request is for the lesson's tool. */
-function isSettled(request: string, lesson: Teaching): boolean {
-  const { when = '', cues = [], tools: [tool] = [] } = lesson;
-  if (!tool || when.startsWith('the task needs') || !meets(request, lesson)) return false;
-  return speaksOf(request, tool, {}) || cuesIn(request, cues).some((cue) => !when.includes(cue));
+function isSettled(
+  request: string,
+  { condition, order, ruledOut, cues = [], tools = [] }: Teaching,
+): boolean {
+  const tool = tools[0] ?? ruledOut;
+  if (!tool || !condition || order || !meets(request, condition)) return false;
+  const tested = 'mentions' in condition ? condition.mentions : [plural(condition.unit ?? '')];
+  const otherCues = cues.filter((cue) => !tested.some((phrase) => phrase.includes(cue)));
+  return speaksOf(request, tool, {}) || cuesIn(request, otherCues).length > 0;
 }
 
 /**
- * The lesson as a plain order, where it is settled or only puts calls in order. That is its first
- * sentence alone, because a small model calls any tool that it is told not to call.
+ * The lesson as a plain order of one line, where it is settled or only puts calls in order.
+ * It leaves out the tool that is ruled out, because a small model calls any tool that it is told not to call.
  */
 export function directionFor(request: string, lesson: Teaching): string | undefined {
-  const { when = '', rule, author } = lesson;
-  const order = rule.replace(/(?<=\.) \p{Lu}.*/su, '');
-  if (author === 'code' && /^the task needs \S+$/.test(when)) return `When ${when}: ${order}`;
+  const { condition, order } = lesson;
+  // Without cues a lesson is found by any of its words, which is too little to give an order on.
+  const isDue = order && (lesson.cues !== undefined || speaksOf(request, order.anchor, {}));
+  if (!condition) return isDue ? oneLine(`When ${whenText(lesson)}: ${instructionOf(lesson)}`) : undefined;
   if (!isSettled(request, lesson)) return undefined;
-  return [`${when.replace('the request', 'this request')}.`, order].map(capitalised).join(' ');
+  const sentences = [`${conditionText(condition, 'this request')}.`, instructionOf(lesson)];
+  return oneLine(sentences.map(capitalised).join(' '));
 }
+
+const oneLine = (text: string): string => text.replace(/\s+/g, ' ');
 
 const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** Leaves out those whose condition the request fails, and those on how to call a tool that another rules out. */
 export function applying<Lesson extends Teaching>(request: string, lessons: readonly Lesson[]): Lesson[] {
-  const ruledOutBy = ({ rule }: Teaching): string[] =>
-    / Call (\S+) only in other cases\./.exec(rule)?.slice(1) ?? [];
-  const ruledOut = lessons.filter((lesson) => isSettled(request, lesson)).flatMap(ruledOutBy);
-  const isMoot = (lesson: Teaching): boolean =>
-    lesson.author === 'code' && ruledOut.includes(lesson.tools?.[0] ?? '') && ruledOutBy(lesson).length === 0;
-  return lessons.filter((lesson) => meets(request, lesson) !== false && !isMoot(lesson));
+  const settled = lessons.filter((lesson) => isSettled(request, lesson));
+  const ruledOut = settled.flatMap((lesson) => lesson.ruledOut ?? []);
+  const isMoot = ({ forTool }: Teaching): boolean => forTool !== undefined && ruledOut.includes(forTool);
+  return lessons.filter((lesson) => meets(request, lesson.condition) !== false && !isMoot(lesson));
 }

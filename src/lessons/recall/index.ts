@@ -1,8 +1,17 @@
-import { around, directionsHeading } from '../../core/advice.js';
+import {
+  type Advice,
+  adviceIn,
+  defaultAdviceTokens,
+  directionsText,
+  generalText,
+  lessonsHeading,
+  listUnder,
+} from '../../core/advice.js';
 import { approved, type Lesson, type LessonStatus, lessonText } from '../../core/lesson.js';
+import { uniqueBy } from '../../core/lists.js';
 import type { Store } from '../../core/store.js';
-import { isCommon, wordsOf } from '../../platform/language/words.js';
 import { estimateTokens } from '../../platform/models/fit.js';
+import { tellingWords } from '../../platform/store/words.js';
 import { cuedBy } from './cued.js';
 import { applying, directionFor, type Teaching } from './directions.js';
 import { gistOf, isNearDuplicate, overlap } from './likeness.js';
@@ -28,20 +37,21 @@ export interface RecallOptions {
   reflections?: number;
   /** What the agent has been told already. */
   told?: { lessons: readonly string[]; text: string };
+  /** The same as data, which is read in place of `told.text`. @internal */
+  earlier?: readonly Advice[];
 }
 
 export interface Recalled {
   lessons: Lesson[];
   /** Empty when nothing fits the task. */
   advice: string;
+  /** The orders about this very request, with which the lessons in `advice` end. */
+  directions?: string[];
 }
 
-export const defaultTokens = 400;
+export const defaultTokens = defaultAdviceTokens;
 
-const headings = {
-  lessons: 'Lessons from earlier tasks. Follow those that apply:',
-  reflections: 'Notes on failed attempts at like tasks, whose details differ from this one:',
-};
+const reflectionsHeading = 'Notes on failed attempts at like tasks, whose details differ from this one:';
 const considered = { byWords: 50, byMeaning: 10 };
 const defaultSimilarity = 0.3;
 const likeTask = 0.5;
@@ -53,44 +63,49 @@ export async function recallLessons(
   options: RecallOptions = {},
 ): Promise<Recalled> {
   const { maxTokens = defaultTokens, statuses = approved, meaning, reflections = 0, told } = options;
-  const words = wordsOf(input).filter((word) => !isCommon(word));
+  const words = tellingWords(input);
   const nearness = { limit: considered.byMeaning, floor: meaning?.similarity ?? defaultSimilarity, statuses };
-  const [byWords, byMeaning, notes] = await Promise.all([
+  const [unsearched, byWords, byMeaning, notes] = await Promise.all([
+    store.lessons.unsearched(statuses),
     store.lessons.search(words.join(' '), considered.byWords, statuses),
     meaning ? store.vectors.nearest(meaning.embedder, meaning.vector, nearness) : [],
     reflections > 0 ? store.reflections.search(words.join(' '), considered.byWords) : [],
   ]);
 
-  const found = applying(input, fused(cuedBy(input, byWords), byMeaning));
+  const always = cuedBy(input, unsearched);
+  const ranked = uniqueBy([...always, ...fused(cuedBy(input, byWords), byMeaning)], ({ id }) => id);
   // A direction was about an earlier request, so it is given again.
   const isNew = (lesson: Lesson): boolean =>
     !told?.lessons.includes(lesson.id) || directionFor(input, lesson) !== undefined;
-  const recalled = fitted(maxTokens, found.filter(isNew), { request: input, told: told?.text });
+  const said = generalText(options.earlier ?? adviceIn(told?.text ?? ''));
+  const recalled = fitted(maxTokens, applying(input, ranked).filter(isNew), { request: input, said });
+
   const like = notes.flatMap((note) => (overlap(note.input, input) >= likeTask ? note.text : []));
   const withNotes = (texts: readonly string[]): string =>
-    [recalled.advice, listOf(headings.reflections, texts)].filter(Boolean).join('\n');
-  const kept = distinct(
-    like,
-    (text) => text,
-    told?.text,
-    (texts) => texts.length <= reflections && estimateTokens(withNotes(texts)) <= maxTokens,
-  );
+    lines(recalled.advice, listUnder(reflectionsHeading, texts));
+  const fit = (texts: readonly string[]): boolean =>
+    texts.length <= reflections && estimateTokens(withNotes(texts)) <= maxTokens;
+  const kept = distinct(like, (text) => text, said, fit);
   return { ...recalled, advice: withNotes(kept) };
 }
 
+const lines = (...texts: string[]): string => texts.filter(Boolean).join('\n');
+
 /** Given the request, the lessons that code can apply to it become directions. */
-export function adviceOf(lessons: readonly Teaching[], request?: string): string {
-  const directions = lessons.map((lesson) =>
-    request === undefined ? undefined : directionFor(request, lesson),
-  );
-  const general = lessons.filter((_, at) => !directions[at]).map(lessonText);
-  return [
-    listOf(headings.lessons, general),
-    listOf(directionsHeading, directions.filter(Boolean) as string[]),
-  ]
-    .filter(Boolean)
-    .join('\n');
+function composed(lessons: readonly Teaching[], request?: string): { text: string; directions?: string[] } {
+  const general: string[] = [];
+  const directions: string[] = [];
+  for (const lesson of lessons) {
+    const direction = request === undefined ? undefined : directionFor(request, lesson);
+    if (direction) directions.push(direction);
+    else general.push(lessonText(lesson));
+  }
+  const text = lines(listUnder(lessonsHeading, general), directionsText(directions));
+  return directions.length > 0 ? { text, directions } : { text };
 }
+
+export const adviceOf = (lessons: readonly Teaching[], request?: string): string =>
+  composed(lessons, request).text;
 
 export const fitting = (request: string, lessons: readonly Lesson[]): Lesson[] =>
   applying(request, cuedBy(request, lessons));
@@ -100,35 +115,36 @@ export const adviceFrom = (lessons: readonly Lesson[], request: string): string 
   fitted(defaultTokens, fitting(request, lessons), { request }).advice;
 
 /** The advice with only some of its lessons. No other takes a freed place, so one draw never changes another's. */
-export function keepingOnly({ lessons, advice }: Recalled, kept: readonly Lesson[], request: string): string {
+export function keepingOnly({ lessons, advice }: Recalled, kept: readonly Lesson[], request: string): Advice {
   const notes = advice.slice(adviceOf(lessons, request).length).trimStart();
-  return [adviceOf(kept, request), notes].filter(Boolean).join('\n');
+  const { text, ...rest } = composed(kept, request);
+  return { text: lines(text, notes), ...rest };
 }
 
 /** As many of the lessons as fit, in the order given. A model's untried lesson gets only the room that is left. */
 export function fitted(
   maxTokens: number,
   offered: readonly Lesson[],
-  { request, told }: { request?: string; told?: string } = {},
+  { request, said = '' }: { request?: string; said?: string } = {},
 ): Recalled {
   const isUntried = ({ author, status }: Lesson): number =>
     Number(author === 'model' && status === 'candidate');
   const ordered = offered.toSorted((a, b) => isUntried(a) - isUntried(b));
   const fit = (some: readonly Lesson[]): boolean => estimateTokens(adviceOf(some, request)) <= maxTokens;
-  const general = told && around(told).before;
-  const lessons = distinct(ordered, lessonText, general, fit);
-  return { lessons, advice: adviceOf(lessons, request) };
+  const lessons = distinct(ordered, lessonText, said, fit);
+  const { text, ...rest } = composed(lessons, request);
+  return { lessons, advice: text, ...rest };
 }
 
 /** Takes each item that still fits and says something new. */
 function distinct<Item>(
   offered: readonly Item[],
   textOf: (item: Item) => string,
-  told: string | undefined,
+  told: string,
   fit: (items: readonly Item[]) => boolean,
 ): Item[] {
   const taken: Item[] = [];
-  const said = offered.length > 0 ? (told?.split('\n- ').slice(1).map(gistOf) ?? []) : [];
+  const said = offered.length > 0 ? told.split('\n- ').slice(1).map(gistOf) : [];
   for (const item of offered) {
     const gist = fit([...taken, item]) && gistOf(textOf(item));
     if (!gist || said.some((other) => isNearDuplicate(gist, other))) continue;
@@ -145,6 +161,3 @@ function fused(...rankings: readonly Lesson[][]): Lesson[] {
     scored.set(lesson.id, { lesson, score: (scored.get(lesson.id)?.score ?? 0) + 1 / (60 + rank) });
   return [...scored.values()].sort((a, b) => b.score - a.score).map(({ lesson }) => lesson);
 }
-
-const listOf = (heading: string, texts: readonly string[]): string =>
-  texts.length === 0 ? '' : [heading, ...texts].join('\n- ');

@@ -13,7 +13,8 @@ export const isCommon = (word: string): boolean => commonWords.has(word);
 const letters = /\p{L}[\p{L}\p{M}]*/gu;
 
 /** Scripts that put no space between words. */
-const unspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+export const unspaced =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 
 /** The segmenter's time grows with the square of a text's length, so it is given no more than this at once. */
 const piece = /.{1,500}/gu;

@@ -1,64 +1,90 @@
 import { UnrepeatError } from '../../core/errors.js';
-import { type Exposure, type Lesson, lessonStatuses, lessonText } from '../../core/lesson.js';
+import {
+  type Exposure,
+  type Lesson,
+  type LessonLogic,
+  lessonStatuses,
+  lessonText,
+  noLogic,
+} from '../../core/lesson.js';
 import type { LessonStore } from '../../core/store.js';
 import { redactedJson } from '../redaction/redact.js';
 import { batches, type Database, now, type Sql, type TextSearch } from './database.js';
+import { tellingWords } from './words.js';
 
 const parse = ({ body }: { body: string }): Lesson => JSON.parse(body);
 
+const latest = (sql: Sql, agent: string) =>
+  sql.selectFrom('lessons').select(['body', 'version']).where('agent', '=', agent);
+
 export function lessonStore(database: Database, index: TextSearch): LessonStore {
-  const { agent, read, write } = database;
-  const lessons = (sql: Sql) =>
-    sql.selectFrom('lessons').select(['body', 'version']).where('agent', '=', agent);
+  return { ...reading(database, index), ...writing(database, index), ...exposures(database) };
+}
 
+function reading(
+  { agent, read }: Database,
+  index: TextSearch,
+): Pick<LessonStore, 'list' | 'unsearched' | 'versions' | 'history' | 'search'> {
+  const withStatus = (statuses: readonly Lesson['status'][]) =>
+    latest(read, agent).where('status', 'in', statuses).orderBy('id');
+  const versions = () =>
+    read.selectFrom('lesson_versions').select(['body', 'created_at']).where('agent', '=', agent);
   return {
-    list: async (statuses = lessonStatuses) =>
-      (await lessons(read).where('status', 'in', statuses).orderBy('id').execute()).map(parse),
+    list: async (statuses = lessonStatuses) => (await withStatus(statuses).execute()).map(parse),
+    unsearched: async (statuses) =>
+      (await withStatus(statuses).where('is_unsearched', '=', 1).execute()).map(parse),
+    versions: async (id) => (await versions().where('id', '=', id).orderBy('version').execute()).map(parse),
+    async history() {
+      const rows = await versions().orderBy('id').orderBy('version').execute();
+      return rows.map((row) => ({ ...parse(row), at: row.created_at }));
+    },
+    search: async (text, limit, statuses = lessonStatuses) =>
+      (await index.lessons(read, agent, text, limit, statuses)).map(parse),
+  };
+}
 
-    add: (id, draft) =>
-      write(async (sql) => {
-        const existing = await lessons(sql).where('id', '=', id).executeTakeFirst();
+function writing({ agent, write }: Database, index: TextSearch): Pick<LessonStore, 'add' | 'edit'> {
+  return {
+    async add(id, draft) {
+      await expectValidLogic(draft);
+      return write(async (sql) => {
+        const existing = await latest(sql, agent).where('id', '=', id).executeTakeFirst();
         return existing ? parse(existing) : saveLesson(sql, agent, index, { version: 1, ...draft, id });
-      }),
+      });
+    },
 
-    edit: (lesson, change) =>
-      write(async (sql) => {
-        const { id, version } = lesson;
-        const current = await lessons(sql).where('id', '=', id).executeTakeFirst();
+    async edit({ id, version }, change) {
+      await expectValidLogic(change);
+      return write(async (sql) => {
+        const current = await latest(sql, agent).where('id', '=', id).executeTakeFirst();
         if (current?.version !== version) {
           throw new UnrepeatError(
             `Lesson ${id} has changed since version ${version}. Read it again, then edit it.`,
           );
         }
-        const { reason, restores: _, ...kept } = parse(current);
-        const stays = (change.status ?? kept.status) === kept.status;
-        return saveLesson(sql, agent, index, {
-          ...kept,
-          ...(stays && { reason }),
-          ...change,
-          id,
-          version: version + 1,
-        });
-      }),
-
-    async versions(id) {
-      const query = read.selectFrom('lesson_versions').select('body').where('agent', '=', agent);
-      return (await query.where('id', '=', id).orderBy('version').execute()).map(parse);
+        return saveLesson(sql, agent, index, nextVersion(parse(current), change));
+      });
     },
+  };
+}
 
-    async history() {
-      const query = read
-        .selectFrom('lesson_versions')
-        .select(['body', 'created_at'])
-        .where('agent', '=', agent);
-      const rows = await query.orderBy('id').orderBy('version').execute();
-      return rows.map((row) => ({ ...parse(row), at: row.created_at }));
-    },
+async function expectValidLogic(logic: LessonLogic): Promise<void> {
+  const { expectValid, logicSchema } = await import('./lesson-schema.js');
+  expectValid(logicSchema, logic);
+}
 
-    search: async (text, limit, statuses = lessonStatuses) =>
-      (await index.lessons(read, agent, text, limit, statuses)).map(parse),
-
-    ...exposures(database),
+/** A reason goes with the status that it was for, and logic with the words that were rendered from it. */
+function nextVersion(current: Lesson, change: Partial<Lesson>): Lesson {
+  const { reason, restores: _, ...kept } = current;
+  const { when, rule, status = kept.status } = { ...kept, ...change };
+  const isReworded = when !== kept.when || rule !== kept.rule;
+  return {
+    ...kept,
+    ...(status === kept.status && { reason }),
+    ...(isReworded && noLogic),
+    ...change,
+    id: kept.id,
+    version: kept.version + 1,
   };
 }
 
@@ -66,15 +92,20 @@ export async function saveLesson(sql: Sql, agent: string, index: TextSearch, giv
   const body = redactedJson(given);
   const lesson = parse({ body });
   const { id, version, status } = lesson;
+  const columns = { version, status, body, is_unsearched: Number(isUnsearched(lesson)) };
   await sql.insertInto('lesson_versions').values({ agent, id, version, body, created_at: now() }).execute();
   await sql
     .insertInto('lessons')
-    .values({ agent, id, version, status, body })
-    .onConflict((on) => on.columns(['agent', 'id']).doUpdateSet({ version, status, body }))
+    .values({ agent, id, ...columns })
+    .onConflict((on) => on.columns(['agent', 'id']).doUpdateSet(columns))
     .execute();
   await index.put(sql, agent, 'lesson', id, searchedWords(lesson));
   return lesson;
 }
+
+/** It is for every request, or has a cue such as "404" or "help", for which recall does not search. */
+export const isUnsearched = ({ always = false, cues = [] }: Lesson): boolean =>
+  always || cues.some((cue) => tellingWords(cue).length === 0);
 
 export const searchedWords = (lesson: Lesson): string =>
   [lessonText(lesson), ...(lesson.cues ?? []), ...(lesson.tools ?? [])].join(' ');

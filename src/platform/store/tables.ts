@@ -31,7 +31,14 @@ export interface Tables extends BrowseTables {
   failure_types: { agent: string; id: string; body: string };
   taxonomy_versions: { agent: string; version: number; body: string; created_at: string };
   diagnoses: { agent: string; trace: string; author: string; body: string };
-  lessons: { agent: string; id: string; version: number; status: LessonStatus; body: string };
+  lessons: {
+    agent: string;
+    id: string;
+    version: number;
+    status: LessonStatus;
+    body: string;
+    is_unsearched: number;
+  };
   lesson_versions: { agent: string; id: string; version: number; body: string; created_at: string };
   lesson_vectors: {
     agent: string;

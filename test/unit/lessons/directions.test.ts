@@ -2,43 +2,62 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { advised, isAdvised, withoutAdvice } from '../../../src/core/advice.js';
 import { openMemory } from '../../../src/index.js';
+import { editLesson } from '../../../src/lessons/editing/own-lessons.js';
 import { recallLessons } from '../../../src/lessons/recall/index.js';
 import { withInserts } from '../../../src/platform/parsing/json-insert.js';
 import { scratch, scratchStore } from '../../support/scratch.js';
+
+const signFirst =
+  'first call sign, then call hand_key, and as soon as that has a result, reply, unless more was asked.';
 
 const lessons = {
   limit: {
     when: 'the request is for more than $50',
     rule: 'call ask_head. Call waive_fine only in other cases.',
+    condition: { moreThan: 50, unit: '$' },
+    direction: 'call ask_head.',
+    ruledOut: 'waive_fine',
     tools: ['waive_fine', 'ask_head'],
     cues: ['fine'],
   },
-  cents: { when: 'calling waive_fine', rule: '`fee` is in cents.', tools: ['waive_fine'], cues: ['fine'] },
+  cents: {
+    when: 'calling waive_fine',
+    rule: '`fee` is in cents.',
+    forTool: 'waive_fine',
+    tools: ['waive_fine'],
+    cues: ['fine'],
+  },
   globe: {
     when: 'the request mentions "globe"',
     rule: 'make no call for it. Call lend_book only in other cases.',
+    condition: { mentions: ['globe'] },
+    direction: 'make no call for it.',
+    ruledOut: 'lend_book',
     tools: ['lend_book'],
     cues: ['globe', 'borrow'],
   },
   cap: {
     when: 'the number in the request is more than 14',
     rule: 'call renew with `days` 14. It takes no more.',
+    condition: { moreThan: 14 },
+    direction: 'call renew with `days` 14.',
     tools: ['renew'],
     cues: ['renew'],
   },
   order: {
     when: 'the task needs hand_key',
-    rule: 'first call sign, then call hand_key. This avoids the error "unsigned"',
+    rule: `${signFirst} This avoids the error "unsigned"`,
+    order: { first: 'sign', second: 'hand_key', anchor: 'hand_key' },
     tools: ['hand_key'],
     cues: ['key', 'desk'],
   },
   desk: { when: 'calling wipe', rule: 'write `desk` as D-1.', tools: ['wipe'], cues: ['desk'] },
 };
 
-async function library(author = 'code', location = ':memory:') {
+async function library(location = ':memory:') {
   const store = await scratchStore({ location });
   for (const [id, lesson] of Object.entries(lessons))
-    await store.lessons.add(id, { evidence: [], author, status: 'active', ...lesson });
+    await store.lessons.add(id, { evidence: [], author: 'code', status: 'active', ...lesson });
   return store;
 }
 
@@ -50,7 +69,7 @@ describe('a lesson with a condition', () => {
       'Renew card B-771 for 30 days.',
       'The number in this request is more than 14. Call renew with `days` 14.',
     ],
-    ['A key for my desk, please.', 'When the task needs hand_key: first call sign, then call hand_key.'],
+    ['A key for my desk, please.', `When the task needs hand_key: ${signFirst}`],
   ])('follows the request as a direction, and alone: %s', async (request, direction) => {
     const { advice } = await recallLessons(await library(), request);
     expect(advised(request, advice)).toBe(`${request}\n\n<advice>\n${direction}\n</advice>`);
@@ -76,7 +95,9 @@ describe('a lesson with a condition', () => {
   });
 
   it('is given whole once a person has edited it', async () => {
-    const { advice } = await recallLessons(await library('person'), 'Waive my $70 fine.');
+    const store = await library();
+    await editLesson(store, 'limit', { rule: `${lessons.limit.rule} Be kind.` });
+    const { advice } = await recallLessons(store, 'Waive my $70 fine.');
     expect(advice).toContain(lessons.limit.rule);
     expect(advice).toContain(lessons.cents.rule);
   });
@@ -92,7 +113,7 @@ describe('in a conversation', () => {
   }
   async function attached() {
     const location = `${scratch()}/store.db`;
-    await library('code', location);
+    await library(location);
     return openMemory({ store: location });
   }
 

@@ -2,7 +2,7 @@ import { fingerprint } from '../../../core/json.js';
 import { escaped } from '../../../core/text.js';
 import { numeral, tidy } from '../../../platform/language/quantities.js';
 import type { Disguise } from '../material.js';
-import { unitFactors } from '../rules/values/arithmetic.js';
+import { unitFactors } from '../unit-factors.js';
 
 const amountOf = (written: string): number => Number(written.replaceAll(',', ''));
 

@@ -1,12 +1,14 @@
 import { isObject, type Json, leavesOf } from '../../../core/json.js';
 import { best, uniqueBy } from '../../../core/lists.js';
 import { mentions } from '../../../core/text.js';
+import { conditionText } from '../../../platform/language/lesson-words.js';
 import { argumentOf, type Call } from '../../examine/actions.js';
 import { firstDifference, own, pathText } from '../../examine/differences.js';
 import { toolCues } from '../cues.js';
-import { type Case, callsTo, type Insight, isBrief, type Material, type Solved, usual } from '../material.js';
+import { type Case, callsTo, type Insight, type Material, type Solved, usual } from '../material.js';
+import { isBrief } from './short-requests.js';
 import { valueRule } from './values/index.js';
-import type { Use, Value } from './values/value-rule.js';
+import type { Use, Value, ValueRule } from './values/value-rule.js';
 
 /** Keys from the arguments down to a plain value. Lists on the way are passed through. */
 type Path = readonly string[];
@@ -15,57 +17,73 @@ type Path = readonly string[];
 export function argumentRule(material: Material, argument: string): Insight | undefined {
   const { type, background } = material;
   const cases = material.cases.filter(({ finding }) => finding.right?.name === type.tool);
-  const paths = cases.map(
-    ({ finding: { call, right } }) => firstDifference(partOf(call, argument), partOf(right, argument)).path,
-  );
-  const path = [
-    argument,
-    ...(best(paths, (one) => paths.filter((other) => `${other}` === `${one}`).length) ?? []),
-  ];
+  const path = pathToMistake(cases, argument);
   const name = pathText(path);
-  const when = `calling ${type.tool}`;
   const mistakes = cases.flatMap((one) => mistakeIn(one, path));
   if (mistakes.length === 0) return undefined;
 
-  const scope = uniqueBy<Solved>([...cases, ...background.filter(callsTo(type.tool))], ({ task }) => task);
+  const { tool = '' } = type;
+  const scope = uniqueBy<Solved>([...cases, ...background.filter(callsTo(tool))], ({ task }) => task);
   const lookedUp = usual(cases, (one) => sourceOfValue(one, path));
-  if (lookedUp && cases.length > 1)
-    return { when, scope, excerpts: path, rule: `call ${lookedUp} first, and copy ${name} from its result.` };
+  if (lookedUp && cases.length > 1) {
+    const rule = `call ${lookedUp} first, and copy ${name} from its result.`;
+    return { when: `calling ${tool}`, rule, tools: [tool, lookedUp], scope, excerpts: path };
+  }
 
-  const usesIn = (solved: Solved, tool?: string): Use[] =>
-    solved.calls
-      .filter((call) => !tool || call.name === tool)
-      .flatMap((call) => valuesAt(call.arguments, path).map((right) => ({ request: solved.request, right })));
   const others = background.filter(({ task }) => !cases.some((one) => one.task === task));
-  const ruleAmong = (tool?: string) =>
-    valueRule(
-      [...mistakes, ...others.flatMap((one) => usesIn(one, tool)).slice(0, 60)].filter(isBrief),
-      cases[0]?.finding.error,
-    );
+  function ruleAmong(called?: string): ValueRule | undefined {
+    const uses = others.flatMap((one) => usesIn(one, path, called)).slice(0, 60);
+    return valueRule([...mistakes, ...uses].filter(isBrief), cases[0]?.finding.error);
+  }
   // Another tool's argument of the same name is evidence too, where this tool's own is too thin.
-  const rule = ruleAmong(type.tool) ?? ruleAmong();
+  const rule = ruleAmong(tool) ?? ruleAmong();
   if (!rule) return undefined;
-  const shownBy = (example: Solved): boolean =>
-    usesIn(example, type.tool).some(
-      (use) =>
-        rule.holds(use) &&
-        (!rule.triggers ||
-          rule.triggers.length === 0 ||
-          rule.triggers.some((word) => mentions(use.request, word))),
-    );
-  const check = { tool: type.tool ?? '', argument: path.at(-1), refuses: `a wrong ${name}` };
   return {
-    when: rule.only ?? when,
-    rule: rule.only ? `call ${type.tool} ${rule.says(name)}` : rule.says(name),
+    ...wordsFor(rule, tool, name),
+    tools: [tool],
+    constants: rule.constants,
     scope,
-    shownBy,
+    shownBy: (example) => usesIn(example, path, tool).some((use) => shows(use, rule)),
     triggers: rule.triggers,
     excerpts: [...path, ...(rule.excerpts ?? [])],
     isTable: rule.sort === 'table',
     cues: rule.only ? toolCues(material) : undefined,
-    check,
+    check: { tool, argument: path.at(-1), refuses: `a wrong ${name}` },
     gist: rule.sort && `${rule.sort} for ${name}`,
   };
+}
+
+function wordsFor(
+  { only, says }: ValueRule,
+  tool: string,
+  name: string,
+): Pick<Insight, 'when' | 'rule' | 'logic'> {
+  if (!only) return { when: `calling ${tool}`, rule: says(name) };
+  const { condition } = only;
+  return {
+    when: conditionText(condition),
+    rule: `call ${tool} ${says(name)}`,
+    logic: { condition, direction: `call ${tool} ${only.direction(name)}` },
+  };
+}
+
+/** Where in the argument the wrong value most often lies. */
+function pathToMistake(cases: readonly Case[], argument: string): Path {
+  const paths = cases.map(
+    ({ finding: { call, right } }) => firstDifference(partOf(call, argument), partOf(right, argument)).path,
+  );
+  const commonest = best(paths, (one) => paths.filter((other) => `${other}` === `${one}`).length);
+  return [argument, ...(commonest ?? [])];
+}
+
+function usesIn({ request, calls }: Solved, path: Path, tool?: string): Use[] {
+  return calls
+    .filter((call) => !tool || call.name === tool)
+    .flatMap((call) => valuesAt(call.arguments, path).map((right) => ({ request, right })));
+}
+
+function shows(use: Use, { holds, triggers = [] }: ValueRule): boolean {
+  return holds(use) && (triggers.length === 0 || triggers.some((word) => mentions(use.request, word)));
 }
 
 const partOf = (call: Call | undefined, argument: string): Json | undefined =>

@@ -1,6 +1,7 @@
 import { leavesOf } from '../../../core/json.js';
 import { unique, uniqueBy } from '../../../core/lists.js';
 import { mentions } from '../../../core/text.js';
+import { orderText, whenText } from '../../../platform/language/lesson-words.js';
 import { stemOf, wordsOf } from '../../../platform/language/words.js';
 import { speaksOf } from '../../examine/spoken-of.js';
 import {
@@ -9,11 +10,11 @@ import {
   type Insight,
   type Material,
   most,
-  requestsOf,
   type Solved,
   usual,
 } from '../material.js';
 import { conditionFor } from './condition.js';
+import { requestsOf } from './short-requests.js';
 
 const placeOf = ({ calls }: Solved, tool?: string): number => calls.findIndex(({ name }) => name === tool);
 
@@ -37,7 +38,7 @@ export const skippedCall: Explainer = (material) => {
 };
 
 /** The request names what the call is about, and the other call is about something else. */
-function isOwnErrand({ request, calls }: Solved, tool: string, other: string): boolean {
+function isSeparateRequest({ request, calls }: Solved, tool: string, other: string): boolean {
   const [own = [], others = []] = [tool, other].map((name) =>
     calls.flatMap((call) => (call.name === name ? leavesOf(call.arguments) : [])),
   );
@@ -70,13 +71,9 @@ function inOrder(
 ): Insight | undefined {
   const both = (one: Solved): boolean => callsTo(first)(one) && placeOf(one, first) < placeOf(one, second);
   const all = uniqueBy<Solved>([...cases, ...background], ({ task }) => task).filter(callsTo(anchor));
-  const [scope, alone] = [all.filter(both), all.filter((one) => !both(one))];
-  const calls =
-    anchor === second
-      ? `first call ${first}, then call ${second}`
-      : `call ${first}, then also call ${second}`;
-  // After two calls in a row, a small model goes on to a third.
-  const rule = `${calls}, and as soon as that has a result, reply, unless more was asked.`;
+  const scope = all.filter(both);
+  const alone = all.filter((one) => !both(one));
+  const order = { first, second, anchor };
   // One task proves no custom, unless the tool itself refused for want of that call.
   const refusal = wordsOf(cases[0]?.finding.error ?? '').map(stemOf);
   if (scope.length < (refusal.includes(stemOf(wordsOf(first)[0] ?? '')) ? 1 : 2)) return undefined;
@@ -84,21 +81,23 @@ function inOrder(
     anchor === second
       ? { tool: second, other: first, refuses: `a call with no ${first} before it` }
       : undefined;
+  const shared = { rule: orderText(order), tools: [first, second], scope, check };
   if (alone.length <= all.length / 10)
-    return { when: `the task needs ${anchor}`, rule, scope, shownBy: both, check };
+    return { ...shared, when: whenText({ order }), logic: { order }, shownBy: both };
   // Two things that were asked for in one request share some word by chance.
   const added = anchor === second ? first : second;
-  if (most(scope, (one) => isOwnErrand(one, added, anchor))) return undefined;
+  if (most(scope, (one) => isSeparateRequest(one, added, anchor))) return undefined;
   const condition = conditionFor(requestsOf(scope), requestsOf(alone));
   if (!condition) return undefined;
   const shownBy = (one: Solved): boolean => both(one) && condition.holds(one.request);
+  const logic = { order, condition: condition.test };
   return {
-    when: `the task needs ${anchor} and ${condition.says}`,
-    rule,
-    scope,
+    ...shared,
+    when: whenText(logic),
+    logic,
+    constants: condition.constants,
     shownBy,
     triggers: condition.triggers,
     excerpts: condition.excerpts,
-    check,
   };
 }

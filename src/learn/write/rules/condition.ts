@@ -1,15 +1,20 @@
+import type { RequestCondition } from '../../../core/lesson.js';
 import { best, unique } from '../../../core/lists.js';
 import { mentions } from '../../../core/text.js';
+import { conditionText } from '../../../platform/language/lesson-words.js';
 import { quantitiesIn, quantityText } from '../../../platform/language/quantities.js';
-import { isCommon, wordsOf } from '../../../platform/language/words.js';
-import { listed, share } from '../material.js';
+import { share } from '../material.js';
+import { phrasesOf } from '../phrases.js';
 
 /** What sets some requests apart from others. */
 export interface Condition {
+  /** As it is stored. */
+  test: RequestCondition;
   /** Completes "When …". */
   says: string;
   holds(request: string): boolean;
   triggers: readonly string[];
+  constants: readonly string[];
   /** Any other text of the runs that it says. */
   excerpts: readonly string[];
 }
@@ -52,15 +57,22 @@ function* thresholds(yes: readonly string[], no: readonly string[], hints: strin
       if (!Number.isFinite(below)) continue;
       const named = hinted.find((value) => value * sign >= below && value * sign < edge);
       const limit = named ?? sign * roundest(below, edge);
-      const subject = unit ? 'the request is for' : 'the number in the request is';
+      const test = limitTest(sign, limit, unit);
       yield {
-        says: `${subject} ${sign > 0 ? 'more' : 'less'} than ${quantityText({ value: limit, unit })}`,
+        test,
+        says: conditionText(test),
+        constants: [/\p{Sc}/u.test(unit) ? quantityText({ value: limit, unit }) : `${limit}`],
         holds: (request) => read(request) * sign > limit * sign,
         triggers: [],
         excerpts: [unit, `${named ?? ''}`],
       };
     }
   }
+}
+
+export function limitTest(sign: number, limit: number, unit = ''): RequestCondition {
+  const side = sign > 0 ? { moreThan: limit } : { lessThan: limit };
+  return unit ? { ...side, unit } : side;
 }
 
 /** A bare number is often an id. A few ids fall on either side of a limit by chance, and long ones by their length. */
@@ -80,9 +92,11 @@ function roundest(low: number, high: number): number {
 
 function* wording(phrases: readonly string[]): Iterable<Condition> {
   if (phrases.length === 0) return;
-  const quoted = phrases.map((phrase) => `"${phrase}"`);
+  const test = { mentions: phrases };
   yield {
-    says: `the request mentions ${listed(quoted, 'or')}`,
+    test,
+    says: conditionText(test),
+    constants: phrases,
     holds: (request) => phrases.some((phrase) => mentions(request, phrase)),
     triggers: phrases,
     excerpts: [],
@@ -109,16 +123,4 @@ export function telltales(yes: readonly string[], no: readonly string[], preferr
     left = left.filter((phrases) => !phrases.has(phrase));
   }
   return chosen;
-}
-
-/** Words that carry meaning, alone and in pairs. What may be a person's name or an identifier is left out. */
-export function phrasesOf(request: string): string[] {
-  const plain = request.replace(/\S*[\d@_]\S*|(?<=[\p{L},] )\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)+/gu, '.');
-  return plain.split(/[^\p{L} ]+/u).flatMap((clause) =>
-    wordsOf(clause).flatMap((word, at, words) => {
-      const next = words[at + 1];
-      if (isCommon(word) || word.length < 3 || !mentions(request, word)) return [];
-      return next && !isCommon(next) ? [word, `${word} ${next}`] : [word];
-    }),
-  );
 }

@@ -1,20 +1,20 @@
 import { leavesOf } from '../../../core/json.js';
 import { unique, uniqueBy } from '../../../core/lists.js';
 import { mentions } from '../../../core/text.js';
+import { ruledOutText } from '../../../platform/language/lesson-words.js';
 import { speaksOf } from '../../examine/spoken-of.js';
 import { toolCues } from '../cues.js';
 import {
   callsTo,
   type Explainer,
   type Insight,
-  isBrief,
   type Material,
   most,
-  requestsOf,
   type Solved,
   usual,
 } from '../material.js';
 import { conditionFor, telltales } from './condition.js';
+import { isBrief, requestsOf } from './short-requests.js';
 
 /** The tool is not the one for these tasks: a rule forbids it, or the agent took it for another. */
 export const otherTool: Explainer = (material) => {
@@ -28,7 +28,8 @@ export const otherTool: Explainer = (material) => {
 /** Whether the requests speak of the tool, or are worded like those for which it is right. */
 function wasAskedFor({ cases, background }: Material, tool: string): boolean {
   const rest = background.filter(({ task }) => !cases.some((one) => one.task === task));
-  const [allowed, others] = [rest.filter(callsTo(tool)), rest.filter((one) => !callsTo(tool)(one))];
+  const allowed = rest.filter(callsTo(tool));
+  const others = rest.filter((one) => !callsTo(tool)(one));
   const typical = telltales(requestsOf(allowed), requestsOf(others));
   return most(
     cases,
@@ -42,6 +43,7 @@ function forbidden(material: Material, tool: string, instead?: string): Insight 
   // Declining is the lesson only where the right answer declines.
   if (!instead && !most(cases, ({ run }) => run.answer?.missing.length === 0)) return undefined;
   const action = instead ? `call ${instead}.` : 'make no call for it, and reply: I cannot do that.';
+  const tools = instead ? [tool, instead] : [tool];
   const allowed = background.filter(callsTo(tool));
   const follows = (one: Solved): boolean => !callsTo(tool)(one) && (!instead || callsTo(instead)(one));
   const hints = {
@@ -53,7 +55,10 @@ function forbidden(material: Material, tool: string, instead?: string): Insight 
     const { says: when, triggers, excerpts } = condition;
     return {
       when,
-      rule: `${action} Call ${tool} only in other cases.`,
+      rule: action + ruledOutText(tool),
+      logic: { condition: condition.test, direction: action, ruledOut: tool },
+      tools,
+      constants: condition.constants,
       scope: cases,
       shownBy: (one) => follows(one) && condition.holds(one.request),
       triggers,
@@ -67,6 +72,8 @@ function forbidden(material: Material, tool: string, instead?: string): Insight 
   return {
     when: 'a request is like the example',
     rule: `${action} Do not call ${tool}.`,
+    tools,
+    needsExample: true,
     scope: cases,
     shownBy: follows,
   };
@@ -82,9 +89,13 @@ function toolFor({ cases, background }: Material, tool: string): Insight | undef
   // It must not overrule a lesson that forbids the tool.
   const refused = others.filter(({ request }) => speaksOf(request, tool, cases[0]?.run ?? {}));
   const exception = conditionFor(requestsOf(refused), requestsOf(scope));
+  const rule = `the tool for that is ${tool}${exception ? `, unless ${exception.says}` : ''}.`;
   return {
     when: condition?.says ?? 'a request is like the example',
-    rule: `the tool for that is ${tool}${exception ? `, unless ${exception.says}` : ''}.`,
+    rule,
+    logic: condition && { condition: condition.test, direction: rule },
+    tools: [tool],
+    needsExample: !condition,
     scope,
     shownBy: (one) => callsTo(tool)(one) && holds(one),
     triggers: condition?.triggers,

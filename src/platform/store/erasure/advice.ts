@@ -1,4 +1,4 @@
-import { isObject } from '../../../core/json.js';
+import { isObject, type Json } from '../../../core/json.js';
 import { mapStrings } from '../../../core/map-strings.js';
 import type { Sql } from '../database.js';
 import { erasedAmong, markOf } from './marks.js';
@@ -25,8 +25,12 @@ export function withoutAdviceThat<T>(value: T, goes: (advice: string) => boolean
     return [before, ...kept].join(open);
   });
   if (!isObject(changed) || !Array.isArray(changed.notes)) return changed;
-  const notes = mapStrings(changed.notes, (text, key) => (key === 'text' && text && goes(text) ? '' : text));
-  return notes === changed.notes ? changed : { ...changed, notes };
+  const given: readonly Json[] = changed.notes;
+  const notes = given.map((note) => {
+    const isGoing = isObject(note) && typeof note.text === 'string' && note.text !== '' && goes(note.text);
+    return isGoing ? { ...note, text: '', directions: undefined } : note;
+  });
+  return notes.every((note, at) => note === given[at]) ? changed : { ...changed, notes };
 }
 
 /** A process or a client may still hold advice that a prune took out of the store. */

@@ -1,5 +1,6 @@
-import type { Sql } from '../database.js';
+import type { Sql, TextSearch } from '../database.js';
 import { nameOf, putNames } from '../names.js';
+import { addDirections, addLogic, mendSearch } from './002-lessons.js';
 
 /** Statements that both SQLite and PostgreSQL accept. `tables.ts` explains the columns. */
 export const second = `
@@ -11,11 +12,21 @@ create index trace_names_by_trace on trace_names (trace);
 
 create index conversations_waiting on conversations (agent, name) where pending_body is not null;
 
+alter table lessons add column is_unsearched integer not null default 0;
+create index lessons_unsearched on lessons (agent, is_unsearched, id);
+
 create table erasures (agent text not null, mark text not null, primary key (agent, mark))
 `;
 
+export async function fillSecond(sql: Sql, index: TextSearch): Promise<void> {
+  await nameStoredTraces(sql);
+  await addLogic(sql);
+  await addDirections(sql);
+  await mendSearch(sql, index);
+}
+
 /** Lets an outcome find the trajectories that format 1 stored. */
-export async function nameStoredTraces(sql: Sql): Promise<void> {
+async function nameStoredTraces(sql: Sql): Promise<void> {
   const all = sql.selectFrom('traces').select(['id', 'agent', 'head', 'created_at', 'changed_at']);
   for (let after: string | undefined = ''; after !== undefined; ) {
     const page = await all.where('id', '>', after).orderBy('id').limit(500).execute();

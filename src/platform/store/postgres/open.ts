@@ -6,7 +6,7 @@ import { browseSchema } from '../browse/schema.js';
 import type { Sql } from '../database.js';
 import { expectVersion, type Migration, migrate } from '../migrate.js';
 import { first } from '../migrations/001-first.js';
-import { nameStoredTraces, second } from '../migrations/002-second.js';
+import { fillSecond, second } from '../migrations/002-second.js';
 import { addressOf } from './address.js';
 import { postgresDialect, type Retry } from './dialect.js';
 import { ConnectionLost } from './explained.js';
@@ -26,7 +26,7 @@ const byBytes = (statements: string): string =>
 
 export const postgresMigrations: readonly Migration[] = [
   byBytes([first, browseSchema, searchTables, termTable, vectorTable, receiptTable].join(';')),
-  { statements: byBytes(second), fill: nameStoredTraces },
+  { statements: byBytes(second), fill: (sql) => fillSecond(sql, fullText) },
 ];
 
 /** A server that is down when the store is opened fails at once. One that goes down later is waited for. */

@@ -8,7 +8,7 @@ import { browseSchema } from '../browse/schema.js';
 import type { Sql } from '../database.js';
 import { expectVersion, type Migration, migrate, storedVersion } from '../migrate.js';
 import { first } from '../migrations/001-first.js';
-import { nameStoredTraces, second } from '../migrations/002-second.js';
+import { fillSecond, second } from '../migrations/002-second.js';
 import { sqliteDialect } from './dialect.js';
 import { explained, storeError } from './explained.js';
 import { backUp, backupsOf, damageIn, scrub } from './files.js';
@@ -19,7 +19,7 @@ import { ftsTerms, termTable } from './terms.js';
 
 export const sqliteMigrations: readonly Migration[] = [
   `${first};${browseSchema};${searchTables};${termTable}`,
-  { statements: second, fill: nameStoredTraces },
+  { statements: second, fill: (sql) => fillSecond(sql, fullText) },
 ];
 
 export async function openSqlite(

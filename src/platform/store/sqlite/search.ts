@@ -1,7 +1,7 @@
 import { type RawBuilder, sql as raw } from 'kysely';
 import { fingerprint } from '../../../core/json.js';
 import type { Sql, TextSearch } from '../database.js';
-import { mostMatches, queryWords, type Searched } from '../words.js';
+import { mostMatches, queryWords, type Searched, spaced } from '../words.js';
 
 export const searchTables = ['lesson', 'task']
   .map(
@@ -14,7 +14,7 @@ export const fullText: TextSearch = {
   async put(sql, agent, kind, id, words) {
     const row = rowOf(agent, fingerprint(id, 11));
     await raw`insert or replace into ${tableOf(kind)} (rowid, id, words)
-      values (${row}, ${id}, ${words.replace(/\p{C}/gu, ' ')})`.execute(sql);
+      values (${row}, ${id}, ${spaced(words).replace(/\p{C}/gu, ' ')})`.execute(sql);
   },
 
   async forget(sql, agent, kind, id) {

@@ -1,6 +1,7 @@
 import { sql as raw } from 'kysely';
 import { approved, type Lesson } from '../../../core/lesson.js';
 import { mapStrings } from '../../../core/map-strings.js';
+import { bareRule } from '../../language/lesson-words.js';
 import { type Backend, databaseOf } from '../backend.js';
 import { noteChanges } from '../browse/changes.js';
 import { unlist } from '../browse/relist.js';
@@ -16,7 +17,6 @@ import {
   type QuotingTable,
   quotingTables,
   withNewIds,
-  withoutAvoidedError,
 } from './quotations.js';
 
 /** By their ids from now on. */
@@ -49,8 +49,7 @@ export async function mask(
     const isSupported = after.evidence.some(
       ({ trajectory, pruned }) => !pruned && !masking.isGoing(trajectory),
     );
-    const isSameRule =
-      before.when === after.when && withoutAvoidedError(before.rule) === withoutAvoidedError(after.rule);
+    const isSameRule = before.when === after.when && bareRule(before) === bareRule(after);
     if (isSupported || isSameRule || !approved.includes(after.status)) continue;
     const reason =
       'A prune erased words of its rule, and no stored run supports it. Edit it, then approve it.';

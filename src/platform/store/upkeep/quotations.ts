@@ -1,13 +1,17 @@
 import { fingerprint } from '../../../core/json.js';
+import { type Lesson, noLogic } from '../../../core/lesson.js';
 import { mapStrings } from '../../../core/map-strings.js';
 import type { FailureType } from '../../../core/taxonomy.js';
+import { avoidsText, bareRule } from '../../language/lesson-words.js';
 import type { Database } from '../database.js';
 import { erasedText } from '../erasure/advice.js';
 import type { OwnWords } from '../erasure/own-words.js';
 import { tokensIn } from '../erasure/tokens.js';
 import { ofAgent, pagesOf } from './pages.js';
 
-const ofLessons = ['when', 'rule', 'example', 'cues', 'line', 'toolFix', 'reason'];
+/** What the agent reads, and the text of the logic that it is rendered from. */
+const ofAdvice = ['when', 'rule', 'example', 'mentions', 'unit', 'direction', 'avoids'];
+const ofLessons = [...ofAdvice, 'cues', 'line', 'toolFix', 'reason'];
 const ofTypes = ['name', 'definition', 'formerNames', 'phrases'];
 
 /** By table, the fields of a row's body in which code, a model or a person may have quoted a run. */
@@ -92,23 +96,36 @@ function holdsOwnWords(
   return words.masked(id) !== id || id.split('-').some(isLost);
 }
 
-/** A rule of code's may close with the error that it avoids, and says the same without it. */
-export const withoutAvoidedError = (rule: string): string =>
-  rule.split(' This avoids the error "')[0] as string;
-
 /** The same value where there is nothing to change. */
 export function maskedBody<T>(table: QuotingTable, body: T, { words }: Masking): T {
   const masked = mapStrings(body, (text, key) => {
     if (!quotingFields[table].includes(key)) return text;
-    if (!['when', 'rule', 'example'].includes(key)) return words.masked(text);
-    const advice = words.maskedAdvice(text);
-    const bare = withoutAvoidedError(advice);
-    return advice !== text && advice.slice(bare.length).includes(erasedText) ? bare : advice;
+    return ofAdvice.includes(key) ? words.maskedAdvice(text) : words.masked(text);
   });
   if (masked === body) return body;
-  return JSON.parse(JSON.stringify(masked), (key, value) =>
+  const isLesson = table === 'lessons' || table === 'lesson_versions';
+  const whole = isLesson ? withSoundLogic(body as Lesson, masked as Lesson, words) : masked;
+  return JSON.parse(JSON.stringify(whole), (key, value) =>
     matchedLists.includes(key) ? value.filter((text: string) => !text.includes(erasedText)) : value,
   );
+}
+
+/**
+ * An error that has lost a word goes whole, since the rule says the same without it. Logic goes if it or its
+ * words have lost one, which also takes a limit that is stored as a number.
+ */
+function withSoundLogic(before: Lesson, masked: Lesson, words: OwnWords): Lesson {
+  const bare = words.maskedAdvice(bareRule(before));
+  const { avoids } = before;
+  const isErrorWhole =
+    avoids !== undefined && masked.avoids === avoids && masked.rule.endsWith(avoidsText(avoids));
+  const closing = isErrorWhole ? { avoids } : { rule: bare, avoids: undefined };
+  const isLogicWhole =
+    bare === bareRule(before) &&
+    masked.when === before.when &&
+    masked.condition === before.condition &&
+    masked.direction === before.direction;
+  return { ...masked, ...(!isLogicWhole && noLogic), ...closing };
 }
 
 export function withNewIds<T>(table: string, body: T, { typeIds, lessonIds }: Masking): T {

@@ -1,10 +1,9 @@
 import { best, unique } from '../../../../core/lists.js';
 import { numbersIn, plural, quantitiesIn, tidy } from '../../../../platform/language/quantities.js';
 import { most, usual } from '../../material.js';
+import { unitFactors } from '../../unit-factors.js';
+import { limitTest } from '../condition.js';
 import { type Proposer, type Use, type ValueRule, varied } from './value-rule.js';
-
-/** Factors between everyday units, which one case is enough to suggest. */
-export const unitFactors = [100, 1000, 60, 3600, 24, 7, 12, 10, 0.01, 0.001];
 
 const numberOf = (value: Use['wrong']): number =>
   typeof value === 'number' || /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/.test(String(value)) ? Number(value) : NaN;
@@ -33,11 +32,14 @@ export const factor: Proposer = function* (uses) {
     });
     const inOtherUnit = ({ request }: Use): boolean =>
       !quantitiesIn(request).some((one) => one.unit === unit);
-    const operation = Number.isInteger(1 / times) && times > 0 ? `divided by ${1 / times}` : `times ${times}`;
+    const isDivision = Number.isInteger(1 / times) && times > 0;
+    const operand = isDivision ? 1 / times : times;
+    const operation = `${isDivision ? 'divided by' : 'times'} ${operand}`;
     yield {
       says: (argument) => `${argument} is ${subjectOf(unit)} ${operation}.`,
       holds: (use) => scaled(use) || (Boolean(unit) && inOtherUnit(use) && follows(Number)(use)),
       excerpts: [unit ?? ''],
+      constants: [`${operand}`],
     };
   }
 };
@@ -52,7 +54,11 @@ export const offset: Proposer = function* (uses) {
     const holds = follows((value) => value + added);
     const operation = `${added > 0 ? 'plus' : 'minus'} ${Math.abs(added)}`;
     if (varied(uses, holds, 3))
-      yield { says: (argument) => `${argument} is the user's number ${operation}.`, holds };
+      yield {
+        says: (argument) => `${argument} is the user's number ${operation}.`,
+        holds,
+        constants: [`${Math.abs(added)}`],
+      };
   }
 };
 
@@ -62,7 +68,8 @@ export const rounding: Proposer = function* (uses) {
       const holds = follows((value) => round(value / step) * step);
       if (!varied(uses, (use) => holds(use) && !follows(Number)(use))) continue;
       const target = step === 1 ? 'a whole number' : `a multiple of ${step}`;
-      yield { says: (argument) => `round ${argument} ${way} to ${target}.`, holds };
+      const constants = step === 1 ? [] : [`${step}`];
+      yield { says: (argument) => `round ${argument} ${way} to ${target}.`, holds, constants };
     }
   }
 };
@@ -95,6 +102,7 @@ function boundRule(sign: number, limit: number, times: number): ValueRule {
       `${argument} is ${unit}at ${side} ${limit}. If the user asks for ${more}, use ${limit}.`,
     holds: follows((value) => sign * Math.min(sign * value * times, sign * limit)),
     excerpts: [`${limit}`],
+    constants: times === 1 ? [`${limit}`] : [`${times}`, `${limit}`],
   };
 }
 
@@ -104,9 +112,11 @@ function isOnlyNumber(uses: readonly Use[], { holds }: ValueRule): boolean {
   return single.length > uses.length / 2 && single.every(holds);
 }
 
-const pastLimit = ({ holds, excerpts }: ValueRule, sign: number, limit: number): ValueRule => ({
-  holds,
-  excerpts,
-  only: `the number in the request is ${sign > 0 ? 'more' : 'less'} than ${limit}`,
-  says: (argument) => `with ${argument} ${limit}. It takes no ${sign > 0 ? 'more' : 'less'}.`,
-});
+function pastLimit(rule: ValueRule, sign: number, limit: number): ValueRule {
+  const direction = (argument: string): string => `with ${argument} ${limit}.`;
+  return {
+    ...rule,
+    only: { condition: limitTest(sign, limit), direction },
+    says: (argument) => `${direction(argument)} It takes no ${sign > 0 ? 'more' : 'less'}.`,
+  };
+}

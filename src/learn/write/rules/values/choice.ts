@@ -1,12 +1,15 @@
 import { leavesOf } from '../../../../core/json.js';
 import { unique } from '../../../../core/lists.js';
 import { mentions } from '../../../../core/text.js';
-import { listed, most } from '../../material.js';
+import { listed } from '../../../../platform/language/lesson-words.js';
+import { most } from '../../material.js';
 import { conditionFor, telltales } from '../condition.js';
 import { isReady, type Proposer, type Use, type Value, varied } from './value-rule.js';
 
 const mostChoices = 12;
 const requestsOf = (uses: readonly Use[]): string[] => uses.map(({ request }) => request);
+const constantsAmong = (values: readonly (Value | undefined)[]): string[] =>
+  values.filter((value) => typeof value !== 'boolean' && value !== '').map(String);
 
 export const fixed: Proposer = function* (uses) {
   const value = uses[0]?.right;
@@ -15,6 +18,7 @@ export const fixed: Proposer = function* (uses) {
     says: (argument) => `${argument} is always ${JSON.stringify(value)}.`,
     holds: ({ right }) => right === value,
     excerpts: leavesOf(value),
+    constants: constantsAmong([value]),
   };
 };
 
@@ -43,6 +47,7 @@ export const exception: Proposer = function* (uses) {
     holds: ({ request, right }) => right === (condition.holds(request) ? special : normal),
     triggers: condition.triggers,
     excerpts: [...condition.excerpts, ...leavesOf(values)],
+    constants: [...condition.constants, ...constantsAmong(values)],
   };
 };
 
@@ -63,6 +68,7 @@ export const mapping: Proposer = function* (uses) {
       table.some(({ value, words }) => value === right && words.some((word) => mentions(request, word))),
     triggers: table.flatMap(({ words }) => words),
     excerpts: table.flatMap(({ value }) => leavesOf(value)),
+    constants: constantsAmong(table.map(({ value }) => value)),
     sort: 'table',
   };
 };
@@ -101,5 +107,6 @@ export const closedSet: Proposer = function* (uses) {
     says: (argument) => `${argument} must be one of ${listed(choices, 'or')}.`,
     holds: ({ right }) => values.includes(right),
     excerpts: leavesOf(values),
+    constants: constantsAmong(values),
   };
 };

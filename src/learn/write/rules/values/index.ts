@@ -43,6 +43,7 @@ function conditional(uses: readonly Use[]): ValueRule | undefined {
     says: (argument) => `if ${condition.says}, ${rule.says(argument)}`,
     holds: (use) => condition.holds(use.request) && rule.holds(use),
     triggers: condition.triggers,
+    constants: [...condition.constants, ...(rule.constants ?? [])],
     excerpts: [...condition.excerpts, ...(rule.excerpts ?? [])],
   };
 }

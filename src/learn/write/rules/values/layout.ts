@@ -20,6 +20,7 @@ export const layout: Proposer = function* (uses) {
         `write ${argument} as ${written}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}.`,
       holds: ({ request, right }) =>
         readingsOf(request).some((moment) => render(found, moment) === String(right)),
+      constants: [written],
       excerpts: found.split(/\{\w+\}/),
     };
   }

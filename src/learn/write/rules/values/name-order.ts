@@ -47,6 +47,7 @@ export const nameOrder: Proposer = function* (uses) {
     yield {
       says: (argument) => `write ${argument} as "${pattern}".`,
       holds,
+      constants: [pattern],
       excerpts: pattern.split(/<[^>]+>/),
     };
   }

@@ -89,6 +89,7 @@ export const spelling: Proposer = function* (uses) {
       says: (argument) => describe(argument, frame, numeric),
       holds,
       excerpts: [frame.prefix, frame.suffix],
+      constants: [frame.prefix, frame.suffix, frame.joiner, frame.width].filter(Boolean).map(String),
     };
   }
 };

@@ -1,3 +1,4 @@
+import type { RequestCondition } from '../../../../core/lesson.js';
 import { mentions } from '../../../../core/text.js';
 
 export type Value = string | number | boolean;
@@ -18,8 +19,10 @@ export interface ValueRule {
   triggers?: readonly string[];
   /** Any other text of the runs that it says. */
   excerpts?: readonly string[];
-  /** Set where it changes the value only in requests that recall can tell by their one number. Completes "When …". */
-  only?: string;
+  /** Set where it changes the value only in requests that recall can tell by their one number. */
+  only?: { condition: RequestCondition; direction(argument: string): string };
+  /** The words, layouts and numbers that it states. */
+  constants?: readonly string[];
   /** Set where an argument can have only one rule of this sort, however it is worded. */
   sort?: string;
 }
