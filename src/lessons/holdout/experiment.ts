@@ -60,7 +60,8 @@ export class LiveExperiment {
 
   counts(): Pick<LiveProof, 'passed' | 'outcomes' | 'missing' | 'ifMissing' | 'bias'> {
     const count = (key: keyof Weights): Sides => both((side) => this.#counts[side][key]);
-    const [outcomes, missing] = [count('judged'), count('missing')];
+    const outcomes = count('judged');
+    const missing = count('missing');
     const rate = (side: keyof Sides, ifMissing: 0 | 1): number => {
       const sums = this.#weights[side];
       return (sums.passed + ifMissing * sums.missing) / (sums.judged + sums.missing || 1);

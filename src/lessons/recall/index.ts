@@ -72,8 +72,12 @@ export async function recallLessons(
     reflections > 0 ? store.reflections.search(words.join(' '), considered.byWords) : [],
   ]);
 
-  const always = cuedBy(input, unsearched);
-  const ranked = uniqueBy([...always, ...fused(cuedBy(input, byWords), byMeaning)], ({ id }) => id);
+  const always = unsearched.filter((lesson) => lesson.always);
+  const cued = cuedBy(
+    input,
+    uniqueBy([...byWords, ...unsearched], ({ id }) => id),
+  );
+  const ranked = uniqueBy([...always, ...fused(cued, byMeaning)], ({ id }) => id);
   // A direction was about an earlier request, so it is given again.
   const isNew = (lesson: Lesson): boolean =>
     !told?.lessons.includes(lesson.id) || directionFor(input, lesson) !== undefined;

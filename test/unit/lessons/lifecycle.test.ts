@@ -120,10 +120,7 @@ describe('export', () => {
   });
 
   it("leaves every byte of somebody else's Markdown, through a link too", async () => {
-    const [before, after] = [
-      '\xef\xbb\xbf# Caf\xe9\r\nSee `<!-- unrepeat:start -->`.\r\n',
-      'tail, with no line end',
-    ];
+    const [before, after] = ['# Caf\xe9\r\nSee `<!-- unrepeat:start -->`.\r\n', 'tail, with no line end'];
     const folder = scratch({
       'real.md': Buffer.from(
         `${before}<!-- unrepeat:start -->\r\nold\r\n<!-- unrepeat:end -->\r\n${after}`,
@@ -138,6 +135,13 @@ describe('export', () => {
       '<!-- unrepeat:start -->\n## Lessons from earlier tasks\n\nFollow those that apply.\n\n- Two.\n<!-- unrepeat:end -->\n';
     expect(readFileSync(file, 'latin1')).toBe(before + section.replaceAll('\n', '\r\n') + after);
     expect(lstatSync(file).isSymbolicLink()).toBe(true);
+  });
+
+  it('leaves a file alone that is not valid text', async () => {
+    const bytes = Buffer.from('\xef\xbb\xbfCaf\xe9\n', 'latin1');
+    const file = join(scratch({ 'AGENTS.md': bytes }), 'AGENTS.md');
+    await expect(writeLessons(file, lessons)).rejects.toThrow('It is not valid UTF-8');
+    expect(readFileSync(file)).toEqual(bytes);
   });
 
   it('refuses a file with half of the marks', async () => {

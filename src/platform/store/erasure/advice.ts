@@ -5,7 +5,8 @@ import { erasedAmong, markOf } from './marks.js';
 
 export const erasedText = '[erased]';
 
-const [open, close] = ['<advice>', '</advice>'];
+const open = '<advice>';
+const close = '</advice>';
 
 export const adviceMark = (agent: string, text: string): string => markOf(agent, 'advice', text);
 

@@ -102,7 +102,8 @@ export class OwnWords {
     const alone = new Set(found.flatMap(({ tokens }) => (tokens.length === 1 ? tokens : [])));
     const pairs = found.filter(({ tokens }) => !tokens.some((one) => alone.has(one) && isWord(tokens)));
     const tokens = [...new Set([...alone, ...pairs.flatMap(({ tokens }) => tokens)])];
-    let [result, cursor] = ['', 0];
+    let result = '';
+    let cursor = 0;
     for (const { start, end } of tokens.sort((a, b) => a.start - b.start)) {
       const between = text.slice(cursor, start);
       if (cursor === 0 || !/^[ .@_/-]?$/.test(between)) result += between + erasedText;

@@ -46,7 +46,8 @@ export async function maskAdvice(sql: Sql, agent: string, masking: Masking): Pro
   for await (const page of pagesOf(sql, 'traces', holding(agent, '<advice>', '"interventions":', '"retry":')))
     for (const row of page) {
       const stored: Trace = JSON.parse(row.body);
-      const [source, trajectory] = [maskedUnder('text', stored.source), cleared(stored.trajectory)];
+      const source = maskedUnder('text', stored.source);
+      const trajectory = cleared(stored.trajectory);
       if (source !== stored.source || trajectory !== stored.trajectory)
         await replaceTrace(sql, row, { ...stored, source, trajectory });
     }

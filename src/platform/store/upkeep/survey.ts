@@ -30,8 +30,12 @@ export async function survey(
   options: PruneOptions,
 ): Promise<Survey> {
   const { agent } = database;
-  const [marks, names, tasks] = [new Set<string>(), new Set<string>(), new Set<string>()];
-  const [passages, toolWords, prompts] = [new Map<string, number>(), new Set<string>(), new Set<string>()];
+  const marks = new Set<string>();
+  const names = new Set<string>();
+  const tasks = new Set<string>();
+  const passages = new Map<string, number>();
+  const toolWords = new Set<string>();
+  const prompts = new Set<string>();
   for await (const { trace, verdicts } of runs(database, [...ids], options)) {
     const own = marksOf(agent, trace);
     for (const mark of own.named) marks.add(mark);
