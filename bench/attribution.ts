@@ -4,7 +4,7 @@
 import { parseArgs } from 'node:util';
 import { prevailingFaults } from '../src/core/taxonomy.js';
 import type { Trace } from '../src/core/trial.js';
-import { diagnose } from '../src/learn/diagnose.js';
+import { diagnose } from '../src/learn/index.js';
 import { wholePoints } from '../src/platform/statistics/points.js';
 import { wilson } from '../src/platform/statistics/wilson.js';
 import { type Blamed, type Labelled, trivialRules } from './attribution-rules.js';

@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { numbered, type Trace } from '../src/core/trial.js';
 import { census } from '../src/learn/taxonomy/census.js';
-import { seedTaxonomy, startingTypes } from '../src/learn/taxonomy/start.js';
 import { openStore } from '../src/platform/store/open-store.js';
+import { seedTaxonomy, startingTypes } from '../test/support/starting-types.js';
 
 const runs = Number(process.argv[2] ?? 10_000);
 const batch = 500;

@@ -1,6 +1,7 @@
 import type { Store } from '../core/store.js';
-import { type LearnOptions, learn as learnFromStore } from '../learn/index.js';
-import type { LearnReport } from '../learn/report/index.js';
+import { learn as learnFromStore } from '../learn/index.js';
+import type { LearnOptions } from '../learn/options.js';
+import type { LearnReport } from '../learn/report/fields.js';
 import type { Memory } from './memory/index.js';
 
 /** Diagnoses every run in a store, or that a memory has recorded, groups the failures into types, and keeps candidate lessons for them. */

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import type { ByModelOptions } from '../learn/by-model.js';
+import type { ByModelOptions } from '../learn/options.js';
 import { except, type ModelFlags, modelOptions, wholeNumber } from './options.js';
 
 /** These parse to the fields of `StudySettings`. */

@@ -6,7 +6,11 @@ export interface FailureType {
   definition: string;
   /** Set where the agent is not at fault. Such a type gives no lesson. */
   blame?: 'environment' | 'provider' | 'user' | 'reference';
-  /** Who first wrote it. `start` is one of the built-in starting types. Absent means `code`. */
+  /** For a cause that a model found: whose fault it is. */
+  atFault?: Party;
+  /** What a model proposes to do about it. */
+  fix?: Fix;
+  /** Who first wrote it. `start` is one of the general types that stores of format 1 began with. Absent means `code`. */
   author?: 'code' | 'model' | 'person' | 'start';
   /** A person chose its words, so only a person changes them. */
   edited?: boolean;
@@ -18,6 +22,21 @@ export interface FailureType {
   mergedInto?: string;
   /** It takes from another type the faults whose run has one of these phrases. Earlier splits choose first. */
   split?: { from: string; phrases: readonly string[]; order: number };
+}
+
+export const parties = ['agent', 'user', 'tool', 'instructions', 'label'] as const;
+/** Who a run's failure is down to. `label` means that the run seems right, and its verdict wrong. */
+export type Party = (typeof parties)[number];
+
+export interface Fix {
+  /** The best remedy. A lesson may stand beside a change to the prompt or a tool. */
+  kind: 'lesson' | 'prompt' | 'tool' | 'none';
+  reason: string;
+  /** `before` stands in the agent's prompt word for word. It is empty where `after` is to be added. */
+  prompt?: { before: string; after: string };
+  tool?: string;
+  /** How many runs the type had when this was written. */
+  runs: number;
 }
 
 /** One change to the taxonomy. */
@@ -34,6 +53,20 @@ export interface TaxonomyVersion extends Revision {
   at: string;
 }
 
+/** Words that code has found where the model said they were. */
+export interface Quote {
+  /** The step's `index`. Absent for the prompt, the tools, the verdict's comment or the reference. */
+  step?: number;
+  text: string;
+}
+
+/** Something that the user asked for or ruled out, and what became of it. */
+export interface UserRequest {
+  text: string;
+  kind: 'asked for' | 'ruled out';
+  outcome: 'met' | 'not met' | 'rightly declined' | 'unclear';
+}
+
 export interface Fault {
   /** The step's `index`. */
   step: number;
@@ -42,8 +75,13 @@ export interface Fault {
   /** Absent when the step is suspected and no type fits. */
   type?: string;
   reason: string;
-  /** It departs from a known right answer, so no model's opinion overrules it. */
+  /** It departs from a known right answer. */
   conclusive?: boolean;
+  /** Set on a model's cause that code has verified. */
+  quotes?: readonly Quote[];
+  atFault?: Party;
+  /** The cause in general words, by which it is grouped with others. */
+  pattern?: string;
 }
 
 /** One author's account of a trajectory. A trajectory has at most one from each. */
@@ -54,7 +92,10 @@ export interface Diagnosis {
   faults: readonly Fault[];
   /** The name of the model that wrote it. */
   model?: string;
-  /** The model read this other trajectory, which is alike, and not this one. */
+  requests?: readonly UserRequest[];
+  /** Why the model's reading gave no cause: it could not tell, or its quotes were not in the run. */
+  unsupported?: string;
+  /** Only in stores of format 1: the model read this other trajectory, which is alike, and not this one. */
   carriedFrom?: string;
   /** SaMuLe's micro level: why this trajectory failed, and what to do instead. */
   micro?: string;
@@ -64,14 +105,19 @@ export interface Diagnosis {
   basis?: string;
 }
 
-/** The faults that count: a person's; else code's conclusive ones, then a model's, then the rest of code's. */
+/** Whether a model's cause stands on quotes that code has verified. */
+export const isSupported = ({ quotes = [] }: Fault): boolean => quotes.length > 0;
+
+/** The faults that count: a person's; else a supported cause, then code's conclusive faults, and then the rest. */
 export function prevailingFaults(diagnoses: readonly Diagnosis[]): readonly Fault[] {
   const by = (author: Diagnosis['author']) => diagnoses.find((one) => one.author === author)?.faults;
   const code = by('code') ?? [];
+  const model = by('model') ?? [];
   return (
     by('person') ?? [
+      ...model.filter(isSupported),
       ...code.filter(({ conclusive }) => conclusive),
-      ...(by('model') ?? []),
+      ...model.filter((fault) => !isSupported(fault)),
       ...code.filter(({ conclusive }) => !conclusive),
     ]
   );

@@ -1,53 +1,49 @@
-import { UnrepeatError } from '../core/errors.js';
-import { lessonText } from '../core/lesson.js';
+import { UnrepeatError, Waiting } from '../core/errors.js';
 import type { Models } from '../core/model.js';
 import type { Scope } from '../core/scope.js';
 import type { Store } from '../core/store.js';
-import type { Placement } from '../platform/jobs/operation.js';
+import { breaker } from '../platform/jobs/breaker.js';
 import { expectStore } from '../platform/store/expect-store.js';
-import { type ByModelOptions, byModel, checkModelWork } from './by-model.js';
-import { detectors } from './examine/detectors/index.js';
-import { byDetectors } from './learn-by-detectors.js';
-import { withCensus } from './report/census.js';
-import type { LearnReport } from './report/index.js';
-import { asAllowed } from './store-views.js';
-import { study } from './study/index.js';
-import { studying } from './study/operation.js';
-import type { StudySettings } from './study/workshop.js';
-import type { Slicing } from './taxonomy/slices.js';
+import { runPhases } from './job.js';
+import { type ByModelOptions, checkModelWork, type LearnOptions, type StudySettings } from './options.js';
+import { learnPhases, type PhaseSettings } from './phases.js';
+import type { LearnReport, ModelWork } from './report/fields.js';
+import { reportOf } from './report/index.js';
+import { learnUnits, localExecutor } from './units.js';
 
-export interface LearnOptions extends Omit<ByModelOptions, 'only'>, Placement {
-  /** Asks which types are new, rising or gone. */
-  trends?: Slicing;
-}
-
-/**
- * Diagnoses every trace in the store, groups the failures into types, and keeps candidate lessons for them.
- * The detectors go first. A model, if one is named, adds to their work and replaces none of it.
- */
+/** Diagnoses every run in the store, groups the failures into types, and keeps candidate lessons for them. */
 export async function learn(store: Store, options: LearnOptions = {}): Promise<LearnReport> {
   checkModelWork(options);
   expectStore(store, 'learn');
   await store.outcomes.match();
-  const byCode = await byDetectors(store, options);
-  const { kept = [], ...work } = (await byModel(studying, store, byCode.tools, options)) ?? {};
-  const lessons = kept.map(({ lesson, change }) => ({ ...lesson, text: lessonText(lesson), change }));
-  return withCensus(store, { ...byCode, ...work, lessons: [...byCode.lessons, ...lessons] }, options.trends);
+  return reportOf(store, await runPhases(store, options), options.trends);
 }
 
-/** The same inside another job, with that job's models. Throws if work is left, so that a resume does it. */
+/** Stores where and why each failed run went wrong, and writes no lesson. A later `learn` builds on it. */
+export async function diagnose(
+  store: Store,
+  options: ByModelOptions = {},
+): Promise<ModelWork & { tasks: number; modelCalls: number }> {
+  checkModelWork(options);
+  await store.outcomes.match();
+  // A finding is weighed against every stored run, so code reads them all even with `only`.
+  const { survey, modelWork } = await runPhases(store, { ...options, diagnosisOnly: true });
+  return { tasks: survey.tasks, ...modelWork };
+}
+
+/** The same phases inside another job, with that job's models. Throws if work is left, so that a resume does it. */
 export async function learnWith(
   store: Store,
-  settings: StudySettings & { models: Models },
+  settings: StudySettings & Omit<PhaseSettings, 'hasModel'> & { models: Models },
   scope: Scope,
 ): Promise<void> {
-  const { tools: guide } = await byDetectors(store, { ...settings, signal: scope.signal });
-  const { stopped } = await study(studying, {
+  const guard = breaker(scope.signal);
+  const units = learnUnits(store, settings, { ...settings, breaker: guard, scope });
+  const { byModel } = await learnPhases(localExecutor(units, scope, settings.concurrency), {
     ...settings,
-    store: asAllowed(store, settings),
-    guide,
-    detectors,
-    scope,
+    hasModel: true,
   });
+  if (byModel.waiting > 0) throw new Waiting(`${byModel.waiting} requests wait for their replies.`);
+  const stopped = guard.stopped ?? byModel.stopped;
   if (stopped) throw new UnrepeatError(stopped);
 }

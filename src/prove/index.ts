@@ -4,7 +4,7 @@ import { uniqueBy } from '../core/lists.js';
 import { type Scope, toScope } from '../core/scope.js';
 import type { Store } from '../core/store.js';
 import { loadWorkload } from '../lab/run/workload.js';
-import { diagnose } from '../learn/diagnose.js';
+import { diagnose } from '../learn/index.js';
 import { isSameModel } from '../lessons/holdout/set-up.js';
 import { carryOut, type JobContext, type Operation } from '../platform/jobs/operation.js';
 import { expectStore } from '../platform/store/expect-store.js';

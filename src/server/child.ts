@@ -2,7 +2,8 @@
 import { analyse } from '../browse/analysis.js';
 import { messageOf } from '../core/errors.js';
 import type { Store } from '../core/store.js';
-import { type LearnOptions, learn } from '../learn/index.js';
+import { learn } from '../learn/index.js';
+import type { LearnOptions } from '../learn/options.js';
 import { openStore, type StoreOptions } from '../platform/store/open-store.js';
 
 const operations = { learn, analyse };

@@ -4,7 +4,7 @@ import { getRequestListener } from '@hono/node-server';
 import { type OwnMemory, ownMemory } from '../attach/memory/index.js';
 import type { MemoryOptions } from '../attach/memory/options.js';
 import type { Emit } from '../core/events.js';
-import type { LearnOptions } from '../learn/index.js';
+import type { LearnOptions } from '../learn/options.js';
 import { namedModel } from '../platform/models/named.js';
 import type { Log } from '../platform/monitoring/log.js';
 import { admission, type Tokens } from './access.js';

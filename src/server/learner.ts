@@ -1,8 +1,8 @@
 import { messageOf, UsageError } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
-import { checkModelWork } from '../learn/by-model.js';
-import type { LearnOptions } from '../learn/index.js';
-import type { LearnReport } from '../learn/report/index.js';
+import type { LearnOptions } from '../learn/options.js';
+import { checkModelWork } from '../learn/options.js';
+import type { LearnReport } from '../learn/report/fields.js';
 import type { StoreOptions } from '../platform/store/open-store.js';
 import { inOwnProcess } from './own-process.js';
 

@@ -2,7 +2,7 @@ import { type Move, moves } from '../../core/intervention.js';
 import type { Model } from '../../core/model.js';
 import type { Reflector } from '../../core/roles.js';
 import type { Reflection } from '../../core/trial.js';
-import { instructionsOf } from '../../learn/model/dossier.js';
+import { instructionsOf } from '../../learn/model/prompt.js';
 import { askText } from '../../platform/models/ask.js';
 import { quoted, transcript } from '../../platform/models/transcript.js';
 

@@ -21,8 +21,8 @@ export const diagnose: Definition<Flags> = {
       scope,
     } = invocation;
     const [app, { checkModelWork }, { decisiveFaults }, { diagnoseView }] = await Promise.all([
-      import('../../learn/diagnose.js'),
-      import('../../learn/by-model.js'),
+      import('../../learn/index.js'),
+      import('../../learn/options.js'),
       import('../../browse/decisive-faults.js'),
       import('../views/diagnose.js'),
     ]);

@@ -29,7 +29,7 @@ export const learn = distributable<Flags>({
     } = invocation;
     const [app, { checkModelWork }, { learnView }] = await Promise.all([
       import('../../learn/index.js'),
-      import('../../learn/by-model.js'),
+      import('../../learn/options.js'),
       import('../views/learn.js'),
     ]);
     const settings = { ...modelSettings(options), effects: effectsOf(options), trends: slicingOf(options) };

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Option } from 'commander';
-import type { LearnOptions } from '../../learn/index.js';
+import type { LearnOptions } from '../../learn/options.js';
 import type { RunningServer } from '../../server/index.js';
 import type { Definition } from '../command.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';

@@ -1,6 +1,6 @@
 import type { DecisiveFault } from '../../browse/decisive-faults.js';
 import { clipped } from '../../core/text.js';
-import type { ModelWork } from '../../learn/report/index.js';
+import type { ModelWork } from '../../learn/report/fields.js';
 import type { Skipped } from '../../traces/format.js';
 import { unread } from './learn.js';
 import { modelWork } from './model-work.js';

@@ -1,5 +1,5 @@
 import type { Outcomes } from '../../learn/diagnose/weighing.js';
-import type { LearnReport } from '../../learn/report/index.js';
+import type { LearnReport } from '../../learn/report/fields.js';
 import { wholePoints } from '../../platform/statistics/points.js';
 import { counted } from './text.js';
 

@@ -1,5 +1,5 @@
 import { clipped } from '../../core/text.js';
-import type { CountedType, LearnReport, ReportedType } from '../../learn/report/index.js';
+import type { CountedType, LearnReport, ReportedType } from '../../learn/report/fields.js';
 import type { Skipped } from '../../traces/format.js';
 import { overview } from './learn-overview.js';
 import { lessonNotes } from './lesson.js';

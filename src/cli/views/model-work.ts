@@ -1,6 +1,6 @@
 import type { FailureType } from '../../core/taxonomy.js';
-import type { ModelWork } from '../../learn/report/index.js';
-import type { Estimate } from '../../learn/study/estimate.js';
+import type { Estimate } from '../../learn/estimate.js';
+import type { ModelWork } from '../../learn/report/fields.js';
 import { accountView } from './account.js';
 import { counted, dollars } from './text.js';
 

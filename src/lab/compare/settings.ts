@@ -1,6 +1,6 @@
 import { UsageError } from '../../core/errors.js';
 import type { Model } from '../../core/model.js';
-import type { StudySettings } from '../../learn/study/workshop.js';
+import type { StudySettings } from '../../learn/options.js';
 import { modelIdentity } from '../../platform/jobs/job-models.js';
 import { methodNamed } from '../methods/index.js';
 import type { Kit, Method } from '../methods/method.js';

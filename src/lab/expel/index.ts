@@ -8,7 +8,7 @@ import { copiedFrom } from '../../learn/common-text/copied.js';
 import { commonTextIn } from '../../learn/common-text/index.js';
 import { commonWording } from '../../learn/common-text/wording.js';
 import { byTask } from '../../learn/examine/examine.js';
-import { attemptOf } from '../../learn/model/dossier.js';
+import { attemptOf } from '../../learn/model/prompt.js';
 import { quarantined } from '../../learn/write/quarantine.js';
 import { askText, orDropped } from '../../platform/models/ask.js';
 import { type ModelLike, toModel } from '../../platform/models/to-model.js';

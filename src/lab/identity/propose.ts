@@ -5,7 +5,7 @@ import type { Model } from '../../core/model.js';
 import type { Scope } from '../../core/scope.js';
 import type { FailureType } from '../../core/taxonomy.js';
 import type { Trajectory } from '../../core/trial.js';
-import { attemptOf } from '../../learn/model/dossier.js';
+import { attemptOf } from '../../learn/model/prompt.js';
 import { objectionTo } from '../../learn/write/quarantine.js';
 import { gistOf, isNearDuplicate } from '../../lessons/recall/likeness.js';
 import { withoutOpeningMarks } from '../../platform/language/marks.js';

@@ -4,7 +4,7 @@ import type { Environment } from '../../core/scene.js';
 import type { Scope } from '../../core/scope.js';
 import type { Store } from '../../core/store.js';
 import type { Reference, Task } from '../../core/trial.js';
-import type { StudySettings } from '../../learn/study/workshop.js';
+import type { StudySettings } from '../../learn/options.js';
 import type { Knowledge } from '../../lessons/recall/bearing-on.js';
 import type { Recalled } from '../../lessons/recall/index.js';
 import type { Solver } from '../strategies/repeating.js';

@@ -2,7 +2,7 @@ import type { Message } from '../../core/message.js';
 import type { Reflector } from '../../core/roles.js';
 import { clipped } from '../../core/text.js';
 import type { Reflection, Trial } from '../../core/trial.js';
-import { attemptOf, instructionsOf } from '../../learn/model/dossier.js';
+import { attemptOf, instructionsOf } from '../../learn/model/prompt.js';
 import { askText, orDropped } from '../../platform/models/ask.js';
 import { clip, estimateTokens } from '../../platform/models/fit.js';
 import { type ModelLike, toModel } from '../../platform/models/to-model.js';

@@ -1,5 +1,5 @@
 import { lessonText } from '../../core/lesson.js';
-import { withoutReference } from '../../learn/model/dossiers.js';
+import { withoutReference } from '../../learn/store-views.js';
 import { estimateTokens } from '../../platform/models/fit.js';
 import { impersonal, type Personal } from '../../platform/redaction/personal.js';
 import { redacted } from '../../platform/redaction/redact.js';

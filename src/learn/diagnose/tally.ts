@@ -1,11 +1,9 @@
 import { uniqueBy } from '../../core/lists.js';
 import type { Diagnosis } from '../../core/taxonomy.js';
-import type { Finding, FindingType } from '../examine/detector.js';
+import type { FindingType } from '../examine/detector.js';
 import type { Doubt } from '../examine/doubt.js';
-import type { Examined } from '../examine/examine.js';
 import { groupedBy, oncePer } from '../examine/lookups.js';
-import { speakerAt } from '../examine/run.js';
-import { suspectIn } from './suspect.js';
+import type { DetachedFinding, RunFindings } from '../examine/run-findings.js';
 import { faultsAmong, type Weights } from './weighing.js';
 
 /** One run that shows a type. */
@@ -21,6 +19,15 @@ export interface Sighting {
   beside?: { trajectory: string; trial?: number };
 }
 
+export interface RankedSighting extends Sighting {
+  /** 0 where it is the run's decisive fault, 1 where it is another, and 2 where it is no fault. */
+  rank: number;
+  /** What a lesson needs of the finding. */
+  detail: Pick<DetachedFinding, 'call' | 'right' | 'error' | 'conclusive' | 'recovered'>;
+}
+
+type Diagnosed = RunFindings & { faults: DetachedFinding[] };
+
 export interface TypeTally {
   type: FindingType;
   /** Failed runs in which it is a fault, and those in which it is the decisive one. */
@@ -31,12 +38,11 @@ export interface TypeTally {
   /** The tasks of the runs in `count` and `suspected`. */
   tasks: number;
   /** At most one for each task. Those in which it is a fault come first. */
-  sightings: readonly (Sighting & { rank: number })[];
+  sightings: readonly RankedSighting[];
 }
 
 /** Counts of runs. A run is flagged if it has a fault, or would have one had it failed. */
 export const noCounts = {
-  diagnosed: 0,
   citingCall: 0,
   passesFlagged: 0,
   unknownFlagged: 0,
@@ -54,11 +60,11 @@ export interface Tally {
 const kept = 40;
 
 export function diagnoseTask(
-  trials: readonly Examined[],
+  trials: readonly RunFindings[],
   weights: Weights,
 ): Tally & { diagnoses: Diagnosis[] } {
   const runs = trials.map((trial) => ({ ...trial, faults: faultsAmong(trial.findings, weights) }));
-  const count = (test: (run: (typeof runs)[number]) => unknown): number => runs.filter(test).length;
+  const count = (test: (run: Diagnosed) => unknown): number => runs.filter(test).length;
   const types = uniqueBy(
     runs.flatMap(({ findings }) => findings.map(({ type }) => type)),
     ({ id }) => id,
@@ -66,72 +72,62 @@ export function diagnoseTask(
   return {
     diagnoses: runs.map(diagnosisOf),
     counts: {
-      diagnosed: count(({ outcome, faults }) => outcome === 'failed' && faults[0]),
-      citingCall: count(({ outcome, faults }) => outcome === 'failed' && faults[0]?.call),
+      citingCall: count(({ outcome, faults }) => outcome === 'failed' && faults[0]?.call !== undefined),
       passesFlagged: count(({ outcome, faults }) => outcome === 'passed' && faults[0]),
       unknownFlagged: count(({ outcome, faults }) => outcome === 'unknown' && faults[0]),
-      comparedWithReference: count(({ run }) => run.reference),
-      comparedWithPass: count(({ run }) => run.answer?.trial),
+      comparedWithReference: count(({ hasReference }) => hasReference),
+      comparedWithPass: count(({ comparedWith }) => comparedWith),
     },
     types: types.map((type) => tallyType(type, runs)),
     doubts: trials[0]?.doubt ? [trials[0].doubt] : [],
   };
 }
 
-function diagnosisOf({ trace, run, outcome, faults }: Examined & { faults: Finding[] }): Diagnosis {
-  const typed = faults.map(({ step, type, reason, conclusive }) => ({
+function diagnosisOf({ id, outcome, faults, suspect }: Diagnosed): Diagnosis {
+  const typed = faults.map(({ step, type, reason, conclusive, speaker }) => ({
     step,
     type: type.id,
     reason,
     conclusive,
+    speaker,
   }));
-  const found =
-    outcome === 'passed' ? [] : outcome === 'failed' && typed.length === 0 ? [suspectIn(run)] : typed;
-  return {
-    trajectory: trace.id,
-    author: 'code',
-    faults: found.map((fault) => ({ ...fault, speaker: speakerAt(run, fault.step) })),
-  };
+  const found = typed.length === 0 && suspect ? [suspect] : typed;
+  return { trajectory: id, author: 'code', faults: outcome === 'passed' ? [] : found };
 }
 
-const byType = oncePer((findings: readonly Finding[]) => groupedBy(findings, ({ type }) => type.id));
+const byType = oncePer((findings: readonly DetachedFinding[]) => groupedBy(findings, ({ type }) => type.id));
 
-function tallyType(type: FindingType, runs: readonly (Examined & { faults: Finding[] })[]): TypeTally {
-  const isOfType = (finding?: Finding): boolean => finding?.type.id === type.id;
-  const firstIn = (findings: readonly Finding[]): Finding | undefined => byType(findings).get(type.id)?.[0];
+function tallyType(type: FindingType, runs: readonly Diagnosed[]): TypeTally {
+  const firstIn = (findings: readonly DetachedFinding[]): DetachedFinding | undefined =>
+    byType(findings).get(type.id)?.[0];
   const blamed = runs.filter(({ outcome, faults }) => outcome !== 'passed' && firstIn(faults));
   const failed = blamed.filter(({ outcome }) => outcome === 'failed');
-  const decisive = failed.filter(({ faults }) => isOfType(faults[0]));
+  const decisive = failed.filter(({ faults }) => faults[0]?.type.id === type.id);
   const ranked = [decisive, blamed, runs.filter(({ findings }) => firstIn(findings))];
   const rank = ranked.findIndex((some) => some.length > 0);
-  const sightings = (ranked[rank] ?? []).slice(0, 1).flatMap(({ trace, run, faults, findings }) => {
-    const { step, reason } = firstIn(faults) ?? firstIn(findings) ?? { step: 0, reason: '' };
-    const pass =
-      runs.find((other) => other.trace.id === run.answer?.trial) ??
-      runs.find((other) => other.outcome === 'passed' && other.trace !== trace);
-    const beside = pass && { trajectory: pass.trace.id, trial: pass.trace.source.trial };
-    return [
-      {
-        trajectory: trace.id,
-        task: run.task.id,
-        trial: trace.source.trial,
-        step,
-        speaker: speakerAt(run, step),
-        reason,
-        beside,
-        rank,
-      },
-    ];
-  });
-  const suspected = blamed.length - failed.length;
+  const witness = ranked[rank]?.[0];
+  const finding = witness && (firstIn(witness.faults) ?? firstIn(witness.findings));
   return {
     type,
     count: failed.length,
     decisive: decisive.length,
-    suspected,
+    suspected: blamed.length - failed.length,
     tasks: Math.sign(blamed.length),
-    sightings,
+    sightings: witness && finding ? [{ ...sightingOf(witness, finding, runs), rank }] : [],
   };
+}
+
+function sightingOf(
+  run: Diagnosed,
+  finding: DetachedFinding,
+  trials: readonly Diagnosed[],
+): Omit<RankedSighting, 'rank'> {
+  const { type: _, step, speaker, reason, ...detail } = finding;
+  const pass =
+    trials.find(({ id }) => id === run.comparedWith) ??
+    trials.find((other) => other.outcome === 'passed' && other !== run);
+  const beside = pass && { trajectory: pass.id, trial: pass.trial };
+  return { trajectory: run.id, task: run.task, trial: run.trial, step, speaker, reason, beside, detail };
 }
 
 /** Gives the same result however the tallies were batched, as long as their order is the same. */

@@ -18,7 +18,8 @@ export interface Signal extends Outcomes {
   contrasts: number;
 }
 
-type Examined = { outcome: Outcome; findings: readonly Finding[] };
+type Weighed = Pick<Finding, 'type' | 'step' | 'conclusive' | 'recovered'>;
+type Examined = { outcome: Outcome; findings: readonly Weighed[] };
 
 export const noOutcomes: Outcomes = { failed: 0, passed: 0, unknown: 0 };
 
@@ -97,14 +98,17 @@ export function weightsOf(signals: readonly Signal[], all: Outcomes): Weights {
 const setOf = oncePer((ids: readonly string[]) => new Set(ids));
 
 /** After a failure of the environment or the provider, the agent had no fair chance. */
-const excuses = ({ type }: Finding): boolean => type.blame === 'environment' || type.blame === 'provider';
+const excuses = ({ type }: Weighed): boolean => type.blame === 'environment' || type.blame === 'provider';
 
 /**
  * The findings to blame, one of each type, the decisive one first. An outage excuses what follows it.
  * Findings that only go with failure are blamed where nothing departs from a right answer. A fault that
  * excuses the run is conclusive, so that no later opinion lays it on the agent.
  */
-export function faultsAmong(findings: readonly Finding[], { separating, harmless }: Weights): Finding[] {
+export function faultsAmong<Found extends Weighed>(
+  findings: readonly Found[],
+  { separating, harmless }: Weights,
+): Found[] {
   const standing = findings
     .filter(({ recovered, type }) => !recovered && !setOf(harmless).has(type.id))
     .sort((a, b) => a.step - b.step);

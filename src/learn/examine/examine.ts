@@ -20,13 +20,17 @@ export function outcomeOf({ verdict }: Pick<StoredTrace, 'verdict'>): Outcome {
   return verdict?.passed == null ? 'unknown' : verdict.passed ? 'passed' : 'failed';
 }
 
+/** Those that another trial can be compared with. */
+export const passesAmong = (traces: readonly StoredTrace[]): StoredTrace[] =>
+  traces.filter((trace) => outcomeOf(trace) === 'passed' && !isTooLong(trace));
+
 /** Runs every detector over the trials of one task. */
 export function examine(
   trials: readonly StoredTrace[],
   guide: ToolGuide,
   detectors: readonly Detector[],
 ): Examined[] {
-  const passes = trials.filter((trace) => outcomeOf(trace) === 'passed' && !isTooLong(trace));
+  const passes = passesAmong(trials);
   const examined = trials.map((trace) => {
     const run = runOf(trace, passes, guide);
     return {

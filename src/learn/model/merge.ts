@@ -10,10 +10,10 @@ import { askText } from '../../platform/models/ask.js';
 import { clip } from '../../platform/models/fit.js';
 import { quoted } from '../../platform/models/transcript.js';
 import type { Taxonomy } from '../taxonomy/index.js';
-import { reviewer, room } from './dossier.js';
+import { reviewer, room } from './prompt.js';
 
 /** What the three levels have said of one trajectory. */
-export interface Levels {
+export interface Conclusions {
   micro?: string;
   faults: readonly Fault[];
   lessons: readonly Lesson[];
@@ -22,11 +22,11 @@ export interface Levels {
 const longestPlan = 4;
 
 /** `faults` are under their current types, and so are the lessons that this gives. */
-export function levelsOf(
-  { faults, micro }: Omit<Levels, 'lessons'>,
+export function conclusionsOf(
+  { faults, micro }: Omit<Conclusions, 'lessons'>,
   taxonomy: Taxonomy,
   all: readonly Lesson[],
-): Levels {
+): Conclusions {
   const bearing = faults.flatMap(({ type }) => {
     const whole = taxonomy.type(taxonomy.type(type)?.split?.from)?.id;
     const teaches = (lesson: Lesson): boolean =>
@@ -54,7 +54,11 @@ const example = {
 };
 
 /** SaMuLe's last step: one final reflection, which is the target that a retrospective model learns. */
-export async function merge(model: Model, { micro, faults, lessons }: Levels, scope: Scope): Promise<string> {
+export async function merge(
+  model: Model,
+  { micro, faults, lessons }: Conclusions,
+  scope: Scope,
+): Promise<string> {
   const notes = Object.entries({
     'this attempt': micro,
     'its steps': faults.map(faultText).join('\n'),
@@ -74,18 +78,22 @@ export const isWorkedOut = ({ author, example }: Lesson): boolean =>
   author === 'code' && example !== undefined;
 
 /** A merged reflection stands unless it has lost a rule that code worked out for the decisive fault. */
-export function finalReflection(written: string | undefined, levels: Levels, reference?: Reference): string {
-  const rule = levels.lessons.find((one) => one.type === levels.faults[0]?.type && isWorkedOut(one))?.rule;
-  if (written === undefined || rule === undefined) return written ?? composed(levels, reference);
+export function finalReflection(
+  written: string | undefined,
+  conclusions: Conclusions,
+  reference?: Reference,
+): string {
+  const rule = conclusions.lessons.find(isWorkedOut)?.rule;
+  if (written === undefined || rule === undefined) return written ?? composed(conclusions, reference);
   const said = new Set(termsOf(written));
   const terms = termsOf(rule.split(/(?<=\.) (?=[A-Z])/)[0] ?? rule);
   const kept = terms.filter((term) => said.has(term));
   if (kept.length >= 0.8 * terms.length && terms.every((term) => said.has(term) || !/\d|^not$/.test(term)))
     return written;
   // What misled the merge is likely to be in the model's other notes too.
-  const lessons = levels.lessons.filter(({ author }) => author !== 'model');
+  const lessons = conclusions.lessons.filter(({ author }) => author !== 'model');
   return composed(
-    { faults: levels.faults.filter(({ type }) => lessons.some((one) => one.type === type)), lessons },
+    { faults: conclusions.faults.filter(({ type }) => lessons.some((one) => one.type === type)), lessons },
     reference,
   );
 }
@@ -98,7 +106,7 @@ const termsOf = (text: string): string[] => [
 ];
 
 /** The same with no model: the rules for its faults, what was wrong where there is no rule, and the right calls. */
-export function composed({ micro, faults, lessons }: Levels, { calls }: Reference = {}): string {
+export function composed({ micro, faults, lessons }: Conclusions, { calls }: Reference = {}): string {
   const untaught = faults.filter(({ type }) => !lessons.some((lesson) => lesson.type === type));
   const rules = lessons.map(({ when, rule }) => lessonText({ when, rule }));
   const plan = micro ?? (calls && calls.length <= longestPlan && planOf(calls));

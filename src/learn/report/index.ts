@@ -1,127 +1,146 @@
 import { type Lesson, lessonText } from '../../core/lesson.js';
+import { unique } from '../../core/lists.js';
+import type { Store } from '../../core/store.js';
 import type { FailureType } from '../../core/taxonomy.js';
-import type { Account } from '../../platform/jobs/account.js';
-import type { Sighting, Tally } from '../diagnose/tally.js';
-import type { Outcomes, Signal } from '../diagnose/weighing.js';
-import type { Doubt } from '../examine/doubt.js';
-import type { Survey } from '../examine/survey.js';
-import type { ToolGuide } from '../examine/tool-guide.js';
-import type { Estimate } from '../study/estimate.js';
-import type { Census, TypeCount } from '../taxonomy/census.js';
+import { groupedBy } from '../examine/lookups.js';
+import type { Learned } from '../job.js';
+import { type Census, census, noRuns, type TypeCount } from '../taxonomy/census.js';
+import type { Slicing } from '../taxonomy/slices.js';
+import type { Taxonomy } from '../taxonomy/taxonomy.js';
 import type { Kept } from '../write/keep-lessons.js';
+import type { CountedType, LearnReport, ReportedType } from './fields.js';
 
-/** What `learn` returns, and prints with `--json`. */
-export interface LearnReport extends CodeReport, Pick<Census, 'verdictsBy' | 'labels' | 'trends'> {
-  types: CountedType[];
-  /** Ids under which an outcome was reported, and no run is stored. */
-  unmatchedOutcomes: number;
-  /** Failures that fit no type, with the ids of a few. */
-  unexplained: { count: number; share: number; examples: string[] };
+/** Counts what the store now holds, every author's verdicts, diagnoses and lessons, beside what the phases found. */
+export async function reportOf(store: Store, learned: Learned, slicing?: Slicing): Promise<LearnReport> {
+  const { survey, tally, written, byModel, modelWork } = learned;
+  const counted = await census(store, slicing);
+  const { taxonomy, outcomes, labels, verdictsBy, trends, unread, toSettle } = counted;
+  const kept = [...(written?.kept ?? []), ...byModel.kept];
+  const lessons = lessonsNow(await store.lessons.list(), kept, taxonomy);
+  const byCode = typesByCode(learned);
+  const partsByType = groupedBy(byCode, ({ id }) => taxonomy.type(id)?.id);
+  const types = countedTypes(counted).map((type) => detailed(type, partsByType, lessons, taxonomy));
+  const diagnosed = labels.code + labels.model + labels.person;
+  const unexplained = outcomes.failed - diagnosed;
+  return {
+    trajectories: outcomes.failed + outcomes.passed + outcomes.unknown,
+    tasks: survey.tasks,
+    failures: outcomes.failed,
+    passes: outcomes.passed,
+    unknown: outcomes.unknown,
+    diagnosed,
+    ...tally.counts,
+    ...modelWork,
+    types,
+    otherFindings: notAmong(types, byCode, taxonomy),
+    lessons,
+    withdrawn: written?.withdrawn ?? [],
+    suspectReferences: tally.doubts.filter(({ type }) => written?.taughtBy[type] === undefined),
+    tools: survey.guide,
+    unexplained: {
+      count: unexplained,
+      share: unexplained && unexplained / outcomes.failed,
+      examples: counted.unexplained,
+    },
+    unread,
+    toSettle,
+    labels,
+    verdictsBy,
+    trends,
+    unmatchedOutcomes: (await store.outcomes.match()).unmatched,
+  };
 }
 
-export interface CountedType extends Omit<ReportedType, 'examples'>, TypeCount {
-  /** Every lesson that bears on it, `lesson` first. Merged types bring theirs along. */
-  lessons: string[];
-}
-
-/** What a model did. All are absent when none was used. */
-export interface ModelWork {
-  model?: string;
-  /** Runs that it read for their faults, and runs that it gave a verdict, this time. */
-  read?: number;
-  judged?: number;
-  /** Work on which it gave no usable reply. */
-  dropped?: { item: string; reason: string }[];
-  /** Why it stopped early, such as a budget that ran out. */
-  stopped?: string;
-  /** Lessons that it wrote and that were not kept. */
-  screened?: { type: string; reason: string }[];
-  /** What the job has paid for, by role. */
-  spent?: Account;
-  /** From a dry run: what it would take. */
-  estimate?: Estimate;
-}
-
-/** The report from the detectors alone. `withCensus` makes it a `LearnReport`. */
-export interface CodeReport extends ModelWork {
-  trajectories: number;
-  tasks: number;
-  failures: number;
-  passes: number;
-  unknown: number;
-  /** Failures with at least one fault, and those whose decisive fault is a call that was made. */
-  diagnosed: number;
-  citingCall: number;
-  /** Runs that would be given a fault if they had failed. Among passes, these are false alarms. */
-  passesFlagged: number;
-  unknownFlagged: number;
-  /** Runs that were read beside the answer key, and beside a passed trial of their task. */
-  comparedWithReference: number;
-  comparedWithPass: number;
-  modelCalls: number;
-  /** The most often decisive first. */
-  types: ReportedType[];
-  /** Findings that were never blamed for a failure. */
-  otherFindings: ReportedType[];
-  lessons: (Lesson & { text: string; change: Kept['change'] })[];
-  /** Ids of code's own candidates that were retired because nothing supports them any more. */
-  withdrawn: string[];
-  suspectReferences: Doubt[];
-  tools: ToolGuide;
-}
-
-export interface ReportedType extends FailureType {
-  /** The detector's family. Absent for a type that no detector gives. */
-  kind?: string;
-  /** Failed runs in which it is a fault, and those in which it is the decisive one. */
-  count: number;
-  decisive: number;
-  /** Runs with no verdict in which it would be a fault. */
-  suspected: number;
-  tasks: number;
-  /** Runs in which it was seen, blamed or not, and those in which the agent got past it. */
-  seen: Outcomes & { recovered: number };
-  examples: Sighting[];
-  /** The id of its lesson, which another type may share. Null where it is unexplained. */
-  lesson: string | null;
-}
-
-interface Learned {
-  survey: Survey;
-  signals: readonly Signal[];
-  tally: Tally;
-  kept: readonly Kept[];
-  /** For each type with a lesson, the type that owns that lesson. */
-  taughtBy: ReadonlyMap<string, string | undefined>;
-  withdrawn: string[];
-}
-
-export function learnReport({ survey, signals, tally, kept, taughtBy, withdrawn }: Learned): CodeReport {
-  const { failed, passed, unknown } = survey.outcomes;
+/** Those that were blamed for some task come first. */
+function typesByCode({ signals, tally, written }: Learned): ReportedType[] {
   const signalOf = new Map(signals.map((signal) => [signal.type.id, signal]));
+  const lessonOf = new Map(written?.kept.map(({ lesson }) => [lesson.type, lesson.id]));
   const types = tally.types.map(({ type: { id, name, definition, blame, kind }, sightings, ...counts }) => {
     const { failed = 0, passed = 0, unknown = 0, recovered = 0 } = signalOf.get(id) ?? {};
-    const owner = taughtBy.get(id);
+    const examples = sightings.slice(0, 3).map(({ rank: _rank, detail: _detail, ...sighting }) => sighting);
+    const lesson = lessonOf.get(written?.taughtBy[id]) ?? null;
     return {
-      ...{ id, name, definition, blame, kind, ...counts },
+      id,
+      name,
+      definition,
+      blame,
+      kind,
+      ...counts,
       seen: { failed, passed, unknown, recovered },
-      examples: sightings.slice(0, 3).map(({ rank: _, ...sighting }) => sighting),
-      lesson: kept.find(({ lesson }) => owner && lesson.type === owner)?.lesson.id ?? null,
+      examples,
+      lesson,
     };
   });
+  return [...types.filter(({ tasks }) => tasks > 0), ...types.filter(({ tasks }) => tasks === 0)];
+}
+
+/** A type whose runs all went to its parts was blamed, so it is no mere finding. */
+function notAmong(
+  types: readonly CountedType[],
+  byCode: readonly ReportedType[],
+  taxonomy: Taxonomy,
+): ReportedType[] {
+  const shown = new Set<string | undefined>(types.map(({ id }) => id));
+  const divided = new Set(types.map(({ split }) => split?.from));
+  return byCode.filter(({ id }) => !shown.has(taxonomy.type(id)?.id) && !divided.has(id));
+}
+
+/** The types that some run has, and the pinned ones. The most often decisive come first. */
+export function countedTypes({ taxonomy, types }: Census): (FailureType & TypeCount)[] {
+  const keys = ['decisive', 'count', 'suspected', 'tasks'] as const;
+  return taxonomy.current
+    .filter(({ id, pinned }) => pinned || types.has(id))
+    .map((type) => ({ ...type, ...(types.get(type.id) ?? noRuns()) }))
+    .sort((a, b) => keys.map((key) => b[key] - a[key]).find(Boolean) ?? 0);
+}
+
+/** This run's lessons, then those that a model or a person wrote for some type. */
+function lessonsNow(
+  stored: readonly Lesson[],
+  kept: readonly Kept[],
+  taxonomy: Taxonomy,
+): LearnReport['lessons'] {
+  const latest = new Map(stored.map((lesson) => [lesson.id, lesson]));
+  const changes = new Map(kept.map(({ lesson, change }) => [lesson.id, change]));
+  const others = stored.filter(
+    ({ author, type, status }) => author !== 'code' && type && status !== 'retired',
+  );
+  return unique([...changes.keys(), ...others.map(({ id }) => id)]).flatMap((id) => {
+    const lesson = latest.get(id);
+    if (!lesson) return [];
+    const type = taxonomy.type(lesson.type)?.id ?? lesson.type;
+    return [{ ...lesson, type, text: lessonText(lesson), change: changes.get(id) ?? 'none' }];
+  });
+}
+
+function detailed(
+  type: FailureType & TypeCount,
+  partsByType: ReadonlyMap<string | undefined, ReportedType[]>,
+  lessons: readonly Lesson[],
+  taxonomy: Taxonomy,
+): CountedType {
+  const partsOf = (id?: string): ReportedType[] => (id ? partsByType.get(id) : undefined) ?? [];
+  const lessonsOf = (id?: string): string[] =>
+    unique([
+      ...lessons.filter((lesson) => id && lesson.type === id).map((lesson) => lesson.id),
+      ...partsOf(id).flatMap(({ lesson }) => lesson ?? []),
+    ]);
+  const parts = partsOf(type.id);
+  const own = lessonsOf(type.id);
+  const ids = own.length > 0 ? own : lessonsOf(taxonomy.type(type.split?.from)?.id);
+  // A run may show several of the merged types, so only the largest of their counts is certain.
+  const most = (key: keyof ReportedType['seen']): number =>
+    Math.max(0, ...parts.map(({ seen }) => seen[key]));
   return {
-    trajectories: failed + passed + unknown,
-    tasks: survey.tasks,
-    failures: failed,
-    passes: passed,
-    unknown,
-    ...tally.counts,
-    modelCalls: 0,
-    types: types.filter(({ tasks }) => tasks > 0),
-    otherFindings: types.filter(({ tasks }) => tasks === 0),
-    lessons: kept.map(({ lesson, change }) => ({ ...lesson, text: lessonText(lesson), change })),
-    withdrawn,
-    suspectReferences: tally.doubts.filter(({ type }) => !taughtBy.has(type)),
-    tools: survey.guide,
+    ...type,
+    kind: parts.find(({ id }) => id === type.id)?.kind,
+    seen: {
+      failed: most('failed'),
+      passed: most('passed'),
+      unknown: most('unknown'),
+      recovered: most('recovered'),
+    },
+    lesson: ids[0] ?? null,
+    lessons: ids,
   };
 }

@@ -1,10 +1,13 @@
 import type { Store, TraceFilter, TraceHead } from '../../core/store.js';
-import { type Diagnosis, type Fault, prevailingFaults } from '../../core/taxonomy.js';
+import { type Diagnosis, type Fault, isSupported, prevailingFaults } from '../../core/taxonomy.js';
 import type { Trajectory } from '../../core/trial.js';
 import { type Outcome, outcomeOf } from '../examine/examine.js';
 import { readTaxonomy, type Taxonomy } from './taxonomy.js';
 
-export interface CreditedFault extends Fault, Pick<Diagnosis, 'author' | 'model' | 'carriedFrom'> {}
+export interface CreditedFault extends Fault, Pick<Diagnosis, 'author' | 'model' | 'carriedFrom'> {
+  /** Code's finding in a run that has a model's cause. It is evidence for that, and counts as no type of its own. */
+  isEvidence?: boolean;
+}
 
 /** What now counts for one run: its verdict, and every author's faults under the current types. */
 export interface Account {
@@ -12,6 +15,8 @@ export interface Account {
   outcome: Outcome;
   /** The decisive one first. A run that passed has none, whatever was said of it before. */
   faults: readonly CreditedFault[];
+  /** Whether a model has read this very run, or a person has labelled it. */
+  isRead: boolean;
 }
 
 type Source = Pick<Store, 'traces' | 'taxonomy'>;
@@ -54,16 +59,26 @@ async function accountsOf(
     head,
     outcome: outcomeOf(head),
     faults: placed.get(head.id) ?? resolved(head.id),
+    isRead: said.get(head.id)?.some(isReading) ?? false,
   }));
 }
 
+const isReading = ({ author, basis, carriedFrom }: Diagnosis): boolean =>
+  author === 'person' || (basis !== undefined && carriedFrom === undefined);
+
 function credited(diagnoses: readonly Diagnosis[]): CreditedFault[] {
-  return prevailingFaults(diagnoses).map((fault) => {
+  const faults = prevailingFaults(diagnoses);
+  const hasCause = faults.some((fault) => isSupported(fault) && fault.type !== undefined);
+  return faults.map((fault) => {
     const { author, model, carriedFrom } = diagnoses.find(({ faults }) =>
       faults.includes(fault),
     ) as Diagnosis;
     // They were parsed for this page alone, so they need no copy.
-    return Object.assign(fault, { author, model, carriedFrom });
+    return Object.assign(
+      fault,
+      { author, model, carriedFrom },
+      hasCause && author === 'code' && { isEvidence: true },
+    );
   });
 }
 

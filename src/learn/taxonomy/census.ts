@@ -11,7 +11,11 @@ import { type Trends, trendsOf } from './trends.js';
 /** Runs by who gave the label. `carried` are those of the model's that it gave to a like run, not to this one. */
 export type Labels = Record<Diagnosis['author'] | 'carried', number>;
 
-export interface Example extends Sighting, Pick<CreditedFault, 'author' | 'carriedFrom'> {}
+export interface Example extends Sighting, Pick<CreditedFault, 'author' | 'carriedFrom'> {
+  /** The source's own id for the run. */
+  sourceId?: string;
+  quotes?: CreditedFault['quotes'];
+}
 
 /** A run counts once for a type, however many faults of it the run has. */
 export interface TypeCount {
@@ -38,6 +42,10 @@ export interface Census {
   labels: Labels;
   /** A few of the failures that have none. */
   unexplained: string[];
+  /** Failures that no model has read, and no person labelled. */
+  unread: number;
+  /** The first of the failures in which the agent seems right. */
+  toSettle: Example[];
   types: ReadonlyMap<string, TypeCount>;
   trends?: Trends;
 }
@@ -45,6 +53,7 @@ export interface Census {
 type Totals = Omit<Census, 'types' | 'trends'>;
 
 const examplesKept = 3;
+const mostToSettle = 100;
 const noLabels: Labels = { code: 0, model: 0, person: 0, carried: 0 };
 
 export function noRuns(): TypeCount {
@@ -72,10 +81,12 @@ export async function census(
     verdictsBy: { model: { ...noOutcomes }, person: { ...noOutcomes } },
     labels: { ...noLabels },
     unexplained: [],
+    unread: 0,
+    toSettle: [],
   };
   const slices = slicing.since || slicing.by ? new Slices(slicing) : undefined;
   for await (const account of accounts(store, taxonomy)) {
-    const typed = account.faults.filter(({ type }) => taxonomy.type(type));
+    const typed = account.faults.filter(({ type, isEvidence }) => !isEvidence && taxonomy.type(type));
     const faults = uniqueBy(typed, ({ type }) => type);
     countRun(found, account, faults[0]);
     types.add(account, faults);
@@ -87,11 +98,15 @@ export async function census(
   return { ...found, types: types.close(), trends: slices && trendsOf(slices.close(), slicing, taxonomy) };
 }
 
-function countRun(found: Totals, { head, outcome }: Account, decisive?: CreditedFault): void {
+function countRun(found: Totals, { head, outcome, isRead }: Account, decisive?: CreditedFault): void {
   const judge = head.verdict?.judge;
   found.outcomes[outcome]++;
   if (judge === 'model' || judge === 'person') found.verdictsBy[judge][outcome]++;
   if (outcome !== 'failed') return;
+  if (!isRead) found.unread++;
+  const seemsRight = decisive?.atFault === 'label' || decisive?.atFault === 'user';
+  if (seemsRight && found.toSettle.length < mostToSettle)
+    found.toSettle.push(exampleOf({ head, fault: decisive, rank: 0 }));
   if (decisive) countLabel(found.labels, decisive);
   else if (found.unexplained.length < examplesKept) found.unexplained.push(head.id);
 }
@@ -160,10 +175,11 @@ class TypeCounts {
   }
 }
 
-function exampleOf({ head, fault: { step, reason, author, carriedFrom }, pass }: Witness): Example {
+function exampleOf({ head, fault: { step, reason, author, carriedFrom, quotes }, pass }: Witness): Example {
   const beside = pass && { trajectory: pass.id, trial: pass.source.trial };
   return {
     trajectory: head.id,
+    sourceId: head.source.id,
     task: head.task,
     trial: head.source.trial,
     step,
@@ -171,5 +187,6 @@ function exampleOf({ head, fault: { step, reason, author, carriedFrom }, pass }:
     beside,
     author,
     carriedFrom,
+    quotes,
   };
 }

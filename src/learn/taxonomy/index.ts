@@ -1,4 +1,3 @@
 export { accounts, upheld } from './accounts.js';
 export { proposeTypes } from './propose.js';
-export { seedTaxonomy, startingTypes } from './start.js';
 export { currentTypes, readTaxonomy, Taxonomy } from './taxonomy.js';

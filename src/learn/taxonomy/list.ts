@@ -1,7 +1,7 @@
 import { UsageError } from '../../core/errors.js';
 import type { Store } from '../../core/store.js';
 import type { FailureType, TaxonomyVersion } from '../../core/taxonomy.js';
-import { countedTypes } from '../report/census.js';
+import { countedTypes } from '../report/index.js';
 import { census, noRuns, type TypeCount } from './census.js';
 import type { Edit } from './edits.js';
 import type { Slicing } from './slices.js';

@@ -6,7 +6,7 @@ import { redacted } from '../../platform/redaction/redact.js';
 import { nameKey, nearDuplicate } from './likeness.js';
 import { Taxonomy } from './taxonomy.js';
 
-export type Proposal = Pick<FailureType, 'name' | 'definition' | 'blame'>;
+export type Proposal = Pick<FailureType, 'name' | 'definition' | 'blame' | 'atFault'>;
 
 /** The id is readable, and comes from the first name alone, so every process derives the same one. */
 export function newType(proposal: Proposal, author: FailureType['author']): FailureType {
@@ -14,7 +14,14 @@ export function newType(proposal: Proposal, author: FailureType['author']): Fail
   const key = nameKey(name);
   const words = key.match(/[a-z0-9]{1,16}/g)?.slice(0, 3) ?? ['type'];
   const id = [...words, fingerprint(key, 6)].join('-');
-  return { id, name, definition: clipped(proposal.definition, 1000), blame: proposal.blame, author };
+  return {
+    id,
+    name,
+    definition: clipped(proposal.definition, 1000),
+    blame: proposal.blame,
+    atFault: proposal.atFault,
+    author,
+  };
 }
 
 /**

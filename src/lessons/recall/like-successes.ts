@@ -1,5 +1,5 @@
 import type { Store, StoredTrace } from '../../core/store.js';
-import { attemptOf } from '../../learn/model/dossier.js';
+import { attemptOf } from '../../learn/model/prompt.js';
 import { quoted } from '../../platform/models/transcript.js';
 import { overlap } from './likeness.js';
 

@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { numbered, type Step, type Trace } from '../../../src/core/trial.js';
-import { diagnose } from '../../../src/learn/diagnose.js';
-import { learn } from '../../../src/learn/index.js';
+import { diagnose, learn } from '../../../src/learn/index.js';
 import { scratchStore } from '../../support/scratch.js';
 import { type Made, type Sketch, traceOf } from './runs.js';
 

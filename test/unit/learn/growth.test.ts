@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { longRuns, shapes } from '../../../bench/long-runs.js';
-import { suspectIn } from '../../../src/learn/diagnose/suspect.js';
 import { compareWrites } from '../../../src/learn/examine/comparison.js';
 import { detectors } from '../../../src/learn/examine/detectors/index.js';
 import { examine } from '../../../src/learn/examine/examine.js';
+import { suspectIn } from '../../../src/learn/examine/suspect.js';
 import { ownLine } from '../../../src/traces/formats/own.js';
 import { readContent } from '../traces/support.js';
 

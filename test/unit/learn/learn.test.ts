@@ -6,7 +6,7 @@ import { type Detector, findingType } from '../../../src/learn/examine/detector.
 import { detectors } from '../../../src/learn/examine/detectors/index.js';
 import { learn } from '../../../src/learn/index.js';
 import { learning } from '../../../src/learn/learn-by-code.js';
-import { withCensus } from '../../../src/learn/report/census.js';
+import { withCensus } from '../../../src/learn/report/index.js';
 import { learningUnits } from '../../../src/learn/units.js';
 import { scratchStore } from '../../support/scratch.js';
 import { learnFrom, type Made, passing, type Sketch, traceOf } from './runs.js';

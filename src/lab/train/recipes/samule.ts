@@ -1,5 +1,5 @@
 import { prevailingFaults } from '../../../core/taxonomy.js';
-import { composed, levelsOf } from '../../../learn/model/merge.js';
+import { composed, conclusionsOf } from '../../../learn/model/merge.js';
 import { type Recipe, said } from '../recipe.js';
 
 /** SaMuLe's second stage (Ge et al., 2025). A run that no model read gets a reflection composed from today's lessons. */
@@ -22,7 +22,7 @@ export const samule: Recipe = {
       const isCorrected = diagnoses.some(({ author }) => author === 'person');
       const read = diagnoses.find(({ merged, carriedFrom }) => merged && !carriedFrom && !isCorrected);
       const own = faults.filter((fault) => !taxonomy.type(fault.type)?.blame);
-      const levels = levelsOf({ faults: own }, taxonomy, lessons);
+      const levels = conclusionsOf({ faults: own }, taxonomy, lessons);
       const text = read?.merged ?? composed(levels, failure.reference);
       const needed = new Set(failure.reference?.calls?.map(({ name }) => name));
       const usable = [

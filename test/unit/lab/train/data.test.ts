@@ -7,7 +7,7 @@ import { keepTrials } from '../../../../src/lab/run/keep-trials.js';
 import { trainedReflector } from '../../../../src/lab/strategies/trained-reflector.js';
 import { exportTrainingData } from '../../../../src/lab/train/data.js';
 import { derivablePart } from '../../../../src/lab/train/derivable.js';
-import { withoutReference } from '../../../../src/learn/model/dossiers.js';
+import { withoutReference } from '../../../../src/learn/store-views.js';
 import { requestTokens } from '../../../../src/platform/models/fit.js';
 import { scriptedModel } from '../../../../src/platform/models/scripted.js';
 import { collect, scratch, scratchStore } from '../../../support/scratch.js';

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { commonTextIn } from '../../../../src/learn/common-text/index.js';
-import { screened } from '../../../../src/learn/model/screen.js';
+import { screened } from '../../../../src/learn/write/fixes/screen.js';
 import { traceOf } from '../runs.js';
 import { hotel } from './reviewer.js';
 

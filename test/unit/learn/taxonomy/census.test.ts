@@ -5,12 +5,13 @@ import { learnView } from '../../../../src/cli/views/learn.js';
 import type { TraceHead } from '../../../../src/core/store.js';
 import { learn } from '../../../../src/learn/index.js';
 import { census } from '../../../../src/learn/taxonomy/census.js';
-import { seedTaxonomy, startingTypes, Taxonomy } from '../../../../src/learn/taxonomy/index.js';
+import { Taxonomy } from '../../../../src/learn/taxonomy/index.js';
 import { Slices, type Slicing } from '../../../../src/learn/taxonomy/slices.js';
 import { trendsOf } from '../../../../src/learn/taxonomy/trends.js';
 import { fisher } from '../../../../src/platform/statistics/fisher.js';
 import { kappa } from '../../../../src/platform/statistics/kappa.js';
 import { scratchStore } from '../../../support/scratch.js';
+import { seedTaxonomy, startingTypes } from '../../../support/starting-types.js';
 import { traceOf } from '../runs.js';
 import { overcharge } from './support.js';
 

@@ -6,16 +6,11 @@ import type { Store } from '../../../../src/core/store.js';
 import type { FailureType } from '../../../../src/core/taxonomy.js';
 import { learn } from '../../../../src/learn/index.js';
 import { add, merge, pin, refresh, rename, split } from '../../../../src/learn/taxonomy/edits.js';
-import {
-  currentTypes,
-  proposeTypes,
-  seedTaxonomy,
-  startingTypes,
-  Taxonomy,
-} from '../../../../src/learn/taxonomy/index.js';
+import { currentTypes, proposeTypes, Taxonomy } from '../../../../src/learn/taxonomy/index.js';
 import { editTaxonomy, exportTaxonomy, taxonomyHistory } from '../../../../src/learn/taxonomy/list.js';
 import { importing, readTypes } from '../../../../src/learn/taxonomy/own-file.js';
 import { scratch, scratchStore } from '../../../support/scratch.js';
+import { seedTaxonomy, startingTypes } from '../../../support/starting-types.js';
 import { learnFrom, traceOf } from '../runs.js';
 import { countsIn, overcharge, refund } from './support.js';
 

@@ -12,11 +12,12 @@ import { cellsIn, pageOf, rowsOf } from '../../../../src/cli/views/page.js';
 import { trajectoryView } from '../../../../src/cli/views/trajectory.js';
 import { numbered } from '../../../../src/core/trial.js';
 import { learn } from '../../../../src/learn/index.js';
-import { seedTaxonomy, upheld } from '../../../../src/learn/taxonomy/index.js';
+import { upheld } from '../../../../src/learn/taxonomy/index.js';
 import { addLesson, editLesson, importLessons } from '../../../../src/lessons/editing/own-lessons.js';
 import { ownLine } from '../../../../src/traces/formats/own.js';
 import { unrepeat } from '../../../support/cli.js';
 import { scratch, scratchStore } from '../../../support/scratch.js';
+import { seedTaxonomy } from '../../../support/starting-types.js';
 import { learnFrom, type Sketch, traceOf } from '../runs.js';
 import { countsIn, overcharge, refund } from './support.js';
 

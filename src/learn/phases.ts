@@ -1,0 +1,49 @@
+import type { Executor } from '../core/executor.js';
+import { type DiagnoseUnits, diagnoseByCode } from './diagnose/by-code.js';
+import { diagnoseByModel, type ReadUnits } from './diagnose/by-model.js';
+import { type ExamineUnits, examine } from './examine/phase.js';
+import type { Effects } from './examine/tool-guide.js';
+import { type GroupUnits, groupByCode } from './group/by-code.js';
+import { type CauseUnits, groupByModel } from './group/by-model.js';
+import { ModelLedger } from './model/ledger.js';
+import { type WriteUnits, writeByCode } from './write/by-code.js';
+import { type FixUnits, writeByModel } from './write/by-model.js';
+
+export type CodeUnits = ExamineUnits & DiagnoseUnits & GroupUnits & WriteUnits;
+export type ModelUnits = ReadUnits & CauseUnits & FixUnits;
+export type LearnUnits = CodeUnits & ModelUnits;
+
+export interface PhaseSettings {
+  effects?: Effects;
+  hasModel: boolean;
+  /** Stop before any lesson is written. */
+  diagnosisOnly?: boolean;
+}
+
+export type PhaseResults = Awaited<ReturnType<typeof learnPhases>>;
+
+/**
+ * All of `learn` but the report, which reads the store afterwards. Code does its part of each phase, and
+ * then a model does, if there is one. The units do the I/O, so this runs alike in one process and on workers.
+ */
+export async function learnPhases(executor: Executor<LearnUnits>, settings: PhaseSettings) {
+  const model = new ModelLedger(settings.hasModel);
+
+  // Examine: the detectors say what they see in each run.
+  const examination = await examine(executor, settings.effects);
+  const { survey, signals } = examination;
+
+  // Diagnose: code decides which findings are faults. A model says why each run failed, and code verifies it.
+  const tally = await diagnoseByCode(executor, examination);
+  if (model.canGoOn) await diagnoseByModel(executor, model);
+
+  // Group: faults and causes become failure types.
+  const types = await groupByCode(executor, tally.types);
+  if (model.canGoOn) await groupByModel(executor, model);
+
+  // Write: each type gets a lesson, or another fix.
+  const written = settings.diagnosisOnly ? undefined : await writeByCode(executor, types, survey);
+  if (written && model.canGoOn) await writeByModel(executor, model, survey.guide);
+
+  return { survey, signals, tally: { ...tally, types }, written, byModel: model.work };
+}
