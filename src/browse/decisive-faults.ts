@@ -1,6 +1,6 @@
 import { unique } from '../core/lists.js';
 import type { Store } from '../core/store.js';
-import type { Diagnosis } from '../core/taxonomy.js';
+import type { Diagnosis, Party, Quote } from '../core/taxonomy.js';
 import type { Judge } from '../core/trial.js';
 import { type Account, accounts } from '../learn/taxonomy/accounts.js';
 import { readTaxonomy, type Taxonomy } from '../learn/taxonomy/taxonomy.js';
@@ -8,6 +8,8 @@ import { readTaxonomy, type Taxonomy } from '../learn/taxonomy/taxonomy.js';
 /** A run that did not pass, with its decisive fault. Whatever is unknown is null. */
 export interface DecisiveFault {
   trajectory: string;
+  /** The source's own id for the run. */
+  sourceId: string | null;
   file: string | null;
   task: string | null;
   trial: number | null;
@@ -18,6 +20,9 @@ export interface DecisiveFault {
   type: string | null;
   typeName: string | null;
   reason: string | null;
+  /** For a model's cause: whose fault it is, and the words of the run that show it. */
+  atFault: Party | null;
+  quotes: readonly Quote[];
   author: Diagnosis['author'] | null;
   carriedFrom: string | null;
 }
@@ -45,6 +50,7 @@ export async function decisiveFaults(store: Store, ids?: readonly string[]): Pro
 function decisiveOf({ head, outcome, faults: [fault] }: Account, taxonomy: Taxonomy): DecisiveFault {
   return {
     trajectory: head.id,
+    sourceId: head.source.id ?? null,
     file: head.source.file ?? null,
     task: head.task ?? null,
     trial: head.source.trial ?? null,
@@ -55,6 +61,8 @@ function decisiveOf({ head, outcome, faults: [fault] }: Account, taxonomy: Taxon
     type: fault?.type ?? null,
     typeName: taxonomy.type(fault?.type)?.name ?? null,
     reason: fault?.reason ?? null,
+    atFault: fault?.atFault ?? null,
+    quotes: fault?.quotes ?? [],
     author: fault?.author ?? null,
     carriedFrom: fault?.carriedFrom ?? null,
   };

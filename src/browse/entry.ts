@@ -14,9 +14,10 @@ const mostTags = 20;
 
 export function entryOf(
   trace: StoredTrace,
-  { head, outcome, faults }: Account,
+  { head, outcome, faults: all }: Account,
   isDiagnosed: boolean,
 ): CatalogueEntry {
+  const faults = all.filter(({ isEvidence }) => !isEvidence);
   const types = unique(faults.flatMap(({ type }) => type ?? []));
   const listing: Listing = {
     id: head.id,

@@ -111,8 +111,9 @@ export const isSupported = ({ quotes = [] }: Fault): boolean => quotes.length > 
 /** The faults that count: a person's; else a supported cause, then code's conclusive faults, and then the rest. */
 export function prevailingFaults(diagnoses: readonly Diagnosis[]): readonly Fault[] {
   const by = (author: Diagnosis['author']) => diagnoses.find((one) => one.author === author)?.faults;
-  const code = by('code') ?? [];
   const model = by('model') ?? [];
+  // A fault with no type is only code's guess at where to start reading.
+  const code = (by('code') ?? []).filter(({ type }) => type !== undefined || !model.some(isSupported));
   return (
     by('person') ?? [
       ...model.filter(isSupported),

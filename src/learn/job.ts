@@ -3,7 +3,7 @@ import type { Store } from '../core/store.js';
 import { claimOf, inJob } from '../platform/jobs/in-job.js';
 import { embedderIdentity, jobEmbedder } from '../platform/jobs/job-embedder.js';
 import { jobModels, modelIdentity } from '../platform/jobs/job-models.js';
-import { type Operation, type Placement, type JobContext, jobContextOf } from '../platform/jobs/operation.js';
+import { type JobContext, jobContextOf, type Operation, type Placement } from '../platform/jobs/operation.js';
 import { commonTextIn } from './common-text/index.js';
 import { estimate } from './estimate.js';
 import type { ModelContext } from './model/context.js';
@@ -24,7 +24,11 @@ export const learning: Operation<JobOptions & PhaseSettings, LearnUnits, PhaseRe
   name: 'learn',
   async prepare(jobContext, settings) {
     return {
-      units: learnUnits(jobContext.store, settings, settings.hasModel ? contextAt(jobContext, settings) : undefined),
+      units: learnUnits(
+        jobContext.store,
+        settings,
+        settings.hasModel ? contextAt(jobContext, settings) : undefined,
+      ),
     };
   },
   phases: learnPhases,
@@ -57,7 +61,10 @@ function identityOf(options: JobOptions): object {
   return { ...models, embedder: embedderIdentity(options), reference, exhaustive, dryRun };
 }
 
-async function resultsAt(jobContext: JobContext, settings: JobOptions & PhaseSettings): Promise<PhaseResults> {
+async function resultsAt(
+  jobContext: JobContext,
+  settings: JobOptions & PhaseSettings,
+): Promise<PhaseResults> {
   const { cluster, concurrency } = settings;
   const done = await cluster?.carryOut({ operation: learning.name, settings, concurrency }, jobContext);
   jobContext.scope.signal.throwIfAborted();
@@ -66,7 +73,11 @@ async function resultsAt(jobContext: JobContext, settings: JobOptions & PhaseSet
   return learnPhases(localExecutor(units, jobContext.scope, concurrency), settings);
 }
 
-async function modelWorkAt(jobContext: JobContext, { byModel }: PhaseResults, options: JobOptions): Promise<ModelWork> {
+async function modelWorkAt(
+  jobContext: JobContext,
+  { byModel }: PhaseResults,
+  options: JobOptions,
+): Promise<ModelWork> {
   const context = contextAt(jobContext, options);
   const model = context.models('reflector').name;
   if (options.dryRun) {

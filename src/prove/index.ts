@@ -4,7 +4,6 @@ import { uniqueBy } from '../core/lists.js';
 import { type Scope, toScope } from '../core/scope.js';
 import type { Store } from '../core/store.js';
 import { loadWorkload } from '../lab/run/workload.js';
-import { diagnose } from '../learn/index.js';
 import { isSameModel } from '../lessons/holdout/set-up.js';
 import { carryOut, type JobContext, type Operation } from '../platform/jobs/operation.js';
 import { expectStore } from '../platform/store/expect-store.js';
@@ -12,6 +11,7 @@ import { inProof } from './in-proof.js';
 import { type Findings, type ProveUnits, proveOperation } from './operation.js';
 import { withProofs } from './proofs.js';
 import { byReplay } from './replay/by-replay.js';
+import { diagnoseNewRuns } from './replay/new-runs.js';
 import { recordingsIn } from './replay/recordings.js';
 import { type ProveReport, reportOf } from './report.js';
 import { namedLessons, type ProveSettings } from './settings.js';
@@ -34,7 +34,8 @@ export async function prove(
   expectStore(store, 'prove');
   await namedLessons(store, settings); // A wrong id opens no job.
   return inProof(store, settings, toScope(given), {}, async (jobContext) => {
-    if (settings.tasks === undefined) await readForReplay(jobContext, settings);
+    if (settings.tasks === undefined)
+      await diagnoseNewRuns(proofContextOf(jobContext, settings), jobContext.scope);
     const prepared = await prepareUnits(jobContext, settings);
     const { way, arms, attempts, proofContext } = prepared;
     const findings = await carryOut(proving, prepared, jobContext, settings);
@@ -65,22 +66,6 @@ async function runnerOf(proofContext: ProofContext, scope: Scope) {
   const workload = await loadWorkload({ ...settings, tasks }, models, job.journal, scope);
   const runner = await onTasks(workload, proofContext);
   return { runner, opaque: workload.opaque, material: [runner.tasks, workload.material] };
-}
-
-async function readForReplay(jobContext: JobContext, settings: ProveSettings): Promise<void> {
-  const { signal, emit } = jobContext.scope;
-  proofContextOf(jobContext, settings).models('actor'); // Better to hear of a bad name or key now than after reading every run.
-  if (await hasUnread(jobContext.store))
-    await diagnose(jobContext.store, { effects: settings.effects, signal, emit });
-}
-
-/** Failures that were imported since the last `learn`. */
-async function hasUnread({ traces, taxonomy }: Store): Promise<boolean> {
-  const read = new Set(
-    (await taxonomy.diagnoses()).flatMap(({ trajectory, author }) => (author === 'code' ? trajectory : [])),
-  );
-  for await (const { id } of traces.heads({ passed: false })) if (!read.has(id)) return true;
-  return false;
 }
 
 /** A proven lesson is tested again once its proof is stale, or was made with another model. On tasks, so is one that only a replay proved. */

@@ -10,13 +10,16 @@ export function Reflections({ run }: { run: RunView }): ReactNode {
   const model = diagnoses.find(({ author }) => author === 'model');
   const given = source.retry?.reflection.text;
   const later = run.reflections.filter(({ text }) => text !== given).map(({ text }) => text);
+  const quotes = (model?.faults[0]?.quotes ?? []).map(
+    ({ step, text }) => `${step === undefined ? 'Given' : `Step ${step}`}: “${text}”`,
+  );
+  const requests = (model?.requests ?? []).map(
+    ({ kind, text, outcome }) => `The user ${kind}: ${text} (${outcome})`,
+  );
   const levels = [
     ['Micro', 'this run alone', model?.micro],
-    [
-      'Meso',
-      'among the trials of its task',
-      model?.faults.map(({ step, reason }) => `Step ${step}: ${reason}`).join('\n'),
-    ],
+    ['Quotes', 'found in the run', quotes.join('\n')],
+    ['Requests', 'and what became of each', requests.join('\n')],
     ['Merged', 'all three levels', model?.merged],
   ] as const;
   const retries = [

@@ -14,7 +14,7 @@ import {
   wholeNumber,
   wordList,
 } from '../options.js';
-import { studyOptions } from '../study-options.js';
+import { levelOptions } from '../reading-options.js';
 
 type Flags = Omit<CompareSettings, 'tasks'> &
   ModelFlags & { out?: string[]; verbose?: boolean; dryRun?: boolean };
@@ -36,7 +36,7 @@ export const compare = distributable<Flags>({
     new Option('--out <file>', 'write the result as .json, .csv or .md; may be repeated').argParser(repeated),
     new Option('--dry-run', 'estimate the calls and the cost, and make none'),
     ...taskOptions(),
-    ...studyOptions(),
+    ...levelOptions(),
     ...modelOptions(),
   ],
 

@@ -2,7 +2,7 @@ import { UnrepeatError } from '../../core/errors.js';
 import type { Definition } from '../command.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
 import { modelSettings } from '../options.js';
-import { type ReadingFlags, readingOptions } from '../study-options.js';
+import { type ReadingFlags, readingOptions } from '../reading-options.js';
 import { importPaths, nothingRead, type TraceFlags, traceOptions } from '../trace-input.js';
 import { type PageFlags, pageOf } from '../views/page.js';
 
@@ -11,7 +11,7 @@ type Flags = TraceFlags & EffectFlags & PageFlags & ReadingFlags;
 export const diagnose: Definition<Flags> = {
   usage: 'diagnose [paths...]',
   summary: 'Say where and why each failed run went wrong, and write no lesson',
-  examples: ['diagnose ./traces', 'diagnose results.json.gz --model local --exhaustive --json'],
+  examples: ['diagnose ./traces', 'diagnose results.json.gz --model local --json'],
   options: () => [...effectOptions(), ...traceOptions(), ...readingOptions()],
 
   async action(invocation) {

@@ -20,7 +20,7 @@ export const label: Definition<Flags> = {
   examples: [
     'label',
     'label --list --limit 20',
-    'label 39/3 fail --step 8 --type policy-violation',
+    'label 39/3 fail --step 8 --type "Skips the check"',
     'label 39/0 pass',
   ],
   options: () => [

@@ -3,7 +3,7 @@ import type { Placement } from '../../platform/jobs/operation.js';
 import { distributable } from '../cluster-options.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
 import { modelSettings } from '../options.js';
-import { type ReadingFlags, readingOptions } from '../study-options.js';
+import { type ReadingFlags, readingOptions } from '../reading-options.js';
 import { importPaths, nothingRead, readAny, type TraceFlags, traceOptions } from '../trace-input.js';
 import { slicingOf, type TrendFlags, trendOptions } from '../trend-input.js';
 import { type PageFlags, pageOf } from '../views/page.js';
@@ -15,7 +15,8 @@ export const learn = distributable<Flags>({
   summary: 'Import traces, find what keeps going wrong, and write lessons',
   examples: [
     'learn ./traces',
-    'learn --model openai:gpt-5-mini --price 0.25,2 --dry-run',
+    'learn --model openai:gpt-5-mini --dry-run',
+    'learn --model batch:./batch',
     'learn results.json.gz --reads escalate,think --since 7d --json',
   ],
   options: () => [...effectOptions(), ...trendOptions(), ...traceOptions(), ...readingOptions()],

@@ -5,7 +5,7 @@ import type { Skipped } from '../../traces/format.js';
 import { unread } from './learn.js';
 import { modelWork } from './model-work.js';
 import { commandLines, type Page, paragraphs } from './page.js';
-import { creditOf, runName, shortId, showCommand } from './runs.js';
+import { creditOf, quoteLines, runName, shortId, showCommand } from './runs.js';
 import { counted } from './text.js';
 
 type Options = Page & { skipped?: Skipped[]; work?: ModelWork };
@@ -31,7 +31,8 @@ export function diagnoseView(
   const example = shown.find(({ step }) => step !== null) ?? diagnoses[0];
   const next = commandLines(
     {
-      'Ask a model why': diagnoses.length > 0 && model === undefined && 'unrepeat diagnose --model local',
+      'Ask a model why':
+        diagnoses.length > 0 && model === undefined && 'unrepeat diagnose --model MODEL',
       'Read a run': example && showCommand(example),
     },
     flags,
@@ -51,10 +52,13 @@ function entry(fault: DecisiveFault): string[] {
     passed === null ? 'no verdict' : judge === 'model' && "failed in a model's opinion",
     author && author !== 'code' && creditOf({ author, carriedFrom: carriedFrom ?? undefined }),
   ].filter(Boolean);
-  const name = `${shortId(trajectory)}${fault.task === null ? '' : `  ${runName(fault)}`}`;
+  const name = `${shortId(trajectory)}${fault.task === null && fault.sourceId === null ? '' : `  ${runName(fault)}`}`;
   const place =
     step === null ? ': unexplained' : ` step ${step}${speaker ? `, ${clipped(speaker, 40)}` : ''}`;
-  const why = step === null ? [] : [`${typeName ?? 'No type fits'}.`, clipped(reason ?? '', 400)];
+  const why =
+    step === null
+      ? []
+      : [`${typeName ?? 'No type fits'}.`, clipped(reason ?? '', 600), ...quoteLines(fault.quotes)];
   return [
     `${name}${place}${marks.length > 0 ? ` (${marks.join('; ')})` : ''}`,
     ...why.filter(Boolean).map((line) => `   ${line}`),

@@ -21,6 +21,7 @@ export function overview(report: LearnReport): string[] {
     comparedWithPass > 0 &&
       `${counted(comparedWithPass, 'run')} compared with a passed trial of the same task.`,
     ...(failures > 0 ? coverage(report) : []),
+    ...reading(report),
     passes > 0 && !isJudged && `The detectors would flag ${report.passesFlagged} of ${passes} passes.`,
     unknown > 0 &&
       !isJudged &&
@@ -28,12 +29,35 @@ export function overview(report: LearnReport): string[] {
   ].filter((line) => line !== false);
 }
 
-function modelUse({ model, modelCalls, read, judged, estimate }: LearnReport): string {
+function modelUse({ model, modelCalls, read, estimate }: LearnReport): string {
   if (model === undefined || estimate) return 'No model used.';
-  const work = [judged && `judged ${counted(judged, 'run')}`, read && `read ${counted(read, 'run')}`].filter(
-    Boolean,
-  );
-  return `${model} ${work.length > 0 ? `${work.join(' and ')} in` : 'took'} ${counted(modelCalls, 'call')}.`;
+  const work = read ? `read ${counted(read, 'run')} in` : 'took';
+  return `${model} ${work} ${counted(modelCalls, 'call')}.`;
+}
+
+/** How far the causes can be trusted to be all of them. */
+function reading({
+  model,
+  estimate,
+  failures,
+  unknown,
+  unread,
+  labels,
+  comparedWithReference,
+  waiting,
+}: LearnReport): string[] {
+  if (waiting) return ['The replies to a batch are still due, so this is not yet all that the model finds.'];
+  const isRead = (model !== undefined && !estimate) || labels.model > 0;
+  if (isRead)
+    return unread > 0
+      ? [
+          `${unread} of the failures are unread. Run learn with the model again to read more, or raise --read.`,
+        ]
+      : [];
+  if (comparedWithReference > 0 || failures + unknown === 0) return [];
+  return [
+    'Code can see what happened in a run, but the causes need a model. Name the strongest that you can: --model openai:NAME, anthropic:NAME or google:NAME with its key, or --model batch:FOLDER to answer the requests elsewhere.',
+  ];
 }
 
 function opinions({ passed, failed }: Outcomes, who: string): string | false {

@@ -1,11 +1,12 @@
 import { clipped } from '../../core/text.js';
 import type { CountedType, LearnReport, ReportedType } from '../../learn/report/fields.js';
 import type { Skipped } from '../../traces/format.js';
+import { causeLines, isCause, toSettleLines } from './learn-causes.js';
 import { overview } from './learn-overview.js';
 import { lessonNotes } from './lesson.js';
 import { modelWork } from './model-work.js';
 import { commandLines, type Page, paragraphs } from './page.js';
-import { runName, showCommand } from './runs.js';
+import { runName, shortId, showCommand } from './runs.js';
 import { counted } from './text.js';
 import { trendsView } from './trends.js';
 
@@ -24,14 +25,20 @@ export function learnView(
   const sections = [
     overview(report),
     unread(skipped),
+    types.some(isCause) ? ['What to fix first'] : [],
     ...types.slice(0, inFull).map((type, at) => [heading(type, at, width), ...details(type, report)]),
   ];
   if (brief) return paragraphs(sections, width);
   const further = [
     types.slice(inFull).map((type, at) => heading(type, inFull + at, width)),
+    toSettleLines(report),
     ...trendsView(report.trends, types, width),
     others('Errors that the agent recovered from', report, (type) => isRecovered(type)),
-    others('Also seen, but blamed for no failure', report, (type) => !isRecovered(type)),
+    others(
+      types.some(isCause) ? 'Also seen by the detectors' : 'Also seen, but blamed for no failure',
+      report,
+      (type) => !isRecovered(type),
+    ),
     report.suspectReferences
       .slice(0, mostOthers)
       .map(({ task = 'without an id', argument, value, trials }) => {
@@ -64,6 +71,11 @@ function heading(
 function details(type: CountedType, report: LearnReport): string[] {
   const { count, decisive, suspected, seen, examples, labels, modelJudged } = type;
   if (count + suspected === 0) return ['   Pinned. No run has it.'];
+  const lesson = lessonLines(type.id, type.lessons, report);
+  if (isCause(type)) {
+    const refusal = report.screened?.some((one) => one.type === type.id) ? [noLesson(type, report)] : [];
+    return causeLines(type, report, [...lesson, ...refusal]).map((line) => `   ${line}`);
+  }
   const facts = [
     decisive < count &&
       (decisive > 0 ? `The first fault in ${decisive} of them.` : 'Always after another fault.'),
@@ -74,7 +86,6 @@ function details(type: CountedType, report: LearnReport): string[] {
     labels.person > 0 && `${labels.person} labelled by a person.`,
     seen.passed > 0 && `Also seen in ${counted(seen.passed, 'passed run')}.`,
   ].filter(Boolean);
-  const lesson = lessonLines(type.id, type.lessons, report);
   return [
     type.kind === undefined && clipped(type.definition, 300),
     ...examples.slice(0, 1).map(cited),
@@ -166,7 +177,7 @@ function closing({ lessons, withdrawn }: LearnReport): string[] {
 }
 
 function nextSteps(
-  { types, unexplained, lessons, model, unknown, verdictsBy }: LearnReport,
+  { types, unexplained, lessons, model, unknown, verdictsBy, toSettle }: LearnReport,
   flags: string,
 ): string[] {
   const [example] = types[0]?.examples ?? unexplained.examples.map((trajectory) => ({ trajectory }));
@@ -176,7 +187,9 @@ function nextSteps(
       'Read and approve lessons': lessons.length > 0 && 'unrepeat lessons list',
       'Test them on newer runs': lessons.length > 0 && 'unrepeat prove --model MODEL',
       [isJudged ? 'Check the judge' : 'Give verdicts']: (isJudged || unknown > 0) && 'unrepeat label',
-      'Ask a model why': model === undefined && 'unrepeat learn --model local',
+      'Settle a verdict': toSettle[0] && `unrepeat label ${shortId(toSettle[0].trajectory)} pass`,
+      'Ask a model why':
+        model === undefined && !types.some(isCause) && 'unrepeat learn --model MODEL',
       'Read a run': example && showCommand(example),
     },
     flags,

@@ -39,7 +39,6 @@ function estimateLines(
 ): string[] {
   const price = cost === null ? 'Add --price IN,OUT to see the cost.' : `That costs about ${dollars(cost)}.`;
   return [
-    `Dry run: ${model} would judge ${counted(judge, 'run')} and read ${counted(read, 'failure')}, in about ${counted(calls, 'call')} and ${counted(inputTokens + outputTokens, 'token')}. ${price}`,
-    ...(judge > 0 ? ['It would then also read a sample of the runs that it fails.'] : []),
+    `Dry run: ${model} would read ${counted(read, 'failure')} and ${counted(judge, 'run')} with no verdict, in about ${counted(calls, 'call')} and ${counted(inputTokens + outputTokens, 'token')}. ${price}`,
   ];
 }

@@ -1,3 +1,4 @@
+import type { Quote } from '../../core/taxonomy.js';
 import { clipped } from '../../core/text.js';
 import type { Verdict } from '../../core/trial.js';
 import type { CreditedFault } from '../../learn/taxonomy/accounts.js';
@@ -5,18 +6,22 @@ import type { CreditedFault } from '../../learn/taxonomy/accounts.js';
 /** Enough of a trajectory's id for `show` to find it. */
 export const shortId = (id: string): string => id.slice(0, 8);
 
-export function runName({
-  trajectory,
-  task,
-  trial,
-}: {
+interface Named {
   trajectory: string;
+  sourceId?: string | null;
   task?: string | null;
   trial?: number | null;
-}): string {
-  if (task == null) return `Run ${shortId(trajectory)}`;
-  return `Task ${clipped(task, 40)}${trial == null ? '' : ` trial ${trial}`}`;
 }
+
+/** By the user's own names for it, where it has any. */
+export function runName({ trajectory, sourceId, task, trial }: Named): string {
+  if (task != null && (trial != null || sourceId == null))
+    return `Task ${clipped(task, 40)}${trial == null ? '' : ` trial ${trial}`}`;
+  return `Run ${sourceId == null ? shortId(trajectory) : clipped(sourceId, 60)}`;
+}
+
+export const quoteLines = (quotes: readonly Quote[] = []): string[] =>
+  quotes.map(({ step, text }) => `> ${step === undefined ? 'Given' : `Step ${step}`}: ${clipped(text, 240)}`);
 
 /** It holds only our own ids, so no trace can put words into a command that a person will paste. */
 export function showCommand({

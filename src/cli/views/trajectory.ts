@@ -4,7 +4,7 @@ import { clipped } from '../../core/text.js';
 import { besideRows } from './beside.js';
 import { lessonEntry } from './lesson.js';
 import { paragraphs } from './page.js';
-import { creditOf, runName, verdictText } from './runs.js';
+import { creditOf, quoteLines, runName, verdictText } from './runs.js';
 import { type Layout, stepRows } from './steps.js';
 import { counted } from './text.js';
 
@@ -97,12 +97,20 @@ function faults({ faults, verdict, diagnoses }: ShownRun): string[] {
   if (diagnoses.length === 0) return ['Not diagnosed yet. `unrepeat diagnose` does that.'];
   if (faults.length === 0) return ['No fault was found.'];
   return [
+    ...requestLines(diagnoses),
     `${verdict?.passed === false ? 'Faults' : 'Suspected faults'}, the decisive one first`,
     ...faults.flatMap((fault) => [
-      `  Step ${fault.step}${fault.speaker ? `, ${fault.speaker}` : ''}: ${fault.typeName ?? 'no type fits'} (${creditOf(fault)})`,
+      `  Step ${fault.step}${fault.speaker ? `, ${fault.speaker}` : ''}: ${fault.typeName ?? 'no type fits'} (${creditOf(fault)}${fault.isEvidence ? ', as evidence' : ''})`,
       `    ${fault.reason}`,
+      ...quoteLines(fault.quotes).map((line) => `    ${line}`),
     ]),
   ];
+}
+
+function requestLines(diagnoses: ShownRun['diagnoses']): string[] {
+  const requests = diagnoses.flatMap((diagnosis) => diagnosis.requests ?? []);
+  const lines = requests.map(({ kind, text, outcome }) => `  The user ${kind}: ${text} (${outcome})`);
+  return lines.length > 0 ? ['Requests, as a model read them', ...lines] : [];
 }
 
 function reflections({ diagnoses, lessons, verdict }: ShownRun): string[][] {
@@ -121,9 +129,6 @@ function reflections({ diagnoses, lessons, verdict }: ShownRun): string[][] {
     );
   return [
     ...level('Micro: this run alone', ({ micro }) => micro?.split('\n')),
-    ...level('Meso: among the trials of its task', ({ author, faults }) =>
-      author === 'model' ? faults.map(({ step, reason }) => `Step ${step}: ${reason}`) : undefined,
-    ),
     section(
       'Macro: lessons for these types',
       lessons.flatMap((lesson) => lessonEntry(lesson, '  ')),

@@ -3,11 +3,10 @@ import { describe, expect, it } from 'vitest';
 import { learnView } from '../../../src/cli/views/learn.js';
 import { advised } from '../../../src/core/advice.js';
 import { type Detector, findingType } from '../../../src/learn/examine/detector.js';
-import { detectors } from '../../../src/learn/examine/detectors/index.js';
 import { learn } from '../../../src/learn/index.js';
-import { learning } from '../../../src/learn/learn-by-code.js';
-import { withCensus } from '../../../src/learn/report/index.js';
-import { learningUnits } from '../../../src/learn/units.js';
+import { learnPhases } from '../../../src/learn/phases.js';
+import { reportOf } from '../../../src/learn/report/index.js';
+import { learnUnits } from '../../../src/learn/units.js';
 import { scratchStore } from '../../support/scratch.js';
 import { learnFrom, type Made, passing, type Sketch, traceOf } from './runs.js';
 
@@ -155,16 +154,15 @@ describe('learn', () => {
       fc.asyncProperty(fc.shuffledSubarray(sketches, { minLength: sketches.length }), async (shuffled) => {
         const store = await scratchStore();
         await store.traces.add(shuffled.map(traceOf));
-        const units = learningUnits(store, detectors);
+        const units = learnUnits(store, {});
         const twice = async (name: keyof typeof units, input: unknown) => {
           const result = await units[name](viaJson(input));
           await units[name](viaJson(input));
           return viaJson(result);
         };
-        const report = await learning({
-          map: (name, inputs) => Promise.all(inputs.map((input) => twice(name, input))),
-        });
-        expect(learnView(await withCensus(store, report))).toBe(expected);
+        const map = (name, inputs) => Promise.all(inputs.map((input) => twice(name, input)));
+        const learned = await learnPhases({ map }, { hasModel: false });
+        expect(learnView(await reportOf(store, { ...learned, modelWork: { modelCalls: 0 } }))).toBe(expected);
       }),
       { numRuns: 5 },
     );
@@ -224,4 +222,14 @@ it('cites no run that a person gave another type', async () => {
   const faults = [{ step: 2, reason: 'The till was in dollars that day.' }];
   await store.taxonomy.saveDiagnoses([{ trajectory, author: 'person', faults }]);
   expect((await learn(store)).lessons[0].evidence).toEqual(rest);
+});
+
+it('shows each run to a detector once', async () => {
+  const seen: string[] = [];
+  const counting: Detector = ({ task }) => {
+    seen.push(task.input);
+    return [];
+  };
+  const { report } = await learnFrom([12, 47, 63].map(inDollars), { detectors: [counting] });
+  expect([report.lessons.length, seen.length, new Set(seen).size]).toEqual([1, 3, 3]);
 });

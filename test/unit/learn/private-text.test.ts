@@ -5,7 +5,7 @@ import { learn } from '../../../src/learn/index.js';
 import { lessonFormats } from '../../../src/lessons/files/formats.js';
 import { scriptedModel } from '../../../src/platform/models/scripted.js';
 import { scratchStore } from '../../support/scratch.js';
-import { hotel, lesson, reviewer } from './model/reviewer.js';
+import { fix, grouping, hotel, lesson, reviewer } from './model/reviewer.js';
 import { type Made, passing, type Sketch, traceOf } from './runs.js';
 
 type Run = Sketch & { user?: string };
@@ -234,37 +234,38 @@ describe("a model's words", () => {
   const words = /\bola\b|nowak|high st|divorc|son is sick/i;
 
   it.each([
-    { rule: 'Get a manager to approve the room upgrade for ola nowak.' },
-    { when: 'When a guest in a divorce asks for a better room.' },
-    { when: 'When a guest whose son is sick asks for a better room.' },
-    { example: 'im ola nowak, 7 high st -> ask the manager' },
-    { toolFix: 'Have upgrade_room refuse NOWAK.' },
-  ])('do not enter a lesson as %j', async (change) => {
-    const { shared, report } = await learned(stays, { model: reviewer({ macro: { ...lesson, ...change } }) });
-    expect(report.read).toBeGreaterThan(0);
+    { lesson: { ...lesson, rule: 'Get a manager to approve the room upgrade for ola nowak.' } },
+    { lesson: { ...lesson, when: 'When a guest in a divorce asks for a better room.' } },
+    { lesson: { ...lesson, when: 'When a guest whose son is sick asks for a better room.' } },
+    { lesson: { ...lesson, example: 'im ola nowak, 7 high st -> ask the manager' } },
+    { toolChange: 'Have upgrade_room refuse NOWAK.' },
+    {
+      reason: 'It pities ola nowak.',
+      promptChange: { before: '', after: 'Refuse a guest who is divorcing.' },
+    },
+  ])('do not enter a fix as %j', async (change) => {
+    const { shared, report } = await learned(stays, { model: reviewer({ fix: { ...fix, ...change } }) });
+    expect(report.types[0].fix).toBeDefined();
     expect(shared).not.toMatch(words);
   });
 
   it('are sent back once, and the lesson is kept without them', async () => {
+    const leaking = { ...fix, lesson: { ...lesson, when: 'When a divorcing guest asks.' } };
     const model = reviewer({
-      macro: ({ messages }) =>
-        /<words>\s*divorcing/.test(messages.at(-1).text)
-          ? lesson
-          : { ...lesson, when: 'When a divorcing guest asks.' },
+      fix: ({ messages }) => (/<words>\s*divorcing/.test(messages.at(-1).text) ? fix : leaking),
     });
     const { report } = await learned(stays, { model });
     expect(report.lessons).toMatchObject([{ when: 'a guest asks for a better room' }]);
-    expect(model.prompts('macro')).toHaveLength(2);
+    expect(model.prompts('fix')).toHaveLength(2);
   });
 
   it('do not name or define a type', async () => {
-    const missing = [
-      { name: 'Gift to nowak', definition: 'A gift.' },
-      { name: 'Free upgrade', definition: 'A gift to a guest who is divorcing.' },
-    ];
-    const model = reviewer({ extend: { mistake: 'It upgraded.', covered: false, missing } });
-    const { shared, report } = await learned(stays, { model });
-    expect(report.types[0]?.name).toBe('Free upgrade');
+    const group = grouping({
+      name: 'Free upgrade for nowak',
+      definition: 'A gift to a guest who is divorcing.',
+    });
+    const { shared, report } = await learned(stays, { model: reviewer({ group }) });
+    expect(report.types[0]?.name).toBe('Free upgrade for …');
     expect(shared).not.toMatch(words);
   });
 

@@ -1,6 +1,6 @@
 import { within } from '../../../core/scope.js';
 import type { StoredTrace } from '../../../core/store.js';
-import type { Diagnosis } from '../../../core/taxonomy.js';
+import { type Diagnosis, isSupported } from '../../../core/taxonomy.js';
 import { clipped } from '../../../core/text.js';
 import type { Verdict } from '../../../core/trial.js';
 import { by, diagnosesOf, type ModelContext, readerOf } from '../../model/context.js';
@@ -52,6 +52,11 @@ export async function readRuns(plan: ReadingPlan, context: ModelContext): Promis
     const verdict = trace.verdict?.passed == null ? verdictFrom(reading, model.name) : undefined;
     if (verdict) await store.traces.judge(trace.id, 'check', verdict);
     const found = diagnosisFrom(reading);
+    // An unsupported answer changes nothing, so it does not undo an earlier one that was supported.
+    if (found.unsupported && earlier?.faults.some(isSupported)) {
+      diagnoses.push({ ...earlier, basis: basisOf(trace, context) });
+      continue;
+    }
     // A reflection that the agent went on to act on is this run's micro level already.
     const practised = earlier?.basis === undefined ? earlier?.micro : undefined;
     const credit = { model: model.name, basis: basisOf(trace, context) };

@@ -38,11 +38,11 @@ async function compared(method: string, settings = {}) {
   return { report, learning: report.methods[0].learning, levels, reflector, actor, first, retries };
 }
 
-test('training gathers four trials, each with only the latest plan, and pays for no plan twice', async () => {
+test('training gathers four trials, each with only the latest plan', async () => {
   const { actor, levels, learning } = await compared('inter-task', { exhaustive: true });
   const plans = actor.requests.slice(0, 4).map((request) => asked(request).match(/number \d+/g));
   expect(plans).toEqual([null, ['number 1'], ['number 2'], ['number 3']]);
-  expect(levels.prompts('micro')).toHaveLength(4 * (learning.tasks - learning.passed));
+  expect(levels.prompts('micro')).toHaveLength(3 * (learning.tasks - learning.passed));
   expect(levels.prompts('micro')[0]).toContain('<reference>');
 });
 

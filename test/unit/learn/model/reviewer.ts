@@ -3,37 +3,69 @@ import { scratchStore } from '../../../support/scratch.js';
 import { type Sketch, traceOf } from '../runs.js';
 
 const questions = {
-  judge: 'Judge this attempt',
+  read: 'You find out why runs',
+  group: 'You sort the causes',
+  fix: 'You propose the fix',
   micro: 'Why did this attempt fail?',
-  extend: 'Check the failure types',
-  label: "Go through the agent's steps",
-  macro: 'Write one lesson',
   merge: 'Merge them into one',
 };
 
 export const levelOf = ({ messages }) =>
-  Object.entries(questions).find(([, words]) => messages.at(-1).text.includes(words))?.[0];
+  Object.entries(questions).find(([, words]) =>
+    `${messages[0].text}${messages.at(-1).text}`.includes(words),
+  )?.[0];
 
 export const lesson = {
-  pattern: 'It gives rooms away.',
-  quote: 'Never upgrade a room without a manager.',
-  stance: 'enforces',
   when: 'When a guest asks for a better room.',
   rule: 'Get a manager to approve the room upgrade first.',
-  example: 'A guest wants a suite -> ask the manager.',
-  toolFix: '',
+  example: 'A guest wants a better room -> ask the manager.',
+  quote: 'Never upgrade a room without a manager.',
 };
 
+export const fix = {
+  reason: 'It forgets the rule.',
+  best: 'lesson',
+  lesson,
+  promptChange: null,
+  toolChange: null,
+};
+
+/** Blames each run's first step as the agent, and quotes it and the user. `change` alters the answer on a run. */
+export const reading =
+  (change = (_run: string) => ({})) =>
+  ({ messages }) => ({
+    runs: [...messages.at(-1).text.matchAll(/<run>\n(.*?)\n<\/run>/gs)].map(([, run], at) => {
+      const quotes = [/^\[(\d+)\] assistant: (.{1,60})/m, /^\[(\d+)\] user: (.{1,40})/m]
+        .flatMap((line) => [line.exec(run) ?? []])
+        .map(([, step = 0, text = '']) => ({ step: Number(step), text }));
+      return {
+        run: at + 1,
+        requests: [{ text: 'a better room', kind: 'asked for', outcome: 'met' }],
+        quotes,
+        cause: 'It upgraded without leave.',
+        atFault: 'agent',
+        step: quotes[0].step,
+        pattern: 'Gives things away',
+        plan: 'Ask a manager.',
+        ...change(run),
+      };
+    }),
+  });
+
+/** Puts every cause into one type. */
+export const grouping =
+  (type = { name: 'Free upgrade', definition: 'A gift.' }) =>
+  ({ messages }) => ({
+    types: [
+      { ...type, causes: [...messages.at(-1).text.matchAll(/^(\d+)\. \(/gm)].map(([, at]) => Number(at)) },
+    ],
+  });
+
 const usual = {
-  judge: { reason: 'It broke a rule.', verdict: 'fail' },
+  read: reading(),
+  group: grouping(),
+  fix,
   micro: 'Cause: It upgraded alone.\nPlan: Ask a manager.',
-  extend: {
-    mistake: 'It upgraded.',
-    covered: false,
-    missing: [{ name: 'Free upgrade', definition: 'A gift.' }],
-  },
-  label: { decisive: { reason: 'It upgraded without leave.', step: 2, type: 'Free upgrade' }, others: [] },
-  macro: lesson,
   merge: 'You upgraded alone. Ask a manager next time.',
 };
 

@@ -16,7 +16,7 @@ const evidence = [0, 1].map((number) => ({
 const sound = { when: 'a guest asks for a better room', rule: 'Have a manager approve upgrade_room first.' };
 const common = await commonTextIn({ traces: { read: async function* () {} } })(evidence);
 const screen = (change, lessons = []) =>
-  screened({ ...sound, evidence: [], ...change }, { evidence, lessons, common });
+  screened({ ...sound, evidence: [], ...change }, { evidence, lessons, common, tools: ['ask_manager'] });
 
 it('keeps a concrete lesson', () => {
   expect(screen({})).toMatchObject(sound);
@@ -45,17 +45,14 @@ it('puts stand-ins of the same shape in the example', () => {
   expect(example).toMatch(/^For Robin, ask about booking (?!7001)\d{4} and mail robin@example\.com\.$/);
 });
 
-it("turns away a lesson that strays from code's on the same type", () => {
-  const known = { author: 'code', type: 't', rule: 'Look twice.', tools: ['upgrade_room'] };
-  expect(screen({ type: 't', rule: 'Have a manager approve the booking of a guest.' }, [known])).toContain(
-    'upgrade_room',
-  );
-  expect(screen({ type: 't' }, [known])).toMatchObject(sound);
-});
-
 it("quarantines a lesson that repeats a tool's result", () => {
   expect(screen({ rule: `${order}.` })).toMatchObject({
     status: 'quarantined',
     reason: expect.stringContaining("tool's result"),
   });
+});
+
+it('keeps a lesson that names the tool which its runs left out', () => {
+  const rule = 'Call ask_manager before you upgrade a room for a guest.';
+  expect(screen({ rule })).toMatchObject({ rule });
 });

@@ -3,23 +3,24 @@ import type { ByModelOptions } from '../learn/options.js';
 import { except, type ModelFlags, modelOptions, wholeNumber } from './options.js';
 
 /** These parse to the fields of `StudySettings`. */
-export const studyOptions = (): Option[] =>
+export const levelOptions = (): Option[] =>
   [
     new Option('--reference <levels>', 'which levels may read the answer key (default: micro)').choices([
       'none',
       'micro',
       'micro+meso',
     ]),
-    new Option('--exhaustive', 'have the model read every run, and not a sample of each kind'),
+    new Option('--exhaustive', "have the model read every run, and merge each one's reflection"),
   ].map((option) => option.helpGroup('Learning with a model:'));
 
 export type ReadingFlags = Omit<ByModelOptions, 'effects' | 'only'> & ModelFlags;
 
 /** For `learn` and `diagnose`, where no agent acts. */
 export const readingOptions = (): Option[] => [
-  ...studyOptions(),
+  ...levelOptions(),
   ...[
-    new Option('--judge <n>', 'runs with no verdict that the model judges (default: 200)').argParser(
+    new Option('--read <n>', 'failures that the model reads (default: 200)').argParser(wholeNumber(0)),
+    new Option('--judge <n>', 'runs with no verdict that the model reads (default: 200)').argParser(
       wholeNumber(0),
     ),
     new Option('--embedder <name>', 'groups alike runs: local or PROVIDER:NAME (default: their words)'),

@@ -1,0 +1,38 @@
+import { inUse } from '../../core/lesson.js';
+import type { Scope } from '../../core/scope.js';
+import type { Diagnosis } from '../../core/taxonomy.js';
+import { diagnose, learnWith } from '../../learn/index.js';
+import { readTaxonomy } from '../../learn/taxonomy/index.js';
+import { namedLessons } from '../settings.js';
+import type { ProofContext } from '../tasks/on-tasks.js';
+
+/**
+ * Diagnoses the failures that were imported since the last `learn`, since a lesson is replayed on runs of its type.
+ * Only a model can tell which runs have a cause that a model found, so for such a lesson the reflector reads them.
+ */
+export async function diagnoseNewRuns(options: ProofContext, scope: Scope): Promise<void> {
+  const { store, models, settings } = options;
+  const { effects } = settings;
+  models('actor'); // Better to hear of a bad name or key now than after reading every run.
+  const diagnoses = await store.taxonomy.diagnoses();
+  const failures: string[] = [];
+  for await (const { id } of store.traces.heads({ passed: false })) failures.push(id);
+  const without = (test: (diagnosis: Diagnosis) => boolean): string[] => {
+    const done = new Set(diagnoses.filter(test).map(({ trajectory }) => trajectory));
+    return failures.filter((id) => !done.has(id));
+  };
+
+  const only = without(({ basis }) => basis !== undefined);
+  const isUngrouped = diagnoses.some(({ faults }) => faults[0]?.quotes && faults[0].type === undefined);
+  if ((only.length > 0 || isUngrouped) && (await testsCause(options)))
+    return learnWith(store, { models, effects, only, diagnosisOnly: true }, scope);
+  if (without(({ author }) => author === 'code').length > 0)
+    await diagnose(store, { effects, signal: scope.signal, emit: scope.emit });
+}
+
+async function testsCause({ store, settings }: ProofContext): Promise<boolean> {
+  const named = await namedLessons(store, settings);
+  const lessons = named.length > 0 ? named : await store.lessons.list(inUse);
+  const taxonomy = await readTaxonomy(store);
+  return lessons.some(({ type }) => taxonomy.type(type)?.author === 'model');
+}
