@@ -2,8 +2,7 @@
 // Usage: npx tsx bench/recorded-runs.ts [data folder = ../shared/data]
 import { readdirSync } from 'node:fs';
 import type { Trace } from '../src/core/trial.js';
-import { diagnosing } from '../src/learn/diagnose-by-code.js';
-import { learningExecutor } from '../src/learn/learning-executor.js';
+import { runPhases } from '../src/learn/job.js';
 import { storeOf, tracesIn } from './stores.js';
 
 const [data = '../shared/data'] = process.argv.slice(2);
@@ -36,7 +35,7 @@ const sum = (counts: readonly number[]): number => counts.reduce((a, b) => a + b
 /** Runs are counted by their true outcomes, also where the store was not told them. */
 async function figures(traces: readonly Trace[], view: (trace: Trace, at: number) => Trace) {
   const { store, ids } = await storeOf(traces.map(view));
-  const { counts, types } = (await diagnosing(learningExecutor(store))).tally;
+  const { counts, types } = (await runPhases(store, { diagnosisOnly: true })).tally;
   const typed = (await store.taxonomy.diagnoses()).filter(({ faults }) => faults[0]?.type);
   await store.close();
   const passed = typed.map(({ trajectory }) => traces[ids.indexOf(trajectory)]?.verdict?.passed);

@@ -31,8 +31,7 @@ export function diagnoseView(
   const example = shown.find(({ step }) => step !== null) ?? diagnoses[0];
   const next = commandLines(
     {
-      'Ask a model why':
-        diagnoses.length > 0 && model === undefined && 'unrepeat diagnose --model MODEL',
+      'Ask a model why': diagnoses.length > 0 && model === undefined && 'unrepeat diagnose --model MODEL',
       'Read a run': example && showCommand(example),
     },
     flags,

@@ -188,8 +188,7 @@ function nextSteps(
       'Test them on newer runs': lessons.length > 0 && 'unrepeat prove --model MODEL',
       [isJudged ? 'Check the judge' : 'Give verdicts']: (isJudged || unknown > 0) && 'unrepeat label',
       'Settle a verdict': toSettle[0] && `unrepeat label ${shortId(toSettle[0].trajectory)} pass`,
-      'Ask a model why':
-        model === undefined && !types.some(isCause) && 'unrepeat learn --model MODEL',
+      'Ask a model why': model === undefined && !types.some(isCause) && 'unrepeat learn --model MODEL',
       'Read a run': example && showCommand(example),
     },
     flags,

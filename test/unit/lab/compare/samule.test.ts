@@ -5,14 +5,11 @@ import { levelOf, reviewer } from '../../learn/model/reviewer.js';
 import { traceOf } from '../../learn/runs.js';
 import { actorModel, asked, lab } from './support.js';
 
-const fault = { reason: 'It made no call at all.', step: 2, type: 'none of these' };
-
 async function compared(method: string, settings = {}) {
   const { run } = await lab({});
   let plans = 0;
   const levels = reviewer({
     micro: () => `Plan: number ${++plans}.`,
-    label: { decisive: fault, others: [] },
   });
   const reflector = scriptedModel(async (request) =>
     levelOf(request)
