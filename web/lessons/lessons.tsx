@@ -65,17 +65,14 @@ export function Lessons({ id }: { id?: string }): ReactNode {
   );
 }
 
-function Queue({
-  all,
-  id,
-  status,
-  search,
-}: {
+interface QueueProps {
   all: ListedLesson[];
   id?: string;
   status: string;
   search: string;
-}): ReactNode {
+}
+
+function Queue({ all, id, status, search }: QueueProps): ReactNode {
   const total = Object.values(useStatus().lessons).reduce((sum, count) => sum + count, 0);
   const lessons = all.filter(
     (one) =>

@@ -17,6 +17,11 @@ import type { Warnings } from './warnings.js';
 /** Of a long message, the start and the end are searched. */
 const inputTokens = 500;
 
+function searchedPart(whole: string): string {
+  const ends = whole.length > 20_000 ? `${whole.slice(0, 10_000)} ${whole.slice(-10_000)}` : whole;
+  return clip(ends, inputTokens);
+}
+
 export function adviserOf(
   options: MemoryOptions & { waitMs: number },
   { shelf, writer, hasStore, reading }: Connections & { reading: Impatient },
@@ -48,10 +53,7 @@ export function adviserOf(
     holdout: share,
     async recall(whole, { holdout, ...limits }) {
       if (holdout > 0) watch();
-      const input = clip(
-        whole.length > 20_000 ? `${whole.slice(0, 10_000)} ${whole.slice(-10_000)}` : whole,
-        inputTokens,
-      );
+      const input = searchedPart(whole);
       const found = await meanings?.of(input);
       const meaning = found && { ...found, similarity };
       return reading(async () =>

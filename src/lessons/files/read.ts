@@ -3,7 +3,6 @@ import type { Json } from '../../core/json.js';
 import { type LessonDraft, lessonStatuses, lessonText, noLogic } from '../../core/lesson.js';
 import { withoutFormulaGuard } from '../../platform/files/csv.js';
 import { type Item, readList } from '../../platform/files/list-file.js';
-import { columnName } from '../../platform/files/table.js';
 import { parseJson } from '../../platform/parsing/json-text.js';
 import { forbids } from '../../platform/parsing/statements.js';
 import { contentFields, contentSchema, type LessonContent } from '../../platform/store/lesson-schema.js';
@@ -54,10 +53,11 @@ function lessonIn(values: Values): FileLesson {
     );
   const id = /^\w[\w.-]{0,63}$/.exec(textIn(values.id) ?? '')?.[0];
   const content = contentIn(values);
+  const status = textIn(values.status)?.normalize('NFKC').toLowerCase().replace(/\.$/, '');
   const draft = checked({
     ...blank,
     ...content,
-    status: lessonStatuses.find((one) => one === textIn(values.status)?.toLowerCase()) ?? 'active',
+    status: lessonStatuses.find((one) => one === status) ?? 'active',
     reason: textIn(values.reason),
     pinned: flagIn(values.pinned) === true || undefined,
   });
@@ -70,7 +70,7 @@ function lessonIn(values: Values): FileLesson {
 }
 
 function contentIn(values: Values): LessonContent {
-  const cells = contentFields.map((name) => [name, cellAs(name, values[columnName(name)])]);
+  const cells = contentFields.map((name) => [name, cellAs(name, cellUnder(name, values))]);
   const content = tidied(Object.fromEntries(cells));
   const whole = textIn(values.text ?? values.lesson);
   const { rule } = content;
@@ -78,6 +78,12 @@ function contentIn(values: Values): LessonContent {
   if (!whole || lessonText({ ...content, rule }) === whole) return withWhen(content);
   // An exported lesson has both its text and its parts. If they differ, it is the text that was changed by hand.
   return { ...content, ...noLogic, when: undefined, rule: whole, example: undefined };
+}
+
+/** A header may spell `ruledOut` as "Ruled out". */
+function cellUnder(name: string, values: Values): Json | undefined {
+  const column = Object.keys(values).find((key) => key.replaceAll('_', '') === name.toLowerCase());
+  return column === undefined ? undefined : values[column];
 }
 
 /** A table holds only text, so a cell is read as the type that the schema has for its field. */

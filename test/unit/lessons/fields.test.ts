@@ -59,6 +59,12 @@ describe('logic', () => {
     expect(await store.lessons.list()).toEqual([]);
   });
 
+  it('is read from a table whose header and status were typed by hand', async () => {
+    const file = fileOf('l.csv', 'Rule,Ruled out,Status\nAsk first.,refund_order,Retired.\n');
+    const [{ lesson }] = await importLessons(await scratchStore(), file);
+    expect(lesson).toMatchObject({ ruledOut: 'refund_order', status: 'retired' });
+  });
+
   it('is erased with the words that a prune takes', async () => {
     const store = await scratchStore();
     await store.traces.add([traceOf({ request: 'I am Okonkwo', made: [] })]);
