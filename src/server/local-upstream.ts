@@ -8,7 +8,7 @@ import { exchangeOf } from '../traces/messages/exchange.js';
 import { stepsOf } from '../traces/messages/steps.js';
 import { namesOf, numberOf, objectOf } from '../traces/values.js';
 import { errorBody } from './http.js';
-import { replyForms } from './reply-forms.js';
+import { replyForms } from './reply-forms/index.js';
 import { type Answer, type Call, jsonAnswer, textAnswer, type Upstream } from './upstream.js';
 
 /** One of our models behind the providers' three routes. A streamed reply is sent when it is whole. */

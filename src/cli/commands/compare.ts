@@ -4,17 +4,9 @@ import { benchmarks } from '../../lab/benchmarks/index.js';
 import type { CompareSettings } from '../../lab/compare/settings.js';
 import { distributable } from '../cluster-options.js';
 import type { Result } from '../command.js';
-import {
-  atTerminal,
-  type ModelFlags,
-  modelOptions,
-  modelSettings,
-  repeated,
-  taskOptions,
-  wholeNumber,
-  wordList,
-} from '../options.js';
+import { type ModelFlags, modelOptions, modelSettings, repeated, wholeNumber, wordList } from '../options.js';
 import { levelOptions } from '../reading-options.js';
+import { atTerminal, taskOptions } from '../task-options.js';
 
 type Flags = Omit<CompareSettings, 'tasks'> &
   ModelFlags & { out?: string[]; verbose?: boolean; dryRun?: boolean };

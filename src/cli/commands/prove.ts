@@ -4,17 +4,16 @@ import type { ProveSettings } from '../../prove/settings.js';
 import { distributable } from '../cluster-options.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
 import {
-  atTerminal,
   except,
   type ModelFlags,
   modelOptions,
   modelSettings,
   repeated,
   share,
-  taskOptions,
   wholeNumber,
   wordList,
 } from '../options.js';
+import { atTerminal, taskOptions } from '../task-options.js';
 import { type PageFlags, pageOf } from '../views/page.js';
 
 interface Flags extends Omit<ProveSettings, 'tasks' | 'tools'>, ModelFlags, EffectFlags, PageFlags {

@@ -1,7 +1,8 @@
 import { Option } from 'commander';
 import { type RunSettings, recallChoices } from '../../lab/run/settings.js';
 import { distributable } from '../cluster-options.js';
-import { atTerminal, type ModelFlags, modelOptions, modelSettings, taskOptions } from '../options.js';
+import { type ModelFlags, modelOptions, modelSettings } from '../options.js';
+import { atTerminal, taskOptions } from '../task-options.js';
 
 type Flags = Omit<RunSettings, 'tasks' | 'method'> & ModelFlags & { method?: string; verbose?: boolean };
 

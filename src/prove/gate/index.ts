@@ -9,11 +9,11 @@ import { carryOut, type Operation } from '../../platform/jobs/operation.js';
 import { openStore } from '../../platform/store/open-store.js';
 import type { Advise, CaseRunner } from '../case-runner.js';
 import { inProof } from '../in-proof.js';
+import type { Relapse } from '../relapses.js';
 import { isJudgeable } from '../replay/judge-step.js';
 import { momentOfFault } from '../replay/moments.js';
 import { type Recordings, recordingsIn } from '../replay/recordings.js';
 import { momentName } from '../replay/replay-offers.js';
-import type { Relapse } from '../report.js';
 import { namedLessons, type ProveSettings } from '../settings.js';
 import { marksOfTrace } from '../sources.js';
 import {
