@@ -9,8 +9,12 @@ export function remarkingIfEmpty<Flags>(definition: Definition<Flags>): Definiti
     ...definition,
     async action(invocation) {
       let opening: Promise<Store> | undefined;
+      const store = (): Promise<Store> => {
+        opening = invocation.store();
+        return opening;
+      };
       try {
-        return await definition.action({ ...invocation, store: () => (opening = invocation.store()) });
+        return await definition.action({ ...invocation, store });
       } finally {
         // A store that is broken has already had its say.
         const message = await opening

@@ -30,10 +30,12 @@ export async function execute(definition: Definition, command: Command): Promise
     expectOneProcess(options);
     for (const message of await destinationNotices(command, options))
       display.emit({ type: 'notice', message });
-    const store = (): Promise<Store> =>
-      (opening ??= import('../platform/store/open-store.js').then(({ openStore }) =>
+    const store = (): Promise<Store> => {
+      opening ??= import('../platform/store/open-store.js').then(({ openStore }) =>
         openStore({ location: options.store, agent: options.agent, blocking: true }),
-      ));
+      );
+      return opening;
+    };
     const scope = { path: [], signal, emit: waiting.noting(display.emit) };
     const args = command.processedArgs;
     const result = await definition.action({ args, options: options as never, scope, store });

@@ -52,5 +52,5 @@ export interface CaseRunner {
 }
 
 /** From 0 up to 1, fixed by the seed. */
-export const lot = (seed: number, ...names: string[]): number =>
+export const seededFraction = (seed: number, ...names: string[]): number =>
   Number.parseInt(fingerprint([seed, names], 12), 16) / 2 ** 48;

@@ -6,14 +6,14 @@ import { messageOf } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
 import type { Store } from '../core/store.js';
 import type { StoreOptions } from '../platform/store/open-store.js';
-import { type Lagged, lagging } from './lagging.js';
+import { type LatestResult, lagging } from './lagging.js';
 import { inOwnProcess } from './own-process.js';
 
 export interface Browser {
   agent?: string;
   /** With a few changes already in its catalogue. A longer backlog is worked off behind the answer. */
   store(): Promise<Store>;
-  analysis(): Promise<Lagged<Analysis>>;
+  analysis(): Promise<LatestResult<Analysis>>;
   close(): Promise<void>;
 }
 
@@ -36,7 +36,10 @@ export function browsing(memory: Memory, where: StoreOptions, emit: Emit): Brows
       const rest = first.then((count) =>
         count > 0 ? catchUp(opened, () => closing.signal.throwIfAborted()) : undefined,
       );
-      listing = { first, rest: rest.catch(warn).finally(() => (listing = undefined)) };
+      const forget = (): void => {
+        listing = undefined;
+      };
+      listing = { first, rest: rest.catch(warn).finally(forget) };
     }
     await listing.first;
     return opened;

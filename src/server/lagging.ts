@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-export interface Lagged<Value> {
+export interface LatestResult<Value> {
   /** Absent until the work has first been done. */
   value?: Value;
   /** False where things have changed since, so that it is worth asking again. */
@@ -38,7 +38,7 @@ export function lagging<Value>(work: () => Promise<Value>, onError: (error: unkn
     running = undefined;
   }
 
-  return async (basis: string): Promise<Lagged<Value>> => {
+  return async (basis: string): Promise<LatestResult<Value>> => {
     if (!running && Date.now() >= due[basis === last.basis ? 'unchanged' : 'changed']) {
       running = Promise.resolve(basis).then(redo);
       await Promise.race([running, sleep(waitMs, undefined, { ref: false })]);

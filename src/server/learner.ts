@@ -52,10 +52,12 @@ export function learner(
     return report;
   }
 
-  const learn = (): Promise<LearnReport> =>
-    (running ??= once().finally(() => {
+  const learn = (): Promise<LearnReport> => {
+    running ??= once().finally(() => {
       running = undefined;
-    }));
+    });
+    return running;
+  };
   const warn = (error: unknown): void => {
     if (!stopping.signal.aborted) emit({ type: 'warning', message: `Could not learn: ${messageOf(error)}` });
   };

@@ -41,7 +41,10 @@ function statusRoute(memory: Memory) {
     path: '/status',
     summary: 'The mode, and the stored trajectories by outcome',
     output: z.object({ mode: z.string(), passed: count, failed: count, unknown: count }),
-    answer: async () => ({ mode: memory.mode, ...(await (await memory.store()).traces.count()) }),
+    async answer() {
+      const { traces } = await memory.store();
+      return { mode: memory.mode, ...(await traces.count()) };
+    },
   });
 }
 

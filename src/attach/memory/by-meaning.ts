@@ -23,8 +23,8 @@ export function byMeaning(
   let nextAt = 0;
   let isLoaded = false;
 
-  const refresh = (): Promise<void> =>
-    (refreshing ??= writer()
+  const refresh = (): Promise<void> => {
+    refreshing ??= writer()
       .then((store) => embedLessons(store, embedder, scope))
       .catch((error) => {
         if (!scope.signal.aborted) onFailure(error);
@@ -32,7 +32,9 @@ export function byMeaning(
       .finally(() => {
         refreshing = undefined;
         nextAt = Date.now() + refreshMs;
-      }));
+      });
+    return refreshing;
+  };
 
   return {
     refresh,
@@ -41,8 +43,10 @@ export function byMeaning(
         if (Date.now() >= nextAt) void refresh();
         const [vector = new Float32Array()] = await embedder.embed([input], scope);
         // The first search reads every vector. If that is slow, recall by words must not wait for it.
-        if (!isLoaded)
-          await (await reader()).vectors.nearest(embedder.name, vector, { limit: 1, floor: 2, statuses: [] });
+        if (!isLoaded) {
+          const { vectors } = await reader();
+          await vectors.nearest(embedder.name, vector, { limit: 1, floor: 2, statuses: [] });
+        }
         isLoaded = true;
         return { embedder: embedder.name, vector };
       }),

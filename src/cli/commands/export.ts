@@ -41,10 +41,15 @@ export const exportCommand: Definition<Flags> = {
   }) {
     const store = await open(); // From here on its file is there.
     if (out && out !== '-') await checkWritable(out, { path: location, name: 'the store itself' });
-    const { exportTraces } = await import('../../traces/import.js');
-    const all = type
-      ? await (await import('../../prove/gate/regression-set.js')).regressionLines(store, type)
-      : exportTraces(store, only && { passed: outcomes[only] });
+    async function read(): Promise<AsyncIterable<string> | Iterable<string>> {
+      if (type) {
+        const { regressionLines } = await import('../../prove/gate/regression-set.js');
+        return regressionLines(store, type);
+      }
+      const { exportTraces } = await import('../../traces/import.js');
+      return exportTraces(store, only && { passed: outcomes[only] });
+    }
+    const all = await read();
     let trajectories = 0;
     async function* lines(): AsyncIterable<string> {
       for await (const line of all) {

@@ -73,13 +73,15 @@ export const prove = distributable<Flags>({
       effects: effectsOf(options),
       ...(await atTerminal(options)),
     };
-    const report = regressions
-      ? await (await import('../../prove/gate/index.js')).gate(
-          await store(),
-          { ...settings, regressions, allow },
-          scope,
-        )
-      : await (await import('../../prove/index.js')).prove(await store(), settings, scope);
+    async function carryOut() {
+      if (regressions) {
+        const { gate } = await import('../../prove/gate/index.js');
+        return gate(await store(), { ...settings, regressions, allow }, scope);
+      }
+      const { prove } = await import('../../prove/index.js');
+      return prove(await store(), settings, scope);
+    }
+    const report = await carryOut();
     const page = pageOf(options);
     return {
       json: report,

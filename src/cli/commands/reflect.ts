@@ -113,13 +113,19 @@ export const reflect: Group = {
       'approve <folder> <id>',
       'Make an edit that waits',
       'reflect approve ./agent 3f9a',
-      async (folder, id) => [await (await review()).approveEdit(folder, `${id}`)],
+      async (folder, id) => {
+        const { approveEdit } = await review();
+        return [await approveEdit(folder, `${id}`)];
+      },
     ),
     reviewing(
       'undo <folder> [id]',
       'Take back an edit, by default the latest, or decline one that waits',
       'reflect undo ./agent',
-      async (folder, id) => [await (await review()).undoEdit(folder, id)],
+      async (folder, id) => {
+        const { undoEdit } = await review();
+        return [await undoEdit(folder, id)];
+      },
     ),
   ],
 };

@@ -11,7 +11,8 @@ const agents: Definition = {
   examples: ['store agents'],
 
   async action({ store }) {
-    const agents = await (await store()).upkeep.agents();
+    const { upkeep } = await store();
+    const agents = await upkeep.agents();
     return { json: { agents }, text: (await import('../views/store.js')).agentsView(agents) };
   },
 };
@@ -101,7 +102,8 @@ const readmit: Definition = {
   examples: ['store readmit --agent support'],
 
   async action({ store }) {
-    const forgotten = await (await store()).upkeep.readmit();
+    const { upkeep } = await store();
+    const forgotten = await upkeep.readmit();
     const text =
       forgotten > 0
         ? "This agent's pruned runs can now be stored again."

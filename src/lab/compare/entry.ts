@@ -7,7 +7,7 @@ import type { Problem } from '../benchmarks/benchmark.js';
 import { errorsIn } from '../measures/error-reduction.js';
 import { sharingFirstAttempt } from '../measures/first-attempt.js';
 import type { Observation } from '../measures/scores.js';
-import type { Kit, Method } from '../methods/method.js';
+import type { Method, MethodParts } from '../methods/method.js';
 import {
   type AttemptContext,
   type Attempted,
@@ -84,7 +84,7 @@ export async function enter(
     actor,
     method:
       side === 'train' && learning
-        ? { name, solver: (kit: Kit) => learning.practise({ ...kit, reference }) }
+        ? { name, solver: (parts: MethodParts) => learning.practise({ ...parts, reference }) }
         : method,
     remember,
     settings,

@@ -18,7 +18,7 @@ export function rehearsing(experiment: Experiment, { name, summary }: Method): L
         Object.assign(said, { input: asked.input, output: outcome.output });
         return outcome;
       };
-    const method: Method = { name, summary, solver: (kit) => noting(solver(kit)) };
+    const method: Method = { name, summary, solver: (parts) => noting(solver(parts)) };
     const entry =
       problem && (await enter(experiment, method, problem, { side: 'train', task, repeat: 1 }, scope));
     return { ...said, passed: entry?.passed === true };

@@ -3,7 +3,7 @@ import type { Model } from '../../core/model.js';
 import type { StudySettings } from '../../learn/options.js';
 import { modelIdentity } from '../../platform/jobs/job-models.js';
 import { methodNamed } from '../methods/index.js';
-import type { Kit, Method } from '../methods/method.js';
+import type { Method, MethodParts } from '../methods/method.js';
 import { taskIdentity } from '../run/index.js';
 import type { RunSettings } from '../run/settings.js';
 import { type Reflectors, reflectorIdentity } from '../run/trained.js';
@@ -29,14 +29,14 @@ export function methodsOf({ methods: names }: CompareSettings): Method[] {
 /** A method that lacks a model says so when it is built. Better now than after another has made an attempt. */
 export function checkMethods(
   methods: readonly Method[],
-  given: Omit<Kit, 'evaluator'>,
+  given: Omit<MethodParts, 'evaluator'>,
   trained: ReadonlyMap<string, Model>,
 ): void {
-  const evaluator: Kit['evaluator'] = async () => ({ passed: null, judge: 'tool' });
+  const evaluator: MethodParts['evaluator'] = async () => ({ passed: null, judge: 'tool' });
   for (const { name, solver, learning } of methods) {
-    const kit = { ...given, evaluator, trained: trained.get(name) };
-    learning?.practise(kit);
-    solver(kit);
+    const parts = { ...given, evaluator, trained: trained.get(name) };
+    learning?.practise(parts);
+    solver(parts);
   }
 }
 

@@ -126,7 +126,8 @@ async function learnFromTraining(comparison: ComparisonContext, method: Method):
     within({ ...scope, emit }, `method:${method.name}`, 'study'),
   );
   const parts = [...practice, reading()];
-  const lessons = await (await comparison.frozen(method.name)).lessons.list(inUse);
+  const frozen = await comparison.frozen(method.name);
+  const lessons = await frozen.lessons.list(inUse);
   return {
     method: method.name,
     agent,

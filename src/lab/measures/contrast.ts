@@ -2,7 +2,7 @@ import { holm } from '../../platform/statistics/holm.js';
 import { mean, pairedInterval } from '../../platform/statistics/paired-interval.js';
 import { signFlipTest } from '../../platform/statistics/sign-flip.js';
 import type { Interval } from '../../platform/statistics/wilson.js';
-import { type Sheet, scoresAt } from './scores.js';
+import { type ObservationsByTask, scoresAt } from './scores.js';
 
 /** A method against a baseline, task by task. */
 export interface Contrast extends Interval {
@@ -23,7 +23,7 @@ export interface Conclusion {
 const level = 0.05;
 
 /** Both are held to `trials`. */
-export function contrast(method: Sheet, baseline: Sheet, trials: number): Contrast {
+export function contrast(method: ObservationsByTask, baseline: ObservationsByTask, trials: number): Contrast {
   const tasks = [...method.keys()];
   const [repeats = []] = method.values();
   const before = scoresAt(baseline, trials);

@@ -1,9 +1,9 @@
 import { mean, pairedInterval } from '../../platform/statistics/paired-interval.js';
 import type { Interval } from '../../platform/statistics/wilson.js';
-import { mostTrials, type Sheet, scoresAt, tokensAt } from './scores.js';
+import { mostTrials, type ObservationsByTask, scoresAt, tokensAt } from './scores.js';
 
 export interface Spender {
-  sheet: Sheet;
+  sheet: ObservationsByTask;
   /** The learning phase's tokens, spread over the test tasks. */
   overhead: number;
 }

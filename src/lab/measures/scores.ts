@@ -10,7 +10,7 @@ export interface Observation {
 }
 
 /** A method's observations by task, then by repeat. Methods that are compared have the same tasks and repeats. */
-export type Sheet = ReadonlyMap<string, readonly Observation[]>;
+export type ObservationsByTask = ReadonlyMap<string, readonly Observation[]>;
 
 export interface Rate extends Interval {
   /** With repeats, a task adds the share of them that passed. */
@@ -20,25 +20,25 @@ export interface Rate extends Interval {
 }
 
 /** For each task, the share of its repeats that pass when at most `trials` are allowed. */
-export function scoresAt(sheet: Sheet, trials: number): number[] {
+export function scoresAt(sheet: ObservationsByTask, trials: number): number[] {
   return [...sheet.values()].map((repeats) =>
     mean(repeats.map(({ grades }) => (after(grades, trials) ? 1 : 0))),
   );
 }
 
 /** The interval counts tasks. Repeats of one task are no new tasks, and do not narrow it. */
-export function rateAt(sheet: Sheet, trials: number): Rate {
+export function rateAt(sheet: ObservationsByTask, trials: number): Rate {
   const scores = scoresAt(sheet, trials);
   const passed = scores.reduce((sum, score) => sum + score, 0);
   return { passed, tasks: scores.length, rate: mean(scores), ...wilson(passed, scores.length) };
 }
 
 /** The mean for a task. */
-export function tokensAt(sheet: Sheet, trials: number): number {
+export function tokensAt(sheet: ObservationsByTask, trials: number): number {
   return mean([...sheet.values()].flat().map(({ tokens }) => after(tokens, trials) ?? 0));
 }
 
-export function mostTrials(sheet: Sheet): number {
+export function mostTrials(sheet: ObservationsByTask): number {
   return [...sheet.values()].flat().reduce((most, { grades }) => Math.max(most, grades.length), 1);
 }
 

@@ -4,7 +4,7 @@ import type { Method } from './method.js';
 export const single: Method = {
   name: 'single',
   summary: 'One attempt.',
-  solver: (kit) => strategies.retry({ ...kit, maxTrials: 1 }),
+  solver: (parts) => strategies.retry({ ...parts, maxTrials: 1 }),
 };
 
 export const retry: Method = {

@@ -15,7 +15,7 @@ export const expel: Method = {
     'Learn rules from failures beside successes, then make one attempt with them and two like successes.',
   unforeseeable: true,
   learning: {
-    practise: (kit) => reflexion({ ...kit, maxTrials: 4, model: kit.models('reflector') }),
+    practise: (parts) => reflexion({ ...parts, maxTrials: 4, model: parts.models('reflector') }),
     learn: ({ store, models }, scope) => learnRules(store, models('reflector'), scope),
     async advise({ input }, { store }) {
       const all = await store.lessons.list(inUse);

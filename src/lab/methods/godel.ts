@@ -8,30 +8,30 @@ import { firstProgram } from '../strategies/godel/program.js';
 import type { Solver } from '../strategies/repeating.js';
 import { lastingTool } from '../strategies/search/replay.js';
 import { single } from './baselines.js';
-import type { Kit, Method } from './method.js';
+import type { Method, MethodParts } from './method.js';
 
 /** The program is kept as a lesson of the method's own agent, for the sake of its versions. */
 const id = 'godel';
 
-const following = (source: string, kit: Kit): Solver =>
+const following = (source: string, parts: MethodParts): Solver =>
   single.solver({
-    ...kit,
+    ...parts,
     environment: undefined,
-    actor: policy({ ...kit, source, model: kit.models('actor') }),
+    actor: policy({ ...parts, source, model: parts.models('actor') }),
   });
 
 const refusal = (why: string): UsageError =>
   new UsageError(`godel does each training task again for every version, but ${why}. Use expel or lessons.`);
 
 /** The kit for a task that will be done again. It refuses whatever a fresh scene does not undo. */
-function repeatable(kit: Kit): Kit {
-  if (kit.sideEffects) throw refusal('this agent has side effects');
+function repeatable(parts: MethodParts): MethodParts {
+  if (parts.sideEffects) throw refusal('this agent has side effects');
   const actor: Actor = (task, context) => {
     const lasting = lastingTool(context.scene);
     if (lasting) throw refusal(`the tool ${lasting.name} has side effects`);
-    return kit.actor(task, context);
+    return parts.actor(task, context);
   };
-  return { ...kit, actor };
+  return { ...parts, actor };
 }
 
 export const godel: Method = {
@@ -39,20 +39,20 @@ export const godel: Method = {
   summary: 'Rewrite its own policy and improver in the sandbox, keeping what validation does not fault.',
   unforeseeable: true,
   learning: {
-    practise: (kit) => single.solver(repeatable(kit)),
+    practise: (parts) => single.solver(repeatable(parts)),
     async learn({ store, models, rehearse }, scope) {
       if (!rehearse) throw new UsageError('godel learns only in `compare`.');
       const score = (source: string, at: typeof scope) =>
-        rehearse((kit) => following(source, repeatable(kit)), at);
+        rehearse((parts) => following(source, repeatable(parts)), at);
       await keep(store, await evolve({ score, model: models('reflector') }, scope));
     },
     advise: async () => fitted(0, []),
   },
-  solver(kit) {
-    following(firstProgram, kit);
+  solver(parts) {
+    following(firstProgram, parts);
     return async (task, context) => {
-      const learned = (await kit.knowledge.lessons.list()).find((lesson) => lesson.id === id);
-      return following(learned?.rule ?? firstProgram, kit)(task, context);
+      const learned = (await parts.knowledge.lessons.list()).find((lesson) => lesson.id === id);
+      return following(learned?.rule ?? firstProgram, parts)(task, context);
     };
   },
 };

@@ -6,21 +6,21 @@ import { lessonsOnTool } from '../../lessons/recall/on-tool.js';
 import { trainedReflector } from '../strategies/trained-reflector.js';
 import { single } from './baselines.js';
 import { fromOneAttempt } from './lessons.js';
-import type { Kit, Method } from './method.js';
+import type { Method, MethodParts } from './method.js';
 
 /** A live conversation cannot be retried, so each of these makes one attempt. */
-const watching = (kit: Kit, options: WatchedOptions) =>
-  single.solver({ ...kit, actor: watched(kit.actor, options) });
+const watching = (parts: MethodParts, options: WatchedOptions) =>
+  single.solver({ ...parts, actor: watched(parts.actor, options) });
 
 export const foresight: Method = {
   name: 'foresight',
   summary: "In one conversation, predict the user's answer, and reflect when the real one surprises.",
   trained: 'optional',
-  solver: (kit) =>
-    watching(kit, {
+  solver: (parts) =>
+    watching(parts, {
       reflectOn: ['foresight'],
-      model: kit.models('reflector'),
-      reflector: kit.trained && trainedReflector(kit.trained),
+      model: parts.models('reflector'),
+      reflector: parts.trained && trainedReflector(parts.trained),
     }),
 };
 
@@ -29,10 +29,12 @@ export const triggers: Method = {
   summary: "In one conversation, reflect on a tool's error, a loop, a correction or a doubt.",
   unforeseeable: true,
   trained: 'optional',
-  solver: (kit) =>
-    watching(kit, {
+  solver: (parts) =>
+    watching(parts, {
       reflectOn: cheapTriggers,
-      ...(kit.trained ? { reflector: trainedReflector(kit.trained) } : { model: kit.models('reflector') }),
+      ...(parts.trained
+        ? { reflector: trainedReflector(parts.trained) }
+        : { model: parts.models('reflector') }),
     }),
 };
 
@@ -41,9 +43,9 @@ export const guards: Method = {
   summary: 'Learn as `lessons` does, but show each lesson only when its tool is about to be called.',
   unforeseeable: true,
   learning: { ...fromOneAttempt, advise: async () => fitted(0, []) },
-  solver: (kit) =>
-    watching(kit, {
+  solver: (parts) =>
+    watching(parts, {
       guards: { '*': 'second-look' },
-      lessonsOn: (tool) => lessonsOnTool(kit.knowledge, tool, inUse),
+      lessonsOn: (tool) => lessonsOnTool(parts.knowledge, tool, inUse),
     }),
 };

@@ -10,7 +10,7 @@ import type { Recalled } from '../../lessons/recall/index.js';
 import type { Solver } from '../strategies/repeating.js';
 
 /** What a job gives a method for one task. It holds the check, and never the grade or the reference. */
-export interface Kit {
+export interface MethodParts {
   actor: Actor;
   evaluator: Evaluator;
   environment?: Environment;
@@ -44,7 +44,7 @@ export interface LearningContext extends StudySettings {
 /** What a method does before it meets the test tasks, and how it draws on that afterwards. */
 export interface LearningPhase {
   /** Attempts one training task, the only place where a method may read a reference. Its trials are added to the store. */
-  practise(kit: Kit & { reference?: Reference }): Solver;
+  practise(parts: MethodParts & { reference?: Reference }): Solver;
   /** Runs after all the practice, and again if it was cut short. Once it returns, nothing more is learned. */
   learn(learningContext: LearningContext, scope: Scope): Promise<unknown>;
   /** The advice for a test task. It must only read. */
@@ -62,5 +62,5 @@ export interface Method {
   judgesItself?: boolean;
   /** Its calls depend on what the model says, so they cannot be estimated. */
   unforeseeable?: boolean;
-  solver(kit: Kit): Solver;
+  solver(parts: MethodParts): Solver;
 }

@@ -6,13 +6,13 @@ import { critic as byTools } from '../strategies/revise/critic.js';
 import { multiAgent as byPanel, type Panellist, panelReflector } from '../strategies/revise/panel.js';
 import { selfRefine as bySelf } from '../strategies/revise/self-refine.js';
 import { sandboxTool, searchTool } from '../strategies/revise/tools.js';
-import type { Kit, Method } from './method.js';
+import type { Method, MethodParts } from './method.js';
 
 export const selfRefine: Method = {
   name: 'self-refine',
   summary: 'Revise by its own feedback, with all earlier drafts in view, until it is content.',
   judgesItself: true,
-  solver: (kit) => bySelf({ ...kit, model: kit.models('reflector') }),
+  solver: (parts) => bySelf({ ...parts, model: parts.models('reflector') }),
 };
 
 export const critic: Method = {
@@ -20,9 +20,9 @@ export const critic: Method = {
   summary: "Revise by a critique that Python, the task's tools or --documents back.",
   unforeseeable: true,
   judgesItself: true,
-  solver(kit) {
-    const tools = [sandboxTool(python, 'Python'), ...(kit.documents ? [searchTool(kit.documents)] : [])];
-    return byTools({ ...kit, tools, model: kit.models('reflector') });
+  solver(parts) {
+    const tools = [sandboxTool(python, 'Python'), ...(parts.documents ? [searchTool(parts.documents)] : [])];
+    return byTools({ ...parts, tools, model: parts.models('reflector') });
   },
 };
 
@@ -31,17 +31,17 @@ export const cove: Method = {
   summary: 'Ask verification questions, answer each without the draft, and revise once.',
   unforeseeable: true,
   judgesItself: true,
-  solver: (kit) => chainOfVerification({ ...kit, model: kit.models('reflector') }),
+  solver: (parts) => chainOfVerification({ ...parts, model: parts.models('reflector') }),
 };
 
 export const constitutional: Method = {
   name: 'constitutional',
   summary: 'Criticise and revise against --principles.',
   judgesItself: true,
-  solver: (kit) => byPrinciples({ ...kit, model: kit.models('reflector') }),
+  solver: (parts) => byPrinciples({ ...parts, model: parts.models('reflector') }),
 };
 
-const panelOf = ({ critics, models }: Kit): Panellist[] =>
+const panelOf = ({ critics, models }: MethodParts): Panellist[] =>
   (critics ?? [undefined, undefined]).map((name) => ({ model: models('reflector', name) }));
 
 export const multiAgent: Method = {
@@ -49,12 +49,12 @@ export const multiAgent: Method = {
   summary: 'Revise until a panel of --critics approves.',
   unforeseeable: true,
   judgesItself: true,
-  solver: (kit) => byPanel({ ...kit, critics: panelOf(kit) }),
+  solver: (parts) => byPanel({ ...parts, critics: panelOf(parts) }),
 };
 
 export const panelReflexion: Method = {
   name: 'panel-reflexion',
   summary: 'Reflexion, with that panel as its reflector.',
   unforeseeable: true,
-  solver: (kit) => reflexion({ ...kit, reflector: panelReflector(panelOf(kit)) }),
+  solver: (parts) => reflexion({ ...parts, reflector: panelReflector(panelOf(parts)) }),
 };

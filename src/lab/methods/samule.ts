@@ -17,12 +17,12 @@ const staticTokens = 1200;
 
 /** The first stage of SaMuLe (Ge et al., 2025). Each trial's plan replaces the one before it. */
 const synthesis: LearningPhase = {
-  practise: ({ reference, ...kit }) =>
+  practise: ({ reference, ...parts }) =>
     reflexion({
-      ...kit,
+      ...parts,
       maxTrials: trainingTrials,
       memory: 1,
-      reflector: microReflector(kit.models('reflector'), reference),
+      reflector: microReflector(parts.models('reflector'), reference),
     }),
   learn: ({ store, ...rest }, scope) => learnWith(store, rest, scope),
   advise: async () => fitted(0, []),
@@ -48,8 +48,11 @@ export const interTaskDetected: Method = {
   name: 'inter-task-detected',
   summary: 'The same lessons, but only after a failure, and only those that bear on it.',
   learning: synthesis,
-  solver: (kit) =>
-    repeating(kit, { carry: carryAll(carryNothing, carryReflections(1)), reflector: quoting(kit.knowledge) }),
+  solver: (parts) =>
+    repeating(parts, {
+      carry: carryAll(carryNothing, carryReflections(1)),
+      reflector: quoting(parts.knowledge),
+    }),
 };
 
 export const samulePrompted: Method = {
@@ -57,14 +60,14 @@ export const samulePrompted: Method = {
   summary:
     "Learn with SaMuLe's three levels, then retry with a reflector that is given the types and lessons.",
   learning: synthesis,
-  solver({ knowledge, ...kit }) {
+  solver({ knowledge, ...parts }) {
     const background = async (trial: Trial): Promise<string[]> =>
       (await bearingOn(trial, knowledge)).map(
         ({ lesson, type }) => `${type ? `(${type.name}) ` : ''}${lessonText(lesson)}`,
       );
     return reflexion({
-      ...kit,
-      reflector: promptedReflector({ ...kit, model: kit.models('reflector'), background }),
+      ...parts,
+      reflector: promptedReflector({ ...parts, model: parts.models('reflector'), background }),
     });
   },
 };

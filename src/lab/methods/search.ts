@@ -7,16 +7,23 @@ import type { Method } from './method.js';
 export const selfConsistency: Method = {
   name: 'self-consistency',
   summary: 'Sample --trials attempts, and submit the commonest answer. The baseline for revising.',
-  solver: (kit) =>
-    single.solver({ ...kit, environment: undefined, actor: voting({ ...kit, samples: kit.maxTrials }) }),
+  solver: (parts) =>
+    single.solver({
+      ...parts,
+      environment: undefined,
+      actor: voting({ ...parts, samples: parts.maxTrials }),
+    }),
 };
 
 const thinking = (name: string, summary: string, options: Partial<TreeOptions>): Method => ({
   name,
   summary,
   unforeseeable: true,
-  solver: (kit) =>
-    single.solver({ ...kit, actor: tree({ ...options, actor: kit.actor, model: kit.models('reflector') }) }),
+  solver: (parts) =>
+    single.solver({
+      ...parts,
+      actor: tree({ ...options, actor: parts.actor, model: parts.models('reflector') }),
+    }),
 });
 
 export const treesOfThoughts: readonly Method[] = [
@@ -35,5 +42,5 @@ export const lats: Method = {
   name: 'lats',
   summary: 'Tree search over actions, with a reflection on each path that fails.',
   unforeseeable: true,
-  solver: (kit) => search({ ...kit, model: kit.models('reflector') }),
+  solver: (parts) => search({ ...parts, model: parts.models('reflector') }),
 };

@@ -5,8 +5,8 @@ import { sampledRetries } from '../strategies/sampled-retries.js';
 import { trainedReflector } from '../strategies/trained-reflector.js';
 import type { Method } from './method.js';
 
-const solver: Method['solver'] = ({ trained, ...kit }) =>
-  reflexion({ ...kit, reflector: trained && trainedReflector(trained) });
+const solver: Method['solver'] = ({ trained, ...parts }) =>
+  reflexion({ ...parts, reflector: trained && trainedReflector(trained) });
 
 export const samule: Method = {
   name: 'samule',
@@ -26,12 +26,12 @@ export const sampleReflections: Method = {
   name: 'sample-reflections',
   summary: 'Gathers pairs for `train`: retry one failure with each of several sampled reflections.',
   trained: 'optional',
-  solver: ({ trained, ...kit }) =>
+  solver: ({ trained, ...parts }) =>
     sampledRetries({
-      ...kit,
+      ...parts,
       reflector: trained
         ? trainedReflector(sampling(trained))
-        : promptedReflector({ model: sampling(kit.models('reflector')) }),
+        : promptedReflector({ model: sampling(parts.models('reflector')) }),
     }),
 };
 

@@ -84,6 +84,7 @@ export async function attempt(
 
   const { trials, verdict } = outcome;
   const tags = [...outer.path, `method:${method.name}`];
+  const trajectories = await keepTrials(store, { collection, problem, trials, grade, lessons, tags });
   const result = {
     task: task.id,
     passed: (grade ?? verdict).passed,
@@ -93,7 +94,7 @@ export async function attempt(
     trials: trials.length,
     checks: trials.map((trial) => trial.verdict.passed),
     judge: verdict.judge,
-    trajectories: await keepTrials(store, { collection, problem, trials, grade, lessons, tags }),
+    trajectories,
     lessons: lessons.map(({ id }) => id),
     live: liveMeasures({ trajectory: trajectoryOf(task, outcome), verdict }),
     usage,

@@ -4,15 +4,15 @@ import { UnrepeatError, UsageError } from '../../core/errors.js';
 import { readList } from '../../platform/files/list-file.js';
 import { readText } from '../../platform/files/text-file.js';
 import { statementsIn } from '../../platform/parsing/statements.js';
-import type { Kit } from '../methods/method.js';
+import type { MethodParts } from '../methods/method.js';
 import type { TaskSettings } from './settings.js';
 
 /** What the user gives single methods. */
-export type Equipment = Pick<Kit, 'principles' | 'documents' | 'critics'>;
+export type MethodInputs = Pick<MethodParts, 'principles' | 'documents' | 'critics'>;
 
 const mostBytes = 32 * 2 ** 20;
 
-export async function equipmentOf({ principles, documents, critics }: TaskSettings): Promise<Equipment> {
+export async function equipmentOf({ principles, documents, critics }: TaskSettings): Promise<MethodInputs> {
   return {
     principles: principles === undefined ? undefined : await principlesIn(principles),
     documents: documents === undefined ? undefined : await documentsIn(documents),

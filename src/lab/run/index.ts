@@ -133,15 +133,15 @@ function identityOf(settings: RunSettings, reflectors: Reflectors) {
 /** What makes two jobs the same as far as tasks go. */
 export function taskIdentity(settings: TaskSettings) {
   const { tasks, split, limit, actor, evaluator, principles, documents, critics } = settings;
-  const placed = (name: string): string => (existsSync(name) ? resolve(name) : name);
+  const absolutePath = (name: string): string => (existsSync(name) ? resolve(name) : name);
   return {
-    tasks: placed(tasks),
+    tasks: absolutePath(tasks),
     split,
     limit,
-    actor: actor && placed(actor),
+    actor: actor && absolutePath(actor),
     evaluator: typeof evaluator === 'function' ? 'function' : evaluator,
-    principles: principles && placed(principles),
-    documents: documents && placed(documents),
+    principles: principles && absolutePath(principles),
+    documents: documents && absolutePath(documents),
     critics,
   };
 }

@@ -6,7 +6,7 @@ import type { Actor } from '../../core/roles.js';
 import type { Scope } from '../../core/scope.js';
 import type { Benchmark, Problem, Usual } from '../benchmarks/benchmark.js';
 import { benchmarks } from '../benchmarks/index.js';
-import { type Equipment, equipmentOf } from './equipment.js';
+import { equipmentOf, type MethodInputs } from './equipment.js';
 import { journalledTools } from './journalled-tools.js';
 import { journalledAgent, journalledEvaluator } from './journalled-work.js';
 import { actorNamed, evaluatorNamed } from './named-roles.js';
@@ -30,7 +30,7 @@ export interface Workload {
   ownAgent: boolean;
   /** It has some that we cannot see. */
   sideEffects: boolean;
-  equipment: Equipment;
+  equipment: MethodInputs;
   /** The user's own code may share a folder or a terminal, so by default it runs one task at a time. */
   opaque: boolean;
   /** What was read from files, the tasks aside. */

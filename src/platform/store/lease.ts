@@ -61,7 +61,7 @@ export function kept({ write }: Database, job: string, id: string, ms: number): 
       .set({ expires_at: inMs(ms) })
       .where('id', '=', id)
       .execute();
-    // If this renewal is late, the store may have been away, and then the silence of others says nothing.
+    // If this renewal is late, the store may have been down, and then the silence of others says nothing.
     if (expiry !== undefined && expiry > inMs(ms / 2)) await dismissSilent(sql, job);
   }
 

@@ -1,5 +1,5 @@
 import { fitting } from '../../lessons/recall/index.js';
-import { lot, type Offer, type Subject } from '../case-runner.js';
+import { type Offer, type Subject, seededFraction } from '../case-runner.js';
 import { marksOfTrace } from '../sources.js';
 import { isJudgeable } from './judge-step.js';
 import { likeMoment, type Moment, momentOfFault, stillNeeded } from './moments.js';
@@ -50,7 +50,9 @@ export async function replayOffers(
 ): Promise<Offer[]> {
   const all = subjects.map((subject) => ({ subject, found: new Map<string, Found>(), unjudged: 0 }));
   for await (const trials of recordings.tasks()) {
-    const drawn = trials.toSorted((a, b) => lot(seed, a.trace.id) - lot(seed, b.trace.id));
+    const drawn = trials.toSorted(
+      (a, b) => seededFraction(seed, a.trace.id) - seededFraction(seed, b.trace.id),
+    );
     const marks = trials.flatMap(({ trace }) => marksOfTrace(trace));
     const task = drawn[0]?.trace.taskKey ?? '';
     for (const entry of all) {
@@ -84,8 +86,8 @@ function balanced(found: readonly Found[], { sources }: Subject, seed: number): 
   const hasOnlyPasses = sources.size > 0 && !kept.some(({ isMistake }) => isMistake);
   const share = hasOnlyPasses ? 0 : shareKept(true) / shareKept(false);
   const cases = kept
-    .filter(({ isMistake, task }) => isMistake || lot(seed, 'share', task) < share)
-    .map((one) => ({ ...one, place: lot(seed, one.task) }))
+    .filter(({ isMistake, task }) => isMistake || seededFraction(seed, 'share', task) < share)
+    .map((one) => ({ ...one, place: seededFraction(seed, one.task) }))
     .sort((a, b) => a.place - b.place);
   const actions = cases.flatMap(({ id, needsAction }) => (needsAction ? id : []));
   const hasOnlyMistakes = cases.length > 0 && cases.every(({ isMistake }) => isMistake);

@@ -18,7 +18,7 @@ import { fitting } from '../../lessons/recall/index.js';
 import { tokensOf } from '../../platform/jobs/account.js';
 import { defaultSeed, jobModels } from '../../platform/jobs/job-models.js';
 import type { JobContext } from '../../platform/jobs/operation.js';
-import { type CaseRunner, lot, type Offer, type Subject } from '../case-runner.js';
+import { type CaseRunner, type Offer, type Subject, seededFraction } from '../case-runner.js';
 import type { Result } from '../paired.js';
 import { conductText } from '../replay/request.js';
 import type { ProveSettings } from '../settings.js';
@@ -43,7 +43,7 @@ export async function onTasks(workload: Workload, { store, job, models, settings
   const marked = all.map(({ task }) => ({ task, marks: marksOf(task, workload.collection) }));
   // A task that is there twice would be counted as two pieces of evidence.
   const tasks = uniqueBy(marked, ({ marks }) => marks[0])
-    .map((one) => ({ ...one, place: lot(seed, `${one.marks[0]}`) }))
+    .map((one) => ({ ...one, place: seededFraction(seed, `${one.marks[0]}`) }))
     .sort((a, b) => a.place - b.place);
   const own = store.forAgent(`prove/${job.id}`);
 

@@ -39,7 +39,8 @@ export function openRoom(game: Game, scope: Scope): Scene {
           if (progress.won || progress.commands >= mostCommands) throw new Error('The game is over.');
           progress.commands++;
           engine ??= startEngine(game, scope);
-          const { text, won } = await (await engine).send(command);
+          const started = await engine;
+          const { text, won } = await started.send(command);
           progress.won ||= won;
           return won ? `${text} ${victory}` : text;
         },

@@ -70,14 +70,14 @@ async function drawnFrom(
   setup: Setup,
 ): Promise<{ id: string; example: Example }[]> {
   const place = await placeOf(file, setup);
-  const all: { id: string; example: Example; lot: string }[] = [];
+  const all: { id: string; example: Example; sortKey: string }[] = [];
   for await (const { line, record } of recordsIn(place)) {
     for (const [id = `${puzzle.stem}_${line}`, entry] of entriesIn(record)) {
       const example = checked(puzzle.example, entry, `${id} in ${place} is not an example of ${puzzle.name}`);
-      all.push({ id, example, lot: fingerprint(example.prompt_0shot) + id });
+      all.push({ id, example, sortKey: fingerprint(example.prompt_0shot) + id });
     }
   }
   if (all.length === 0)
     throw new UnrepeatError(`${place} holds no example with a golden_plan. Use the official file.`);
-  return all.sort((a, b) => (a.lot < b.lot ? -1 : 1));
+  return all.sort((a, b) => (a.sortKey < b.sortKey ? -1 : 1));
 }

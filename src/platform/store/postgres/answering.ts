@@ -9,10 +9,12 @@ export type WhileAnswering = <T>(client: pg.ClientBase, query: Promise<T>) => Pr
  */
 export function whileAnswering(url: string, silenceMs: number): WhileAnswering {
   let asking: Promise<boolean> | undefined;
-  const isThere = (): Promise<boolean> =>
-    (asking ??= greets(url, silenceMs).finally(() => {
+  const isThere = (): Promise<boolean> => {
+    asking ??= greets(url, silenceMs).finally(() => {
       asking = undefined;
-    }));
+    });
+    return asking;
+  };
 
   return async (client, query) => {
     const timer = setInterval(() => {

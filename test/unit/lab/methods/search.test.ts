@@ -208,12 +208,12 @@ describe('lats', () => {
 
   it('refuses, before any call, what it could not restore or steer', async () => {
     const { environment, made } = maze('external');
-    const kit = { actor: react({ model: walker() }), model: valuer(), evaluator: () => false };
-    await expect(lats({ ...kit, environment })(task)).rejects.toThrow('go has side effects');
+    const parts = { actor: react({ model: walker() }), model: valuer(), evaluator: () => false };
+    await expect(lats({ ...parts, environment })(task)).rejects.toThrow('go has side effects');
     await expect(
-      lats({ ...kit, environment: () => ({ tools: [], user: { answer: () => 'Hi' } }) })(task),
+      lats({ ...parts, environment: () => ({ tools: [], user: { answer: () => 'Hi' } }) })(task),
     ).rejects.toThrow('rewound');
-    await expect(lats({ ...kit, actor: () => 'Mine' })(task)).rejects.toThrow('one of our actors');
+    await expect(lats({ ...parts, actor: () => 'Mine' })(task)).rejects.toThrow('one of our actors');
     expect(made).toEqual([]);
   });
 });

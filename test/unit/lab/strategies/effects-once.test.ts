@@ -17,8 +17,8 @@ function shop(effect, ...amounts: number[]) {
   const model = scriptedModel(
     amounts.flatMap((amount) => [{ calls: [{ name: 'refund', arguments: { amount } }] }, 'Done.']),
   );
-  const kit = { actor: react({ model }), evaluator: () => false, maxTrials: amounts.length };
-  return { paid, scene, model, kit, fresh: { ...kit, environment: () => scene } };
+  const parts = { actor: react({ model }), evaluator: () => false, maxTrials: amounts.length };
+  return { paid, scene, model, parts, fresh: { ...parts, environment: () => scene } };
 }
 const results = ({ trials }) => trials.map(({ trajectory }) => trajectory.steps.at(-2).text);
 
@@ -40,7 +40,7 @@ describe('a retry', () => {
   it('repeats a write only in a scene that was reset, and a read anywhere', async () => {
     const [reset, kept, read] = [shop('write', 5, 5), shop('write', 5, 5), shop('read', 5, 5)];
     await retry(reset.fresh)(task);
-    for (const { kit, scene } of [kept, read]) await retry(kit)(task, { scene });
+    for (const { parts, scene } of [kept, read]) await retry(parts)(task, { scene });
     expect([reset.paid, kept.paid, read.paid]).toEqual([[5, 5], [5], [5, 5]]);
   });
 
@@ -62,9 +62,9 @@ describe('a retry', () => {
     const [inner, outer, writes] = (['external', 'external', 'write'] as const).map((effect) =>
       shop(effect, 5, 6, 7, 8),
     );
-    await retry({ ...inner!.kit, actor: retry({ ...inner!.fresh, maxTrials: 2 }), maxTrials: 2 })(task);
-    for (const { kit, fresh } of [outer!, writes!])
-      await retry({ ...fresh, actor: retry({ ...kit, maxTrials: 2 }), maxTrials: 2 })(task);
+    await retry({ ...inner!.parts, actor: retry({ ...inner!.fresh, maxTrials: 2 }), maxTrials: 2 })(task);
+    for (const { parts, fresh } of [outer!, writes!])
+      await retry({ ...fresh, actor: retry({ ...parts, maxTrials: 2 }), maxTrials: 2 })(task);
     expect([inner!.paid, outer!.paid, writes!.paid]).toEqual([[5], [5], [5, 7]]);
   });
 
@@ -86,8 +86,8 @@ describe('a retry', () => {
   });
 
   it('is not made for an agent with side effects of its own, unless allowed', async () => {
-    const kit = { actor: () => 'Paid.', evaluator: () => false, sideEffects: true };
-    expect((await retry(kit)(task)).trials).toHaveLength(1);
-    expect((await retry({ ...kit, repeatEffects: true })(task)).trials).toHaveLength(3);
+    const parts = { actor: () => 'Paid.', evaluator: () => false, sideEffects: true };
+    expect((await retry(parts)(task)).trials).toHaveLength(1);
+    expect((await retry({ ...parts, repeatEffects: true })(task)).trials).toHaveLength(3);
   });
 });
