@@ -81,6 +81,12 @@ it.each(ways)(
       expect(failure?.trajectory.usage?.outputTokens).toBeGreaterThan(0);
     }
 
+    // An error is quoted only once several users have met it.
+    const { id: _id, taskKey: _taskKey, ...trace } = failure!;
+    const others = ['8110', '9342'].map((invoice) =>
+      JSON.parse(JSON.stringify(trace).replaceAll('7227', invoice).replaceAll('ticket/1', invoice)),
+    );
+    await store.traces.add(others);
     const { json } = await unrepeat(cwd, ['learn', '--agent', 'shop', '--json']);
     const [lesson] = json.lessons;
     expect(lesson.text).toContain('INV-');
@@ -93,7 +99,7 @@ it.each(ways)(
     expect(second.stdout).not.toContain('Lessons from earlier tasks');
     if (reportsOnlyFailures)
       return expect(second.stdout).toMatch(/^Sent INV-3140\.\n- send_invoice rejected/);
-    await counted({ passed: 1, failed: 1, unknown: 0 });
+    await counted({ passed: 1, failed: 3, unknown: 0 });
     const [pass] = await collect(store.traces.read({ passed: true }));
     expect(await store.lessons.exposures(pass?.id ?? '')).toEqual([
       { lesson: lesson.id, version: 2, shown: true, probability: 1 },

@@ -15,7 +15,8 @@ type Case = Awaited<ReturnType<typeof withBaseline>>;
 const patience = ['--retries', '1000', '--timeout', '20', '--worker-timeout', '15s'];
 
 /** `learn` also says what one command read and changed, and the cap makes it take two. */
-const outcomeOf = (report: object) => essence(report, 'read', 'change');
+const outcomeOf = (report: object) => essence(report, 'read', 'change', 'spent');
+const chargedCalls = ({ spent }) => Object.values(spent).reduce((sum, { calls }) => sum + calls, 0);
 
 /** A job, with what it gives in one process and another store when nothing goes wrong. */
 async function withBaseline([kind, job]: [string, string[]], calmStore: string) {
@@ -29,6 +30,8 @@ async function withBaseline([kind, job]: [string, string[]], calmStore: string) 
     model,
     args: [...args, ...model.flags, ...patience],
     cap: Math.floor(0.9 * calm.tokens),
+    // The try that stalls is charged too, since a provider bills it.
+    charged: chargedCalls(json) + 1,
     expected: { report: outcomeOf(json), calls: calm.answered.sort(), effects: effectsIn(here) },
   };
 }
@@ -100,7 +103,7 @@ test('every kind of job comes through a killed worker, a killed command, a crash
 
   await loseTheStore(all, workers);
 
-  for (const [at, { kind, folder, model, args, cap, expected }] of all.entries()) {
+  for (const [at, { kind, folder, model, args, cap, charged, expected }] of all.entries()) {
     const capped = await following[at]!.ended;
     expect(capped.json.stopped, `${kind}: ${capped.stderr}`).toContain(`--max-tokens ${cap}`);
     expect(model.tokens, kind).toBeLessThanOrEqual(cap);
@@ -110,6 +113,7 @@ test('every kind of job comes through a killed worker, a killed command, a crash
     expect([ended.status, model.faultsLeft], `${kind}: ${ended.stderr}`).toEqual([0, []]);
     const found = { report: outcomeOf(ended.json), calls: model.answered.sort(), effects: effectsIn(folder) };
     expect(found, kind).toEqual(expected);
+    expect(chargedCalls(ended.json), kind).toBe(charged);
   }
   expect(await recordsIn(store)).toEqual(await recordsIn(calmStore));
   for (const { url } of workers) await eventually(async () => expect((await readiness(url)).code).toBe(200));

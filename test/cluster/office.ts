@@ -44,7 +44,7 @@ export const jobs = {
   run: ['run', 'office.mjs', '--repeat-effects'],
   compare: ['compare', 'office.mjs', '--repeat-effects', '--methods', 'retry,reflexion,lessons'],
   prove: ['prove', 'office.mjs'],
-  learn: ['learn', '--exhaustive'],
+  learn: ['learn', '--exhaustive', '--context-size', '8000'],
 };
 
 /** Stores what that kind of job starts from. */
@@ -52,7 +52,7 @@ export async function prepare(kind: string, location: string, agent: string) {
   const store = await openStore({ location, agent, blocking: true });
   const lesson = { rule: 'Write an invoice with INV- in front.', evidence: [], author: 'person' } as const;
   if (kind === 'prove') await store.lessons.add('prefix', { ...lesson, status: 'active' });
-  if (kind === 'learn') await store.traces.add(hotels(12).map(traceOf));
+  if (kind === 'learn') await store.traces.add(hotels(30).map(traceOf));
   await store.close();
 }
 

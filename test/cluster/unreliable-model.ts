@@ -34,7 +34,7 @@ export async function unreliableModel(faultsLeft: ServerReply[] = []) {
       state.waiting.add(request);
       return { status: 503, headers: { 'retry-after-ms': '500' } };
     }
-    const fault = isNew && seen.size % 2 === 0 ? faultsLeft.session() : undefined;
+    const fault = isNew && seen.size % 2 === 0 ? faultsLeft.shift() : undefined;
     if (fault) return fault;
     state.answered.push(request);
     state.tokens += 10 + body.max_tokens;

@@ -17,7 +17,7 @@ export const compare = distributable<Flags>({
   examples: [
     'compare house-rules --methods retry,reflexion --model local --limit 20',
     'compare tasks.csv --methods retry,reflexion,lessons --model openai:gpt-5-mini --repeats 3 --out result.md',
-    'compare tau-retail --model openai:gpt-5-mini --price 0.25,2 --dry-run',
+    'compare tau-retail --model openai:gpt-5-mini --dry-run',
   ],
   options: () => [
     new Option('--methods <a,b,c>', 'the baseline first; see `unrepeat methods`')

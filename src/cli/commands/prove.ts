@@ -27,7 +27,7 @@ export const prove = distributable<Flags>({
   usage: 'prove [tasks]',
   summary: 'Test lessons against going without: by replay of recorded runs, or on tasks',
   examples: [
-    'prove --model openai:gpt-5-mini --price 0.25,2 --max-cost 2',
+    'prove --model openai:gpt-5-mini --max-cost 2',
     'prove house-rules --split validation --model local --lessons 3f9a,41cf --placebo',
     'prove --regressions regressions.jsonl --instructions prompt.md --model openai:gpt-5-mini',
   ],

@@ -10,6 +10,7 @@ import { askText } from '../../platform/models/ask.js';
 import { clip } from '../../platform/models/fit.js';
 import { quoted } from '../../platform/models/transcript.js';
 import type { Taxonomy } from '../taxonomy/index.js';
+import { workedOutRule } from '../write/worked-out.js';
 import { reviewer, room } from './prompt.js';
 
 /** What the three levels have said of one trajectory. */
@@ -73,20 +74,16 @@ export async function merge(
   return askText(model, { messages, maxTokens: 250 }, scope);
 }
 
-/** Code tests a rule on its evidence before it gives an example, which no model's guess is held to. */
-export const isWorkedOut = ({ author, example }: Lesson): boolean =>
-  author === 'code' && example !== undefined;
-
-/** A merged reflection stands unless it has lost a rule that code worked out for the decisive fault. */
+/** A merged reflection stands unless it has lost a rule that code worked out for the run. */
 export function finalReflection(
   written: string | undefined,
   conclusions: Conclusions,
   reference?: Reference,
 ): string {
-  const rule = conclusions.lessons.find(isWorkedOut)?.rule;
+  const rule = conclusions.lessons.map(workedOutRule).find(Boolean);
   if (written === undefined || rule === undefined) return written ?? composed(conclusions, reference);
   const said = new Set(termsOf(written));
-  const terms = termsOf(rule.split(/(?<=\.) (?=[A-Z])/)[0] ?? rule);
+  const terms = termsOf(rule);
   const kept = terms.filter((term) => said.has(term));
   if (kept.length >= 0.8 * terms.length && terms.every((term) => said.has(term) || !/\d|^not$/.test(term)))
     return written;
