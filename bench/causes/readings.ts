@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import type { Store } from '../../src/core/store.js';
-import type { Diagnosis } from '../../src/core/taxonomy.js';
+import type { Diagnosis, Fault } from '../../src/core/taxonomy.js';
 import type { Trace } from '../../src/core/trial.js';
+import { diagnose } from '../../src/learn/index.js';
 import type { LearnReport } from '../../src/learn/report/fields.js';
 import { storeOf } from '../stores.js';
 import type { RunSet } from './sets.js';
@@ -29,3 +30,17 @@ export function storeFor(
     })),
   );
 }
+
+/** Each run's decisive fault with no model, from what an owner has. One with no type is a guess. */
+export async function byCode(set: RunSet, traces: readonly Trace[]): Promise<(Fault | undefined)[]> {
+  const { store, ids } = await storeFor(set, traces);
+  await diagnose(store);
+  const diagnoses = await store.taxonomy.diagnoses();
+  await store.close();
+  return ids.map((id) => diagnoses.find(({ trajectory }) => trajectory === id)?.faults[0]);
+}
+
+export type Claimant = 'model' | 'code' | 'trivial';
+
+/** For each claim about a failed run, by the run's place in its set: whether the reference bears it out. */
+export type Agreement = { run: number; by: Claimant; agrees: boolean }[];

@@ -100,3 +100,8 @@ export const sets: readonly RunSet[] = [
     load: async (data) => (await tau2('gpt-4.1-airline')(data)).slice(0, 12),
   },
 ];
+
+export const named = (...names: string[]): RunSet[] => sets.filter(({ name }) => names.includes(name));
+
+export const tau2Sets = named('tau2-gpt-4o-airline', 'tau2-claude-airline', 'tau2-retail');
+export const setsWithReferences = [...tau2Sets, ...named('workbench')];

@@ -13,7 +13,7 @@ interface Flags extends PageFlags {
 export const show: Definition<Flags> = {
   usage: 'show [id]',
   summary: 'Read a trajectory, a failure type or a lesson',
-  examples: ['show 39/3', 'show 39/3 --beside', 'show 4be1c07a --beside 39/0', 'show policy-violation'],
+  examples: ['show 39/3', 'show 39/3 --beside', 'show 4be1c07a --beside 39/0', 'show skips-the-check'],
   options: () => [
     new Option(
       '--beside [id]',

@@ -108,7 +108,7 @@ const rename: Definition<Flags> = {
 const merge: Definition<Flags> = {
   usage: 'merge <types...>',
   summary: 'Count several types as the first of them',
-  examples: ['taxonomy merge policy-violation unwanted-write-3f9a1c --name "Breaks the policy"'],
+  examples: ['taxonomy merge skips-the-check unwanted-write-3f9a1c --name "Breaks the policy"'],
   options: () => [new Option('--name <name>', 'a new name for the merged type'), definition()],
   action(invocation) {
     const { name, definition } = invocation.options;
@@ -139,7 +139,7 @@ const split: Definition<Flags> = {
 const pinning = (verb: 'pin' | 'unpin', summary: string): Definition<Flags> => ({
   usage: `${verb} <types...>`,
   summary,
-  examples: [`taxonomy ${verb} policy-violation`],
+  examples: [`taxonomy ${verb} skips-the-check`],
   action: (invocation) => edited(invocation, ({ pin }) => pin(words(invocation), verb === 'pin')),
 });
 

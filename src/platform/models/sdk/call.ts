@@ -1,5 +1,6 @@
-import type { JSONSchema7, LanguageModelV3CallOptions } from '@ai-sdk/provider';
+import type { JSONSchema7, LanguageModelV3CallOptions, LanguageModelV3FunctionTool } from '@ai-sdk/provider';
 import { fingerprint } from '../../../core/json.js';
+import type { ToolSchema } from '../../../core/message.js';
 import { type ModelRequest, ownCallHeader } from '../../../core/model.js';
 import { withNote } from '../fit.js';
 import type { Failure } from './failure.js';
@@ -60,17 +61,7 @@ export function toCall(
     seed: quirks.has('no-seed') ? undefined : request.seed,
     stopSequences: quirks.has('no-stop') || !request.stop?.length ? undefined : [...request.stop],
     responseFormat: enforced && { type: 'json', schema: enforced.schema as JSONSchema7 },
-    tools:
-      tools.length === 0
-        ? undefined
-        : tools.map(({ name, description, parameters }) => ({
-            type: 'function',
-            name,
-            description,
-            inputSchema: objectSchema(parameters) as JSONSchema7,
-            // Left unsaid, the Responses API makes every optional argument required.
-            ...(api === 'responses' && { strict: false }),
-          })),
+    tools: tools.length > 0 ? tools.map((tool) => toFunction(tool, api)) : undefined,
     headers: { [ownCallHeader]: '1' },
     providerOptions: {
       [family]: {
@@ -82,6 +73,15 @@ export function toCall(
       openai: { ...own, ...(renamed && { maxCompletionTokens: limit }) },
     },
   };
+}
+
+function toFunction(
+  { name, description, parameters }: ToolSchema,
+  api?: string,
+): LanguageModelV3FunctionTool {
+  const inputSchema = objectSchema(parameters) as JSONSchema7;
+  // Left unsaid, the Responses API makes every optional argument required.
+  return { type: 'function', name, description, inputSchema, ...(api === 'responses' && { strict: false }) };
 }
 
 /** What a refused request teaches: the first quirk that its error names and that was not already allowed for. */
