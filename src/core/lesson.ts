@@ -50,6 +50,14 @@ export const noLogic: Record<keyof LessonLogic, undefined> = {
   avoids: undefined,
 };
 
+/** A rule that code runs before a call is made. */
+export interface LessonCheck {
+  /** Without it, the check runs when the agent ends its turn. */
+  tool?: string;
+  /** A CEL expression that is true where the call, or the reply, is a mistake. */
+  stopWhen: string;
+}
+
 /** Lasting advice for other tasks. */
 export interface LessonDraft extends LessonLogic {
   /** The situation, completing "When …". */
@@ -65,6 +73,7 @@ export interface LessonDraft extends LessonLogic {
   cues?: readonly string[];
   /** It is recalled for every request, whatever its cues. */
   always?: boolean;
+  check?: LessonCheck;
   /** The line of the agent's own prompt that it bears on. For people; the agent sees it only if `rule` repeats it. */
   quote?: { line: string; stance: 'enforces' | 'contradicts' };
   /** Set where the better fix is a change to a tool. It is for the tool's author; the agent never sees it. */

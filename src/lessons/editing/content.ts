@@ -1,5 +1,6 @@
 import { UsageError } from '../../core/errors.js';
 import { type LessonDraft, lessonText } from '../../core/lesson.js';
+import { compileCheck } from '../../learn/checks/compile.js';
 import { whenText } from '../../platform/language/lesson-words.js';
 import {
   contentOf,
@@ -48,5 +49,6 @@ export function checked<Draft extends LessonDraft>(draft: Draft): Draft {
   if (lessonText(draft).length > longest)
     throw new UsageError(`A lesson may have up to ${longest} characters. Split this one.`);
   if (!draft.rule) throw new UsageError('A lesson needs some text.');
+  if (draft.check) compileCheck(draft.check);
   return draft;
 }

@@ -22,6 +22,15 @@ const order = z
     error: 'Its anchor must be its first tool or its second',
   });
 
+/** Its shape alone. `compileCheck` reads the expression. */
+export const checkSchema = z.strictObject(
+  {
+    tool: tool.optional().describe('Without it, the check runs when the agent ends its turn.'),
+    stopWhen: z.string().min(1).max(4000).describe('A CEL expression that is true for a mistake.'),
+  },
+  'Give {"tool": NAME, "stopWhen": EXPRESSION}, or only "stopWhen" to check a reply',
+);
+
 /** What code can act on. The store checks it before every write. */
 export const logicSchema = z
   .object({
@@ -45,6 +54,7 @@ export const contentSchema = z
     cues: z.array(z.string()).describe('It is recalled where a request has every word of one.'),
     always: z.boolean().describe('It is recalled for every request.'),
     ...logicSchema.shape,
+    check: checkSchema.describe('A rule that code runs before a call is made.'),
   } satisfies Partial<Shape<LessonDraft>>)
   .partial();
 

@@ -2,7 +2,7 @@ import { UnrepeatError } from '../../core/errors.js';
 import {
   type Exposure,
   type Lesson,
-  type LessonLogic,
+  type LessonDraft,
   lessonStatuses,
   lessonText,
   noLogic,
@@ -68,9 +68,9 @@ function writing({ agent, write }: Database, index: TextSearch): Pick<LessonStor
   };
 }
 
-async function expectValidLogic(logic: LessonLogic): Promise<void> {
-  const { expectValid, logicSchema } = await import('./lesson-schema.js');
-  expectValid(logicSchema, logic);
+async function expectValidLogic(logic: Partial<LessonDraft>): Promise<void> {
+  const { checkSchema, expectValid, logicSchema } = await import('./lesson-schema.js');
+  expectValid(logicSchema.extend({ check: checkSchema.optional() }), logic);
 }
 
 /** A reason goes with the status that it was for, and logic with the words that were rendered from it. */

@@ -1,0 +1,128 @@
+import type { LessonCheck } from '../../../core/lesson.js';
+import { callText } from '../../../core/message.js';
+import type { Store, StoredTrace, TraceFilter } from '../../../core/store.js';
+import { clipped } from '../../../core/text.js';
+import { type CompiledCheck, compileCheck } from '../compile.js';
+import { isNearMiss } from './near-miss.js';
+import { byTool, type Judged, replay } from './replay.js';
+import { type Backtest, backtestOf, type Counts, type ExampleKind, noCounts } from './result.js';
+
+export interface CheckToTest {
+  id: string;
+  check: LessonCheck;
+  /** The keys of the tasks that it was written from. */
+  sources?: readonly string[];
+}
+
+export interface BacktestOptions {
+  /** How many to keep of each kind, one from a run. The default is 3. */
+  examples?: number;
+  filter?: TraceFilter;
+  signal?: AbortSignal;
+  /** Told of each run in which a check had something to judge. */
+  onRun?(id: string, trace: StoredTrace, run: RunCounts): void;
+}
+
+export interface RunCounts {
+  calls: number;
+  unjudgedCalls: number;
+  stoppedCalls: number;
+  nearMisses: number;
+}
+
+type RunOutcome = keyof Counts['runs'];
+
+/** One check's back-test so far. */
+interface Running {
+  id: string;
+  compiled: CompiledCheck;
+  sources: ReadonlySet<string>;
+  source: Counts;
+  other: Counts;
+  examples: Backtest['examples'];
+}
+
+const exampleKinds: Record<RunOutcome, ExampleKind[]> = {
+  failed: ['failed'],
+  passed: ['falseStop', 'nearMiss'],
+  unknown: ['unknown'],
+};
+
+/** One pass over the stored runs for all the checks, with results in their order. Throws if one does not compile. */
+export async function backtest(
+  store: { traces: Pick<Store['traces'], 'read'> },
+  checks: readonly CheckToTest[],
+  { examples = 3, filter, signal, onRun }: BacktestOptions = {},
+): Promise<Backtest[]> {
+  if (checks.length === 0) return [];
+  const tests = new Map(checks.map(started).map((test) => [test.compiled, test]));
+  const due = byTool([...tests.keys()]);
+  for await (const trace of store.traces.read(filter)) {
+    signal?.throwIfAborted();
+    const outcome = outcomeOf(trace);
+    const wantsFacts = (check: CompiledCheck): boolean =>
+      exampleKinds[outcome].some((kind) => (tests.get(check) as Running).examples[kind].length < examples);
+    const judged = replay(trace.trajectory, due, wantsFacts);
+    for (const test of tests.values()) {
+      const counts = test.sources.has(trace.taskKey) ? test.source : test.other;
+      counts.runs[outcome]++;
+      const calls = judged.get(test.compiled);
+      if (!calls) continue;
+      const run = readRun(test, trace, calls, examples);
+      addRun(counts, outcome, run);
+      onRun?.(test.id, trace, run);
+    }
+  }
+  return [...tests.values()].map(({ id, source, other, examples }) =>
+    backtestOf(id, source, other, examples),
+  );
+}
+
+const started = ({ id, check, sources }: CheckToTest): Running => ({
+  id,
+  compiled: compileCheck(check),
+  sources: new Set(sources),
+  source: noCounts(),
+  other: noCounts(),
+  examples: { failed: [], falseStop: [], nearMiss: [], unknown: [], unjudged: [] },
+});
+
+function outcomeOf({ verdict }: StoredTrace): RunOutcome {
+  if (typeof verdict?.passed !== 'boolean') return 'unknown';
+  return verdict.passed ? 'passed' : 'failed';
+}
+
+/** Counts a run's calls, and keeps those that are wanted as examples. */
+function readRun(test: Running, trace: StoredTrace, calls: readonly Judged[], wanted: number): RunCounts {
+  const run = { calls: calls.length, unjudgedCalls: 0, stoppedCalls: 0, nearMisses: 0 };
+  const outcome = outcomeOf(trace);
+  for (const [at, { fires, step, subject, facts = [] }] of calls.entries()) {
+    if (fires === false) continue;
+    let kind: ExampleKind = 'unjudged';
+    if (fires !== true) run.unjudgedCalls++;
+    else if (outcome !== 'passed') kind = outcome;
+    else kind = isNearMiss(calls, at, test.compiled.stopWhen) ? 'nearMiss' : 'falseStop';
+    if (fires === true) run.stoppedCalls++;
+    if (kind === 'nearMiss') run.nearMisses++;
+    const kept = test.examples[kind];
+    if (kept.length >= wanted || kept.at(-1)?.trajectory === trace.id) continue;
+    kept.push({
+      trajectory: trace.id,
+      step,
+      text: clipped(typeof subject === 'string' ? subject : callText(subject), 300),
+      facts: fires === true ? facts : [fires],
+      isSource: test.sources.has(trace.taskKey),
+    });
+  }
+  return run;
+}
+
+function addRun(counts: Counts, outcome: RunOutcome, run: RunCounts): void {
+  counts.calls += run.calls;
+  counts.unjudgedCalls += run.unjudgedCalls;
+  if (run.stoppedCalls > 0) counts[`${outcome}Runs`]++;
+  if (outcome !== 'passed') return;
+  counts.passedCalls += run.calls - run.unjudgedCalls;
+  counts.stoppedCalls += run.stoppedCalls;
+  counts.falseStops += run.stoppedCalls - run.nearMisses;
+}
