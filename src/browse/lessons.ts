@@ -18,7 +18,7 @@ export interface LessonView
     Pick<ListedLesson, 'text' | 'tasks'> {
   evidence: Sighting[];
   /** Oldest first, here and in `proofs`. */
-  versions: (Pick<Lesson, 'version' | 'status' | 'author' | 'reason' | 'pinned' | 'restores'> & {
+  versions: (Pick<Lesson, 'version' | 'status' | 'author' | 'reason' | 'pinned' | 'restores' | 'check'> & {
     text: string;
   })[];
   proofs: ShownProof[];
@@ -67,8 +67,8 @@ export async function lessonView(store: Store, id: string): Promise<LessonView |
     tasks: tasksOf(lesson),
     evidence: await sightingsOf(store, evidence.slice(0, most.cited), type),
     versions: versions.map((one) => {
-      const { version, status, author, reason, pinned, restores } = one;
-      return { version, status, author, reason, pinned, restores, text: lessonText(one) };
+      const { version, status, author, reason, pinned, restores, check } = one;
+      return { version, status, author, reason, pinned, restores, check, text: lessonText(one) };
     }),
     proofs: (await listProofs(lately(store))).filter(({ lessons }) => lessons.some((one) => one.id === id)),
   };

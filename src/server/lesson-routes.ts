@@ -6,8 +6,9 @@ import { addLesson, reworded } from '../lessons/editing/own-lessons.js';
 import { rollBack } from '../lessons/editing/roll-back.js';
 import { setPinned } from '../lessons/editing/set-pinned.js';
 import { setStatus } from '../lessons/editing/set-status.js';
-import { contentSchema } from '../platform/store/lesson-schema.js';
+import { checkSchema, contentSchema } from '../platform/store/lesson-schema.js';
 import { withProofs } from '../prove/proofs.js';
+import { backtestRoutes } from './backtest-routes.js';
 import { Refusal } from './http.js';
 import { proof, proofRoutes } from './proof-routes.js';
 import { route } from './route.js';
@@ -23,7 +24,10 @@ const lesson = z.object({
   proof: proof.optional().describe('In a list or a reading: the proof of its present words.'),
   evidence: z.array(z.object({ trajectory: z.string(), step: z.int() })),
 });
-const wording = contentSchema.extend({ cues: z.array(z.string().max(200)).max(100).optional() });
+const wording = contentSchema.extend({
+  cues: z.array(z.string().max(200)).max(100).optional(),
+  check: checkSchema.nullable().optional().describe('A rule that code runs before a call. Null removes it.'),
+});
 const version = z
   .int()
   .optional()
@@ -44,7 +48,12 @@ async function versionsOf(
 }
 
 export function lessonRoutes(memory: Memory) {
-  return [...listRoutes(memory), ...oneLessonRoutes(memory), ...proofRoutes(memory)];
+  return [
+    ...listRoutes(memory),
+    ...oneLessonRoutes(memory),
+    ...backtestRoutes(memory),
+    ...proofRoutes(memory),
+  ];
 }
 
 function listRoutes({ store }: Memory) {

@@ -47,7 +47,7 @@ export function LessonDetail({ id, ...ways }: Ways & { id: string }): ReactNode 
   );
 }
 
-function Wording({ lesson: { when, rule, example } }: { lesson: LessonView }): ReactNode {
+function Wording({ lesson: { when, rule, example, check } }: { lesson: LessonView }): ReactNode {
   return (
     <>
       <p className="rule">
@@ -59,6 +59,12 @@ function Wording({ lesson: { when, rule, example } }: { lesson: LessonView }): R
         <Prose text={rule} />
       </p>
       {example && <div className="code prose">{example}</div>}
+      {check && (
+        <div>
+          <p className="muted small">Stops {check.tool ?? 'a reply'} when</p>
+          <div className="code prose">{check.stopWhen}</div>
+        </div>
+      )}
     </>
   );
 }

@@ -35,6 +35,7 @@ export function Versions({ lesson }: { lesson: LessonView }): ReactNode {
           )}
         </div>
         {one.text !== before?.text && <Difference before={before?.text ?? one.text} after={one.text} />}
+        {checkOf(one) !== checkOf(before) && <Difference before={checkOf(before)} after={checkOf(one)} />}
         {one.reason && one.reason !== before?.reason && (
           <span className="muted small">
             <Prose text={one.reason} />
@@ -50,10 +51,15 @@ export function Versions({ lesson }: { lesson: LessonView }): ReactNode {
   );
 }
 
+function checkOf({ check }: Partial<Version> = {}): string {
+  return check ? `Stops ${check.tool ?? 'a reply'} when ${check.stopWhen}` : '';
+}
+
 function changeOf(one: Version, before?: Version): string {
   if (!before) return `written ${credit(one)}`;
   if (one.restores) return `rolled back to version ${one.restores}`;
   if (one.text !== before.text) return `reworded ${credit(one)}`;
+  if (checkOf(one) !== checkOf(before)) return `its check changed ${credit(one)}`;
   if (one.status !== before.status) return `from ${before.status}, in the same words`;
   return one.pinned === before.pinned
     ? 'the same words, with other evidence or notes'

@@ -7,10 +7,12 @@ import { remarkingIfEmpty } from '../empty-store.js';
 import { wholeNumber } from '../options.js';
 import { type PageFlags, pageOf, paragraphs } from '../views/page.js';
 import { counted, listed } from '../views/text.js';
+import { backtest } from './lessons-backtest.js';
+import { type CheckFlags, checkFrom, checkOptions } from './lessons-check.js';
 import { exportLessons } from './lessons-export.js';
 import { effects, rewrite } from './lessons-proof.js';
 
-interface Flags extends Wording {
+interface Flags extends Wording, CheckFlags {
   all?: boolean;
 }
 
@@ -61,6 +63,7 @@ const partOptions = (): Option[] => [
   new Option('--cues <list>', 'words or phrases that recall it, between commas').argParser(commaList),
   new Option('--tools <list>', 'the tools that it is about, between commas').argParser(commaList),
   new Option('--always', 'recall it for every request'),
+  ...checkOptions(),
 ];
 
 function additions(results: readonly Added[]): { added: number; lessons: Lesson[] } {
@@ -76,11 +79,13 @@ const add: Definition<Flags> = {
   examples: [
     'lessons add "Check the fare class first." --when "asked for a refund"',
     'lessons add "Answer in the language of the user." --always',
+    'lessons add "Ask a manager first." --check-tool refund --stop-when "args.amount > 200"',
   ],
   options: partOptions,
   async action({ args: [words], options, store }) {
     const { addLesson } = await import('../../lessons/editing/own-lessons.js');
-    const result = await addLesson(await store(), { ...options, rule: [words].flat().join(' ') });
+    const wording = { ...options, rule: [words].flat().join(' '), check: checkFrom(options) };
+    const result = await addLesson(await store(), wording);
     const { text } = await listing([result.lesson]);
     return {
       json: additions([result]),
@@ -122,18 +127,25 @@ const edit: Definition<Flags> = {
     ...partOptions(),
     new Option('--no-always', 'undo --always'),
   ],
-  async action({ args: [id, words = []], options, store }) {
+  async action({ args: [id, words = []], options, store: open }) {
     const whole = words.length > 0 ? { rule: [words].flat().join(' '), when: '', example: '' } : undefined;
     if (whole && options.rule !== undefined) throw new UsageError('Give the whole text or --rule, not both.');
     const { rule, when, example, type, cues, tools, always } = { ...whole, ...options };
     const change = { rule, when, example, type, cues, tools, always };
-    if (Object.values(change).every((value) => value === undefined)) {
+    if (
+      [...Object.values(change), options.stopWhen, options.checkTool].every((value) => value === undefined)
+    ) {
       throw new UsageError(
-        'Give the new text, or one of --rule, --when, --example, --type, --cues, --tools and --always.',
+        'Give the new text, or one of --rule, --when, --example, --type, --cues, --tools, --always, --stop-when and --check-tool.',
       );
     }
-    const { editLesson } = await import('../../lessons/editing/own-lessons.js');
-    return listing([await editLesson(await store(), `${id}`, change)]);
+    const [{ reworded }, { findLesson }, store] = await Promise.all([
+      import('../../lessons/editing/own-lessons.js'),
+      import('../../lessons/find.js'),
+      open(),
+    ]);
+    const lesson = await findLesson(store, `${id}`);
+    return listing([await reworded(store, lesson, { ...change, check: checkFrom(options, lesson.check) })]);
   },
 };
 
@@ -220,6 +232,7 @@ export const lessons: Group = {
     retire,
     pinning('pin', 'Never withhold these lessons, and let no proof retire them'),
     pinning('unpin', 'Undo pin'),
+    backtest,
     effects,
     rewrite,
     rollback,

@@ -1,6 +1,7 @@
 import type { ShownLesson } from '../../browse/show.js';
 import { defaultAdviceTokens } from '../../core/advice.js';
-import { inUse, type Lesson, lessonText } from '../../core/lesson.js';
+import { canonical } from '../../core/json.js';
+import { inUse, type Lesson, type LessonCheck, lessonText } from '../../core/lesson.js';
 import { clipped } from '../../core/text.js';
 import { tooLongFor } from '../../learn/write/too-long.js';
 import { liftText } from '../../lessons/holdout/act-on.js';
@@ -12,13 +13,17 @@ import { counted } from './text.js';
 
 const mostCited = 8;
 
+export const checkLine = ({ tool = 'a reply', stopWhen }: LessonCheck): string =>
+  `Stops ${tool} when: ${stopWhen}`;
+
 /** What a lesson tells people and not the agent. */
 export function lessonNotes(lesson: Lesson): string[] {
-  const { quote, toolFix, rule, reason, status, evidence } = lesson;
+  const { quote, toolFix, rule, reason, status, evidence, check } = lesson;
   const tooLong = inUse.includes(status) ? tooLongFor(defaultAdviceTokens, lesson) : undefined;
   const pruned = evidence.filter((one) => one.pruned).length;
   const isRepeated = quote?.stance === 'enforces' && rule.includes(quote.line.slice(0, 40));
   return [
+    ...(check ? [checkLine(check)] : []),
     ...(reason ? [`It is ${status}. ${reason}`] : []),
     ...(tooLong ? [`It is not served by default. ${tooLong}`] : []),
     ...(quote && !isRepeated ? [`It ${quote.stance} this line of your prompt: "${quote.line}"`] : []),
@@ -66,10 +71,10 @@ export function lessonView(lesson: ShownLesson, { width, flags }: Page): string 
   const evidence = cited
     .slice(0, mostCited)
     .map((run) => `  ${shortId(run.trajectory)}  ${runName(run)} step ${run.step}`);
-  const history = versions.map(
-    (one) =>
-      `  ${one.version}  ${one.status}, ${one.restores ? `as version ${one.restores}` : creditOf(one)}: ${clipped(lessonText(one), width - 35)}`,
-  );
+  const history = versions.flatMap((one, at) => [
+    `  ${one.version}  ${one.status}, ${one.restores ? `as version ${one.restores}` : creditOf(one)}: ${clipped(lessonText(one), width - 35)}`,
+    ...checkChange(one, versions[at - 1]),
+  ]);
   const sections = [
     [`Lesson ${id}, version ${version}: ${status}, ${creditOf(lesson)}`],
     lessonEntry(lesson).slice(1),
@@ -99,10 +104,20 @@ export function lessonView(lesson: ShownLesson, { width, flags }: Page): string 
   return [paragraphs(sections, width), next.join('\n')].filter(Boolean).join('\n\n');
 }
 
-function nextCommands({ id, status }: Lesson, readRun: string | undefined, flags: Page['flags']): string[] {
+function checkChange({ check }: Lesson, earlier?: Lesson): string[] {
+  if (canonical(check) === canonical(earlier?.check)) return [];
+  return [`     ${check ? checkLine(check) : 'Its check is removed.'}`];
+}
+
+function nextCommands(
+  { id, status, check }: Lesson,
+  readRun: string | undefined,
+  flags: Page['flags'],
+): string[] {
   return commandLines(
     {
       'Read a run': readRun,
+      'Back-test its check': check && `unrepeat lessons backtest ${id}`,
       'Test it': ['candidate', 'active'].includes(status) && `unrepeat prove --lessons ${id} --model MODEL`,
       'Approve it': ['candidate', 'quarantined'].includes(status) && `unrepeat lessons approve ${id}`,
     },

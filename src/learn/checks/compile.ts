@@ -17,3 +17,14 @@ export function compileCheck({ tool, stopWhen }: LessonCheck): CompiledCheck {
   const names = { hasTool: tool !== undefined, locals: [], compile: compileNode };
   return { tool, stopWhen, expression: compileNode(parse(stopWhen), names) };
 }
+
+/** Why it does not compile, if it does not. */
+export function mistakeIn(check: LessonCheck): string | undefined {
+  try {
+    compileCheck(check);
+    return undefined;
+  } catch (error) {
+    if (error instanceof UsageError) return error.message;
+    throw error;
+  }
+}

@@ -10,8 +10,9 @@ import { asStored } from '../group/by-code.js';
 import { lastResult } from '../last-result.js';
 import { upheld } from '../taxonomy/accounts.js';
 import { tracesOf } from '../traces-of.js';
+import { withAdmittedChecks } from './admit-checks.js';
 import { casesOf, runsOf } from './cases.js';
-import { distinct } from './distinct.js';
+import { type Distinct, distinct } from './distinct.js';
 import { type Kept, keepLesson, withdrawOthers } from './keep-lessons.js';
 import type { Solved } from './material.js';
 import { type Written, writeLesson } from './write-lesson.js';
@@ -20,6 +21,7 @@ type Topic = Pick<TypeTally, 'type' | 'sightings'> & Pick<Survey, 'guide' | 'bac
 
 export type WriteUnits = {
   write(topic: Topic): Promise<Written | null>;
+  admit(lessons: Distinct['own']): Promise<Distinct['own']>;
   keep(lesson: { type: FindingType; draft: LessonDraft }): Promise<Kept>;
   withdraw(input: { except: readonly string[] }): Promise<string[]>;
 };
@@ -46,7 +48,8 @@ export async function writeByCode(
     .slice(0, mostTopics);
   const inputs = topics.map(({ type, sightings }) => ({ type, sightings, guide, background }));
   const { own, taughtBy } = distinct(topics, await executor.map('write', inputs));
-  const kept = await executor.map('keep', own);
+  const [checked = []] = await executor.map('admit', [own]);
+  const kept = await executor.map('keep', checked);
   const [withdrawn = []] = await executor.map('withdraw', [{ except: own.map(({ type }) => type.id) }]);
   return { kept, taughtBy: Object.fromEntries(taughtBy), withdrawn };
 }
@@ -72,6 +75,8 @@ export function writeUnits(store: Store, commonText: CommonTextFor): WriteUnits 
       const cases = casesOf(type, sightings, runs);
       return writeLesson({ type, cases, background: await backgroundOf(background), common }) ?? null;
     },
+
+    admit: (lessons) => withAdmittedChecks(store, lessons),
 
     async keep({ type, draft }) {
       await store.taxonomy.saveTypes([asStored(type)]);

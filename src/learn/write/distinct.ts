@@ -6,7 +6,7 @@ import type { Written } from './write-lesson.js';
 
 export interface Distinct {
   /** Each lesson, with the type that owns it. */
-  own: { type: FindingType; draft: LessonDraft }[];
+  own: { type: FindingType; draft: LessonDraft; checks?: Written['checks'] }[];
   /** For each type that has a lesson, the id of that lesson's owner. */
   taughtBy: Map<string, string>;
 }
@@ -20,7 +20,10 @@ export function distinct(topics: readonly TypeTally[], written: readonly (Writte
   for (const [at, { type, tasks }] of topics.entries()) {
     const lesson = written[at];
     if (!lesson || (tasks === 0 && !lesson.derived)) continue;
-    groups.set(lesson.gist, [...(groups.get(lesson.gist) ?? []), { type, draft: lesson.draft }]);
+    groups.set(lesson.gist, [
+      ...(groups.get(lesson.gist) ?? []),
+      { type, draft: lesson.draft, checks: lesson.checks },
+    ]);
   }
   const result: Distinct = { own: [], taughtBy: new Map() };
   for (const group of groups.values()) {
@@ -38,7 +41,7 @@ export function distinct(topics: readonly TypeTally[], written: readonly (Writte
       (owner.type.kind !== 'tool-error' && drafts.find((draft) => draft.toolFix)) || owner.draft;
     const forTool = owner.draft.ruledOut ? undefined : tools?.[0];
     const draft = { ...owner.draft, tools, forTool, cues, toolFix, evidence, sources };
-    result.own.push({ type: owner.type, draft });
+    result.own.push({ ...owner, draft });
     for (const { type } of group) result.taughtBy.set(type.id, owner.type.id);
   }
   return result;

@@ -22,6 +22,7 @@ const unset = {
   ...noLogic,
   when: undefined,
   example: undefined,
+  check: undefined,
   quote: undefined,
   toolFix: undefined,
   reason: undefined,

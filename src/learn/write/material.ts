@@ -65,6 +65,8 @@ export interface Insight {
   quote?: string;
   /** Set where a tool could hold the rule by itself. */
   check?: Check;
+  /** Ways to say the rule as the lesson's check, the most cautious first. The back-test chooses. */
+  stop?: { tool: string; stopWhen: readonly string[] };
 }
 
 /** What a rule demands of calls to one tool. */

@@ -1,4 +1,4 @@
-import type { LessonDraft } from '../../core/lesson.js';
+import type { LessonCheck, LessonDraft } from '../../core/lesson.js';
 import { unique } from '../../core/lists.js';
 import { avoidsText } from '../../platform/language/lesson-words.js';
 import { coveringCues } from './covering-cues.js';
@@ -20,6 +20,8 @@ export interface Written {
   gist: string;
   /** Code worked the rule out from the evidence. Otherwise it is the type's standing advice, or the error alone. */
   derived: boolean;
+  /** Checks that say the same as its rule. It gets one only after a back-test. */
+  checks?: LessonCheck[];
 }
 
 /** An error in a call that the task never needed says nothing about how to make that call. */
@@ -62,8 +64,12 @@ export function writeLesson(all: Material): Written | undefined {
     },
     gist: `${insight.when}: ${insight.gist ?? insight.rule}`,
     derived: derived !== undefined,
+    checks: checksOf(insight),
   };
 }
+
+const checksOf = ({ stop }: Insight): Written['checks'] =>
+  stop?.stopWhen.map((stopWhen) => ({ tool: stop.tool, stopWhen }));
 
 /** Of the faulty and the right tools, those that the insight, the prompt's line or the tool's error names. */
 function toolsOf({ type, cases }: Material, { tools = [], quote = '' }: Insight, error = ''): string[] {

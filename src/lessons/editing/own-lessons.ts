@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { canonical, fingerprint } from '../../core/json.js';
-import { type Lesson, type LessonDraft, lessonText, noLogic } from '../../core/lesson.js';
+import { type Lesson, type LessonCheck, type LessonDraft, lessonText, noLogic } from '../../core/lesson.js';
+import { appendTo } from '../../core/lists.js';
 import { type Scope, toScope } from '../../core/scope.js';
 import type { Store } from '../../core/store.js';
 import { findType } from '../../learn/taxonomy/find.js';
@@ -11,12 +12,12 @@ import { readLessons } from '../files/read.js';
 import { findLesson } from '../find.js';
 import { blank, checked, tidied, withWhen } from './content.js';
 
-/** What a person may write. An empty field removes it. */
-export type Wording = LessonContent;
+/** What a person may write. An empty field removes it, as null does a check. */
+export type Wording = Omit<LessonContent, 'check'> & { check?: LessonCheck | null };
 
 export interface Added {
   lesson: Lesson;
-  /** False where a lesson already had this text. That one is left as it is. */
+  /** False where a lesson already had this text and check. That one is left as it is. */
   added: boolean;
 }
 
@@ -69,20 +70,32 @@ export async function reworded(store: Store, lesson: Lesson, wording: Wording): 
   const given = await resolved(store, wording);
   const { when, rule } = { ...lesson, ...given };
   const isNewRule = when !== lesson.when || rule !== lesson.rule;
-  const change = { ...(isNewRule && notWorkedOut), ...given };
+  const losesCheck = isNewRule && (await isCheckByCode(store, lesson));
+  const change = { ...(isNewRule && notWorkedOut), ...(losesCheck && { check: undefined }), ...given };
   const next = checked({ ...lesson, ...change });
   if (canonical(next) === canonical(lesson)) return lesson;
   // A direction is what the agent reads in place of the rule.
-  if (lessonText(next) === lessonText(lesson) && next.direction === lesson.direction)
+  const isSameText = lessonText(next) === lessonText(lesson) && next.direction === lesson.direction;
+  if (isSameText && isSameCheck(next, lesson))
     return store.lessons.edit(lesson, { ...change, author: 'person' });
   const unjudged = { ...next, status: afresh[next.status] ?? next.status, reason: undefined };
   const { status, reason } = quarantined<LessonDraft>(unjudged);
   return store.lessons.edit(lesson, { ...change, status, reason, author: 'person' });
 }
 
+const isSameCheck = (a: LessonContent, b: LessonContent): boolean =>
+  canonical(a.check) === canonical(b.check);
+
+/** Code's check restates code's rule, so it may be false of another. */
+async function isCheckByCode({ lessons }: Store, lesson: Lesson): Promise<boolean> {
+  const first = lesson.check && (await lessons.versions(lesson.id)).find((one) => isSameCheck(one, lesson));
+  return first?.author === 'code';
+}
+
 /** Tidied, with the id of the type that it names. */
-async function resolved(store: Store, wording: Wording): Promise<Wording> {
-  const content = withWhen(tidied(wording));
+async function resolved(store: Store, { check, ...wording }: Wording): Promise<LessonContent> {
+  const given = tidied({ ...wording, check: check ?? undefined });
+  const content = withWhen({ ...given, ...(check === null && { check: undefined }) });
   if (!content.type) return content;
   return { ...content, type: findType(await store.taxonomy.types(), content.type).id };
 }
@@ -94,16 +107,17 @@ async function addAll(
   { signal, emit }: Scope,
 ): Promise<Added[]> {
   const stored = await lessons.list();
-  const byText = new Map(stored.map((lesson) => [lessonText(lesson), lesson]));
+  const byText = new Map<string, Lesson[]>();
+  for (const lesson of stored) appendTo(byText, lessonText(lesson), lesson);
   const ids = new Set(stored.map(({ id }) => id));
   const results: Added[] = [];
   for (const entry of entries) {
     const text = lessonText(redacted(entry.draft));
-    const twin = byText.get(text);
+    const twin = byText.get(text)?.findLast((one) => !entry.draft.check || isSameCheck(one, entry.draft));
     let id = entry.id ?? fingerprint(text, 8);
     while (ids.has(id)) id = fingerprint([text, id], 8);
     const lesson = twin ?? (await lessons.add(id, entry.draft));
-    byText.set(text, lesson);
+    if (!twin) appendTo(byText, text, lesson);
     ids.add(lesson.id);
     results.push({ lesson, added: !twin });
     if (results.length % progressEvery > 0) continue;

@@ -1,10 +1,12 @@
 // Markdown has no fields, so a comment after the list holds them, one line for each lesson that has any.
 import { fingerprint, isObject, type JsonObject } from '../../core/json.js';
 import { type Lesson, lessonText } from '../../core/lesson.js';
+import { appendTo } from '../../core/lists.js';
 import { parseJson } from '../../platform/parsing/json-text.js';
 import { contentOf } from '../../platform/store/lesson-schema.js';
 
-export type FieldsByText = ReadonlyMap<string, JsonObject>;
+/** Lessons may share their words and differ in their checks, so a text has a list, in the order of the bullets. */
+export type FieldsByText = ReadonlyMap<string, JsonObject[]>;
 
 const opening = '<!-- unrepeat:fields';
 const closing = '-->';
@@ -26,22 +28,22 @@ export function fieldsComment(lessons: readonly Lesson[], format: number): strin
 
 /** The text without the comment, and what the comment holds. */
 export function splitFields(whole: string): { text: string; fields: FieldsByText } {
-  const fields = new Map<string, JsonObject>();
+  const fields = new Map<string, JsonObject[]>();
   let isInside = false;
   const lines = whole.split('\n').map((line) => {
     const mark = line.trim();
     if (mark !== opening && !isInside) return line;
     isInside = mark !== closing;
     const entry = parseJson(mark);
-    if (isObject(entry)) fields.set(`${entry.key}`, entry);
+    if (isObject(entry)) appendTo(fields, `${entry.key}`, entry);
     return '';
   });
   return { text: lines.join('\n'), fields };
 }
 
-/** A bullet's text as a record. Its entry in the comment says where `when` ends. */
+/** A bullet's text as a record. It takes its entry out of `fields`, which says where `when` ends. */
 export function withFields(text: string, fields: FieldsByText): JsonObject {
-  const entry = fields.size > 0 ? fields.get(keyOf(text)) : undefined;
+  const entry = fields.size > 0 ? fields.get(keyOf(text))?.shift() : undefined;
   if (!entry) return { text };
   const lead = typeof entry.when === 'string' ? `When ${entry.when}: ` : '';
   if (!text.startsWith(lead)) return { ...entry, when: null, text };

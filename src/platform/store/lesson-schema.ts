@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { UsageError } from '../../core/errors.js';
 import type { LessonDraft, LessonLogic } from '../../core/lesson.js';
+import { redacted } from '../redaction/redact.js';
 
 type Shape<Fields> = { [Name in keyof Required<Fields>]: z.ZodType<Fields[Name]> };
 
@@ -23,13 +24,17 @@ const order = z
   });
 
 /** Its shape alone. `compileCheck` reads the expression. */
-export const checkSchema = z.strictObject(
-  {
-    tool: tool.optional().describe('Without it, the check runs when the agent ends its turn.'),
-    stopWhen: z.string().min(1).max(4000).describe('A CEL expression that is true for a mistake.'),
-  },
-  'Give {"tool": NAME, "stopWhen": EXPRESSION}, or only "stopWhen" to check a reply',
-);
+export const checkSchema = z
+  .strictObject(
+    {
+      tool: tool.optional().describe('Without it, the check runs when the agent ends its turn.'),
+      stopWhen: z.string().min(1).max(4000).describe('A CEL expression that is true for a mistake.'),
+    },
+    'Give {"tool": NAME, "stopWhen": EXPRESSION}, or only "stopWhen" to check a reply',
+  )
+  .refine(({ stopWhen }) => redacted(stopWhen) === stopWhen, {
+    error: 'It seems to hold a secret, which would be redacted and so change the rule. Take that out',
+  });
 
 /** What code can act on. The store checks it before every write. */
 export const logicSchema = z

@@ -28,6 +28,8 @@ export interface RunCounts {
   unjudgedCalls: number;
   stoppedCalls: number;
   nearMisses: number;
+  /** Why the last of the unjudged calls could not be judged. */
+  reason?: string;
 }
 
 type RunOutcome = keyof Counts['runs'];
@@ -87,22 +89,20 @@ const started = ({ id, check, sources }: CheckToTest): Running => ({
   examples: { failed: [], falseStop: [], nearMiss: [], unknown: [], unjudged: [] },
 });
 
-function outcomeOf({ verdict }: StoredTrace): RunOutcome {
+export function outcomeOf({ verdict }: StoredTrace): RunOutcome {
   if (typeof verdict?.passed !== 'boolean') return 'unknown';
   return verdict.passed ? 'passed' : 'failed';
 }
 
 /** Counts a run's calls, and keeps those that are wanted as examples. */
 function readRun(test: Running, trace: StoredTrace, calls: readonly Judged[], wanted: number): RunCounts {
-  const run = { calls: calls.length, unjudgedCalls: 0, stoppedCalls: 0, nearMisses: 0 };
+  const run: RunCounts = { calls: calls.length, unjudgedCalls: 0, stoppedCalls: 0, nearMisses: 0 };
   const outcome = outcomeOf(trace);
   for (const [at, { fires, step, subject, facts = [] }] of calls.entries()) {
     if (fires === false) continue;
-    let kind: ExampleKind = 'unjudged';
-    if (fires !== true) run.unjudgedCalls++;
-    else if (outcome !== 'passed') kind = outcome;
-    else kind = isNearMiss(calls, at, test.compiled.stopWhen) ? 'nearMiss' : 'falseStop';
-    if (fires === true) run.stoppedCalls++;
+    const kind = fires === true ? kindOfStop(outcome, calls, at, test.compiled) : 'unjudged';
+    run[fires === true ? 'stoppedCalls' : 'unjudgedCalls']++;
+    if (fires !== true) run.reason = fires;
     if (kind === 'nearMiss') run.nearMisses++;
     const kept = test.examples[kind];
     if (kept.length >= wanted || kept.at(-1)?.trajectory === trace.id) continue;
@@ -115,6 +115,16 @@ function readRun(test: Running, trace: StoredTrace, calls: readonly Judged[], wa
     });
   }
   return run;
+}
+
+function kindOfStop(
+  outcome: RunOutcome,
+  calls: readonly Judged[],
+  at: number,
+  { stopWhen }: LessonCheck,
+): ExampleKind {
+  if (outcome !== 'passed') return outcome;
+  return isNearMiss(calls, at, stopWhen) ? 'nearMiss' : 'falseStop';
 }
 
 function addRun(counts: Counts, outcome: RunOutcome, run: RunCounts): void {

@@ -48,7 +48,7 @@ function literal(node: Node<'value'>): Expression {
   return expressionOf(node, [], () => value);
 }
 
-const unknownTime = new Failure('the time is not recorded');
+export const unknownTime = new Failure('the time is not recorded');
 
 const variables = new Map<string, Evaluate>([
   ['args', ({ facts }) => facts.args],
@@ -105,6 +105,7 @@ function access(node: Node<'.' | '.?' | '[]' | '[?]'>, names: Names): Expression
     return new Failure(`${whole.text()} has no ${index ? preview(key) : `"${right}"`}`);
   };
   return expressionOf(node, index ? [whole, index] : [whole], evaluate, {
+    field: typeof right === 'string' ? right : undefined,
     form: whole.form === 'variable' ? 'variable' : undefined,
   });
 }

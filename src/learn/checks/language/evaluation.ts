@@ -29,6 +29,8 @@ export interface Expression {
   form?: 'logic' | 'not' | 'choice' | 'variable' | 'has' | 'bind' | 'quantifier' | 'loop';
   /** For `logic` and `quantifier`: the value of one part, or for one item, that settles the whole. */
   settledBy?: boolean;
+  /** The name of the field that it takes from its first part, where that is written out. */
+  field?: string;
   /** The place in `locals` that it binds. */
   binds?: number;
 }

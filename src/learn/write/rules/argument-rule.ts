@@ -6,6 +6,7 @@ import { argumentOf, type Call } from '../../examine/actions.js';
 import { firstDifference, own, pathText } from '../../examine/differences.js';
 import { toolCues } from '../cues.js';
 import { type Case, callsTo, type Insight, type Material, type Solved, usual } from '../material.js';
+import { anyValueAt } from './expressions.js';
 import { isBrief } from './short-requests.js';
 import { valueRule } from './values/index.js';
 import type { Use, Value, ValueRule } from './values/value-rule.js';
@@ -24,10 +25,20 @@ export function argumentRule(material: Material, argument: string): Insight | un
 
   const { tool = '' } = type;
   const scope = uniqueBy<Solved>([...cases, ...background.filter(callsTo(tool))], ({ task }) => task);
+  const anyValue = (test?: (value: string) => string): string[] =>
+    test ? [anyValueAt(cases[0]?.finding.right?.arguments, path, test)] : [];
   const lookedUp = usual(cases, (one) => sourceOfValue(one, path));
   if (lookedUp && cases.length > 1) {
     const rule = `call ${lookedUp} first, and copy ${name} from its result.`;
-    return { when: `calling ${tool}`, rule, tools: [tool, lookedUp], scope, excerpts: path };
+    const stopWhen = anyValue((value) => `!seen(${value})`);
+    return {
+      when: `calling ${tool}`,
+      rule,
+      tools: [tool, lookedUp],
+      scope,
+      excerpts: path,
+      stop: { tool, stopWhen },
+    };
   }
 
   const others = background.filter(({ task }) => !cases.some((one) => one.task === task));
@@ -49,6 +60,7 @@ export function argumentRule(material: Material, argument: string): Insight | un
     isTable: rule.sort === 'table',
     cues: rule.only ? toolCues(material) : undefined,
     check: { tool, argument: path.at(-1), refuses: `a wrong ${name}` },
+    stop: { tool, stopWhen: anyValue(rule.isPastLimit) },
     gist: rule.sort && `${rule.sort} for ${name}`,
   };
 }

@@ -1,4 +1,5 @@
 import { leavesOf } from '../../../core/json.js';
+import type { CallOrder, RequestCondition } from '../../../core/lesson.js';
 import { unique, uniqueBy } from '../../../core/lists.js';
 import { mentions } from '../../../core/text.js';
 import { orderText, whenText } from '../../../platform/language/lesson-words.js';
@@ -14,6 +15,7 @@ import {
   usual,
 } from '../material.js';
 import { conditionFor } from './condition.js';
+import { notCalled, requestMeets } from './expressions.js';
 import { requestsOf } from './short-requests.js';
 
 const placeOf = ({ calls }: Solved, tool?: string): number => calls.findIndex(({ name }) => name === tool);
@@ -77,11 +79,7 @@ function inOrder(
   // One task proves no custom, unless the tool itself refused for want of that call.
   const refusal = wordsOf(cases[0]?.finding.error ?? '').map(stemOf);
   if (scope.length < (refusal.includes(stemOf(wordsOf(first)[0] ?? '')) ? 1 : 2)) return undefined;
-  const check =
-    anchor === second
-      ? { tool: second, other: first, refuses: `a call with no ${first} before it` }
-      : undefined;
-  const shared = { rule: orderText(order), tools: [first, second], scope, check };
+  const shared = { rule: orderText(order), tools: [first, second], scope, ...demandsOf({ order }) };
   if (alone.length <= all.length / 10)
     return { ...shared, when: whenText({ order }), logic: { order }, shownBy: both };
   // Two things that were asked for in one request share some word by chance.
@@ -95,9 +93,28 @@ function inOrder(
     ...shared,
     when: whenText(logic),
     logic,
+    ...demandsOf(logic),
     constants: condition.constants,
     shownBy,
     triggers: condition.triggers,
     excerpts: condition.excerpts,
+  };
+}
+
+/** Only a call that must come first can be missed in time. */
+function demandsOf({
+  order,
+  condition,
+}: {
+  order: CallOrder;
+  condition?: RequestCondition;
+}): Pick<Insight, 'check' | 'stop'> {
+  const { first, second, anchor } = order;
+  if (anchor !== second) return {};
+  const missing = notCalled(first);
+  const stopWhen = condition ? requestMeets(condition).map((meets) => `${missing} && ${meets}`) : [missing];
+  return {
+    check: { tool: second, other: first, refuses: `a call with no ${first} before it` },
+    stop: { tool: second, stopWhen },
   };
 }

@@ -14,6 +14,7 @@ import {
   usual,
 } from '../material.js';
 import { conditionFor, telltales } from './condition.js';
+import { requestMeets } from './expressions.js';
 import { isBrief, requestsOf } from './short-requests.js';
 
 /** The tool is not the one for these tasks: a rule forbids it, or the agent took it for another. */
@@ -65,6 +66,7 @@ function forbidden(material: Material, tool: string, instead?: string): Insight 
       excerpts,
       cues: unique([...triggers, ...toolCues(material)]),
       check: { tool, refuses: `a call when ${when}` },
+      stop: { tool, stopWhen: requestMeets(condition.test) },
     };
   }
   // With no condition, a lesson would also forbid the tasks in which the tool is right.

@@ -5,13 +5,14 @@ import type { FailureType } from '../../../core/taxonomy.js';
 import { avoidsText, bareRule } from '../../language/lesson-words.js';
 import type { Database } from '../database.js';
 import { erasedText } from '../erasure/advice.js';
+import { dataIn } from '../erasure/check-data.js';
 import type { OwnWords } from '../erasure/own-words.js';
 import { tokensIn } from '../erasure/tokens.js';
 import { ofAgent, pagesOf } from './pages.js';
 
 /** What the agent reads, and the text of the logic that it is rendered from. */
 const ofAdvice = ['when', 'rule', 'example', 'mentions', 'unit', 'direction', 'avoids'];
-const ofLessons = [...ofAdvice, 'cues', 'line', 'toolFix', 'reason'];
+const ofLessons = [...ofAdvice, 'cues', 'line', 'toolFix', 'reason', 'stopWhen'];
 const ofTypes = ['name', 'definition', 'formerNames', 'phrases'];
 
 /** By table, the fields of a row's body in which code, a model or a person may have quoted a run. */
@@ -61,7 +62,8 @@ export async function addQuotations(
       for (const row of page.filter((one) => mayQuote(one, siblings))) {
         if ('id' in row && isWorded(row.id)) words.addQuotation(row.id);
         mapStrings(JSON.parse(row.body), (text, key) => {
-          if (quotingFields[table].includes(key)) words.addQuotation(text);
+          if (quotingFields[table].includes(key))
+            words.addQuotation(key === 'stopWhen' ? dataIn(text) : text);
           return text;
         });
       }
@@ -100,6 +102,7 @@ function holdsOwnWords(
 export function maskedBody<T>(table: QuotingTable, body: T, { words }: Masking): T {
   const masked = mapStrings(body, (text, key) => {
     if (!quotingFields[table].includes(key)) return text;
+    if (key === 'stopWhen') return words.maskedAdvice(dataIn(text)) === dataIn(text) ? text : erasedText;
     return ofAdvice.includes(key) ? words.maskedAdvice(text) : words.masked(text);
   });
   if (masked === body) return body;
@@ -112,7 +115,8 @@ export function maskedBody<T>(table: QuotingTable, body: T, { words }: Masking):
 
 /**
  * An error that has lost a word goes whole, since the rule says the same without it. Logic goes if it or its
- * words have lost one, which also takes a limit that is stored as a number.
+ * words have lost one, which also takes a limit that is stored as a number. A check that has lost one goes
+ * whole, since the rest would be another rule, and so does one that restates a condition which goes.
  */
 function withSoundLogic(before: Lesson, masked: Lesson, words: OwnWords): Lesson {
   const bare = words.maskedAdvice(bareRule(before));
@@ -125,7 +129,8 @@ function withSoundLogic(before: Lesson, masked: Lesson, words: OwnWords): Lesson
     masked.when === before.when &&
     masked.condition === before.condition &&
     masked.direction === before.direction;
-  return { ...masked, ...(!isLogicWhole && noLogic), ...closing };
+  const isCheckWhole = masked.check === before.check && (isLogicWhole || !before.condition);
+  return { ...masked, ...(!isLogicWhole && noLogic), ...(!isCheckWhole && { check: undefined }), ...closing };
 }
 
 export function withNewIds<T>(table: string, body: T, { typeIds, lessonIds }: Masking): T {

@@ -101,6 +101,7 @@ function boundRule(sign: number, limit: number, times: number): ValueRule {
     says: (argument) =>
       `${argument} is ${unit}at ${side} ${limit}. If the user asks for ${more}, use ${limit}.`,
     holds: follows((value) => sign * Math.min(sign * value * times, sign * limit)),
+    isPastLimit: (value) => `number(${value}) ${sign > 0 ? '>' : '<'} ${limit}`,
     excerpts: [`${limit}`],
     constants: times === 1 ? [`${limit}`] : [`${times}`, `${limit}`],
   };

@@ -1,0 +1,105 @@
+import { canonical } from '../../core/json.js';
+import { approved, type Lesson, type LessonCheck, lessonText } from '../../core/lesson.js';
+import { appendTo } from '../../core/lists.js';
+import type { Store, StoredTrace } from '../../core/store.js';
+import { type BacktestOptions, backtest, outcomeOf, type RunCounts } from './backtest/index.js';
+import type { Backtest } from './backtest/result.js';
+import { compileCheck, mistakeIn } from './compile.js';
+import { LatestRuns } from './latest-runs.js';
+import { ToolChanges } from './tool-changes.js';
+
+/** What an approved check has seen in the runs that began after its approval. */
+export interface Recurrence {
+  /** ISO 8601. */
+  since: string;
+  /** Those that gave it something to judge. */
+  runs: number;
+  /** Those in which it fires. In a passed run, that is a near miss or a false stop. */
+  failedRuns: number;
+  passedRuns: number;
+  unknownRuns: number;
+}
+
+export interface TestedLesson extends Backtest, Pick<Lesson, 'status'> {
+  text: string;
+  check: LessonCheck;
+  /** Absent where the lesson is not approved. */
+  recurrence?: Recurrence;
+  /** Why it seems not to work any more. */
+  warning?: string;
+}
+
+export interface CheckReport {
+  lessons: TestedLesson[];
+  /** Checks that do not compile, and so never run. */
+  broken: { id: string; mistake: string }[];
+}
+
+type Tried = Pick<Lesson, 'id' | 'status' | 'when' | 'rule' | 'example' | 'check' | 'sources'>;
+
+/** What `learn` reports of the approved checks. It reads no run where there is none. */
+export async function approvedChecks(store: Store): Promise<CheckReport> {
+  return backtestLessons(store, await store.lessons.list(approved), { examples: 1 });
+}
+
+/** Back-tests those of the lessons that have a check, in one pass. */
+export async function backtestLessons(
+  store: Store,
+  given: readonly Tried[],
+  options: Pick<BacktestOptions, 'examples' | 'signal'> = {},
+): Promise<CheckReport> {
+  const all = given.flatMap(({ check, ...rest }) =>
+    check ? { ...rest, check, mistake: mistakeIn(check) } : [],
+  );
+  const broken = all.flatMap(({ id, mistake }) => (mistake ? { id, mistake } : []));
+  const sound = all.filter(({ mistake }) => !mistake);
+  if (sound.length === 0) return { lessons: [], broken };
+
+  const [times, recurrences] = await Promise.all([timesOfRuns(store), recurrencesFor(store, sound)]);
+  const latest = new Map(sound.map(({ id }) => [id, new LatestRuns()]));
+  const changes = new ToolChanges();
+  const timeOf = ({ id }: StoredTrace): string => times.get(id) ?? new Date().toISOString();
+  async function* read(): AsyncIterable<StoredTrace> {
+    for await (const trace of store.traces.read()) {
+      if (trace.trajectory.tools) changes.add(trace.trajectory.tools, timeOf(trace));
+      yield trace;
+    }
+  }
+  function onRun(id: string, trace: StoredTrace, run: RunCounts): void {
+    const at = timeOf(trace);
+    latest.get(id)?.add(at, run);
+    const recurrence = recurrences.get(id);
+    if (!recurrence || at <= recurrence.since) return;
+    recurrence.runs++;
+    if (run.stoppedCalls > 0) recurrence[`${outcomeOf(trace)}Runs`]++;
+  }
+  const tests = await backtest({ traces: { read } }, sound, { ...options, onRun });
+  const lessons = sound.map((lesson, at) => {
+    const { id, status, check } = lesson;
+    const warning = changes.affecting(compileCheck(check)) ?? latest.get(id)?.warning;
+    const test = tests[at] as Backtest;
+    return { ...test, status, text: lessonText(lesson), check, recurrence: recurrences.get(id), warning };
+  });
+  return { lessons, broken };
+}
+
+async function timesOfRuns({ traces }: Store): Promise<Map<string, string>> {
+  const times = new Map<string, string>();
+  for await (const { id, at } of traces.heads()) times.set(id, at);
+  return times;
+}
+
+/** Each starts at the version from which the lesson has been approved with its present check. */
+async function recurrencesFor(store: Store, lessons: readonly Tried[]): Promise<Map<string, Recurrence>> {
+  const versions = new Map<string, (Lesson & { at: string })[]>();
+  for (const version of await store.lessons.history()) appendTo(versions, version.id, version);
+  const recurrences = new Map<string, Recurrence>();
+  for (const { id, check } of lessons) {
+    const own = versions.get(id) ?? [];
+    const isOther = (one: Lesson): boolean =>
+      !approved.includes(one.status) || canonical(one.check) !== canonical(check);
+    const since = own[own.findLastIndex(isOther) + 1]?.at;
+    if (since) recurrences.set(id, { since, runs: 0, failedRuns: 0, passedRuns: 0, unknownRuns: 0 });
+  }
+  return recurrences;
+}

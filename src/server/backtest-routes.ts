@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import type { Memory } from '../attach/memory/index.js';
+import { backtestChecks } from '../lessons/backtest.js';
+import { checkSchema } from '../platform/store/lesson-schema.js';
+import { route } from './route.js';
+
+const tally = z.object({
+  failedRuns: z.int().describe('The failed runs in which it fires.'),
+  passedRuns: z.int(),
+  unknownRuns: z.int(),
+  calls: z.int(),
+  unjudgedCalls: z.int(),
+  passedCalls: z.int().describe('The calls that it judged in passed runs.'),
+  stoppedCalls: z.int(),
+  falseStops: z.int().describe('The stopped calls that the tool accepted and the agent did not mend.'),
+  falseStopRate: z.object({ low: z.number(), high: z.number() }),
+});
+
+const tested = tally.extend({
+  id: z.string(),
+  check: checkSchema,
+  isWithinLimit: z.boolean(),
+  sourceTasks: tally,
+  otherTasks: tally,
+  warning: z.string().optional().describe('Why it seems not to work any more.'),
+});
+
+export function backtestRoutes({ store }: Memory) {
+  return [
+    route({
+      method: 'post',
+      path: '/backtest',
+      summary:
+        'Run checks over the stored runs: those in use, those of some `lessons`, or an unsaved `check`',
+      input: z
+        .strictObject({
+          lessons: z.array(z.string()).max(1000),
+          check: checkSchema,
+          examples: z.int().min(0).max(100),
+        })
+        .partial(),
+      output: z.object({
+        lessons: z.array(tested),
+        broken: z.array(z.object({ id: z.string(), mistake: z.string() })),
+        passed: z.boolean(),
+      }),
+      answer: async (request) => backtestChecks(await store(), request),
+    }),
+  ];
+}
