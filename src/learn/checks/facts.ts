@@ -1,20 +1,43 @@
 import type { Json } from '../../core/json.js';
 import type { ToolCall } from '../../core/message.js';
 import type { Step } from '../../core/trial.js';
-import { type EarlierCall, History } from './history.js';
-import type { Budget } from './language/budget.js';
+import type { EarlierCall } from './earlier-call.js';
+import { History } from './history.js';
 
 /** All that a check can read. One serves every check of a call. */
-export interface Facts {
+export class Facts {
   /** Absent where the agent is ending its turn. */
-  tool?: string;
-  args?: Json;
-  reply?: string;
+  readonly tool?: string;
+  readonly args?: Json;
+  readonly reply?: string;
   /** Milliseconds since 1970. Absent where it is not known. */
-  now?: number;
-  calls: readonly EarlierCall[];
-  messages: readonly string[];
-  hasSeen(value: string | number, budget: Budget): boolean;
+  readonly now?: number;
+  #history: History | (() => History);
+
+  constructor(
+    history: History | (() => History),
+    subject: CheckedCall | string,
+    now?: Date | number | string,
+  ) {
+    this.#history = history;
+    if (typeof subject === 'string') this.reply = subject;
+    else [this.tool, this.args] = [subject.name, subject.arguments];
+    const time = now === undefined ? Number.NaN : new Date(now).getTime();
+    if (!Number.isNaN(time)) this.now = time;
+  }
+
+  get history(): History {
+    if (typeof this.#history === 'function') this.#history = this.#history();
+    return this.#history;
+  }
+
+  get calls(): readonly EarlierCall[] {
+    return this.history.calls;
+  }
+
+  get messages(): readonly string[] {
+    return this.history.messages;
+  }
 }
 
 export type CheckedCall = Pick<ToolCall, 'name' | 'arguments'> & { id?: string };
@@ -29,8 +52,7 @@ export function factsAt(
   subject: CheckedCall | string,
   now?: Date | number | string,
 ): Facts {
-  let history: History | undefined;
-  return factsFrom(() => (history ??= historyBefore(steps, subject)), subject, now);
+  return new Facts(() => historyBefore(steps, subject), subject, now);
 }
 
 function historyBefore(steps: readonly Step[], subject: CheckedCall | string): History {
@@ -45,26 +67,4 @@ function historyBefore(steps: readonly Step[], subject: CheckedCall | string): H
 function placeAmong(calls: readonly ToolCall[], call: CheckedCall): number {
   const place = calls.indexOf(call as ToolCall);
   return place >= 0 ? place : calls.findIndex(({ id }) => id === call.id);
-}
-
-export function factsFrom(
-  history: () => History,
-  subject: CheckedCall | string,
-  now?: Date | number | string,
-): Facts {
-  const time = new Date(now ?? Number.NaN).getTime();
-  const isReply = typeof subject === 'string';
-  return {
-    tool: isReply ? undefined : subject.name,
-    args: isReply ? undefined : subject.arguments,
-    reply: isReply ? subject : undefined,
-    now: Number.isNaN(time) ? undefined : time,
-    get calls() {
-      return history().calls;
-    },
-    get messages() {
-      return history().messages;
-    },
-    hasSeen: (value, budget) => history().hasSeen(value, budget),
-  };
 }

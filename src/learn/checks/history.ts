@@ -2,14 +2,11 @@ import { withoutAdvice } from '../../core/advice.js';
 import { type Json, leavesOf } from '../../core/json.js';
 import type { ToolCall } from '../../core/message.js';
 import type { Step } from '../../core/trial.js';
-import { parseJson } from '../../platform/parsing/json-text.js';
 import { errorIn } from '../examine/error-in.js';
 import { WaitingCalls } from '../examine/waiting-calls.js';
+import { EarlierCall, resultIn } from './earlier-call.js';
 import type { Budget } from './language/budget.js';
 import { standsIn } from './language/texts.js';
-
-/** `result` is parsed where it is JSON, and null until there is one. */
-export type EarlierCall = { name: string; args: Json; result: Json; failed: boolean };
 
 /** Something that the agent was told. */
 interface Told {
@@ -32,7 +29,7 @@ export class History {
     const { role, calls = [] } = step;
     for (const { id } of calls) this.#waiting.abandon(id);
     for (const call of calls) {
-      const record = { name: call.name, args: call.arguments, result: null, failed: false };
+      const record = new EarlierCall(call.name, call.arguments);
       this.#waiting.add(call.id, record);
       if (role === 'user') continue;
       beforeCall?.(call, record);
@@ -49,11 +46,7 @@ export class History {
     const call = this.#waiting.take(result);
     const failed = errorIn(text, result?.error) !== undefined;
     this.#told.push({ text, rejected: failed ? call?.args : undefined });
-    if (!call) return;
-    call.failed = failed;
-    let parsed: Json | undefined;
-    // Most results are never read, so none is parsed until it is.
-    Object.defineProperty(call, 'result', { enumerable: true, get: () => (parsed ??= resultIn(text)) });
+    call?.answer(text, failed);
   }
 
   /** Whether the value stood whole, in any letter case, in the prompt, a user's message or a result. */
@@ -67,13 +60,6 @@ export class History {
       return !standsIn(leavesOf(told.rejected).join('\n').toLowerCase(), phrase, budget);
     });
   }
-}
-
-const mayBeJson = /^\s*(?:[[{"]|-?\d[\d.e+-]*\s*$|(?:true|false|null)\s*$)/;
-
-function resultIn(text: string): Json {
-  const parsed = mayBeJson.test(text) ? parseJson(text) : undefined;
-  return parsed === undefined ? text : parsed;
 }
 
 /** JSON's escapes would hide a value. */

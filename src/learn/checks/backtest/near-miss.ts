@@ -1,7 +1,7 @@
 import { canonical, isObject, type Json } from '../../../core/json.js';
 import { unique } from '../../../core/lists.js';
 import { mentions } from '../../../core/text.js';
-import type { EarlierCall } from '../history.js';
+import type { EarlierCall } from '../earlier-call.js';
 import type { Judged } from './replay.js';
 
 const identifier = /(?:^|[_-])(?:ids?|number|ref|key|code|sku|path)$|[a-z](?:Ids?|IDs?)$/;

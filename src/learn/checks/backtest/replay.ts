@@ -1,8 +1,9 @@
 import { appendTo } from '../../../core/lists.js';
 import type { Step, Trajectory } from '../../../core/trial.js';
 import type { CompiledCheck } from '../compile.js';
-import { type CheckedCall, factsFrom } from '../facts.js';
-import { type EarlierCall, History } from '../history.js';
+import type { EarlierCall } from '../earlier-call.js';
+import { type CheckedCall, Facts } from '../facts.js';
+import { History } from '../history.js';
 import { factsBehind, judge } from '../run.js';
 
 /** What one check made of one recorded call or reply. */
@@ -37,7 +38,7 @@ export function replay(
   const judgeAll = ({ index, at }: Step, subject: Judged['subject'], call?: EarlierCall, next?: Step) => {
     const due = checks.get(call?.name);
     if (!due) return;
-    const known = factsFrom(() => history, subject, at);
+    const known = new Facts(history, subject, at);
     const wasSentBack = next?.role === 'tool' || next?.injected;
     for (const check of due) {
       const fires = judge(check, known);

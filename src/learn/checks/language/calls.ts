@@ -6,7 +6,7 @@ import { functions, type Overload } from './functions.js';
 import { loops } from './loops.js';
 import { patternFunction, patternFunctions } from './patterns.js';
 import { mistakeAt } from './syntax.js';
-import { Failure, isList, kindOf } from './values.js';
+import { Failure, isList, kindOf, type Value } from './values.js';
 
 type CallNode = Extract<ASTNode, { op: 'call' | 'rcall' }>;
 
@@ -22,9 +22,7 @@ export function compileCall(node: CallNode, names: Names): Expression {
   const evaluate: Expression['evaluate'] = (evaluation) => {
     const values = valuesOf(parts, evaluation);
     if (values instanceof Failure) return values;
-    const overload = overloads.find(({ takes }) =>
-      takes.every((kind, at) => kind === 'any' || kind === kindOf(values[at])),
-    );
+    const overload = overloadFor(values, overloads);
     if (!overload) return new Failure(`${name} cannot take a ${values.map(kindOf).join(' and a ')}`);
     for (const value of values) {
       if (typeof value === 'string') evaluation.budget.spendOnText(value.length);
@@ -33,6 +31,16 @@ export function compileCall(node: CallNode, names: Names): Expression {
     return overload.run(values, evaluation);
   };
   return expressionOf(node, parts, evaluate, name === 'seen' ? { isConstant: false } : {});
+}
+
+function overloadFor(values: readonly Value[], overloads: readonly Overload[]): Overload | undefined {
+  for (const overload of overloads) {
+    const { takes } = overload;
+    let at = 0;
+    while (at < takes.length && (takes[at] === 'any' || takes[at] === kindOf(values[at]))) at++;
+    if (at === takes.length) return overload;
+  }
+  return undefined;
 }
 
 function placeOfName(node: CallNode): Pick<ASTNode, 'input' | 'start'> {

@@ -5,7 +5,7 @@ import { expressionOf, type Names, valuesOf } from './expression.js';
 import { asCondition } from './loops.js';
 import { type Operator, operators, partOf } from './operators.js';
 import { mistakeAt } from './syntax.js';
-import { Failure, kindOf, preview, Timestamp, type Value } from './values.js';
+import { Failure, type Fields, kindOf, preview, Timestamp, type Value } from './values.js';
 
 type Node<Op> = Extract<ASTNode, { op: Op }>;
 
@@ -53,7 +53,7 @@ export const unknownTime = new Failure('the time is not recorded');
 const variables = new Map<string, Evaluate>([
   ['args', ({ facts }) => facts.args],
   ['reply', ({ facts }) => facts.reply],
-  ['calls', ({ facts }) => facts.calls],
+  ['calls', ({ facts }) => facts.calls as unknown as Fields[]],
   ['messages', ({ facts }) => facts.messages],
   ['now', ({ facts }) => (facts.now === undefined ? unknownTime : new Timestamp(facts.now))],
 ]);
@@ -92,6 +92,7 @@ function access(node: Node<'.' | '.?' | '[]' | '[?]'>, names: Names): Expression
   const [left, right] = node.args;
   const whole = compileNode(left, names);
   const index = typeof right === 'string' ? undefined : compileNode(right, names);
+  let missing: Failure | undefined;
   const isOptional = node.op.includes('?');
   const evaluate: Evaluate = (evaluation) => {
     const value = whole.evaluate(evaluation);
@@ -102,7 +103,9 @@ function access(node: Node<'.' | '.?' | '[]' | '[?]'>, names: Names): Expression
     const part = partOf(value, key);
     if (part !== undefined || isOptional || value === undefined) return part;
     evaluation.budget.spend(10);
-    return new Failure(`${whole.text()} has no ${index ? preview(key) : `"${right}"`}`);
+    if (index) return new Failure(`${whole.text()} has no ${preview(key)}`);
+    missing ??= new Failure(`${whole.text()} has no "${right}"`);
+    return missing;
   };
   return expressionOf(node, index ? [whole, index] : [whole], evaluate, {
     field: typeof right === 'string' ? right : undefined,

@@ -75,8 +75,8 @@ const texts = {
   json: [on(['string'], ([text], evaluation) => orElse(parsed(text, evaluation), 'the text is not JSON'))],
   isJson: [on(['string'], ([text], evaluation) => parsed(text, evaluation) !== undefined)],
   seen: [
-    on(['string'], ([text], { facts, budget }) => facts.hasSeen(text, budget)),
-    on(['number'], ([number], { facts, budget }) => facts.hasSeen(number, budget)),
+    on(['string'], ([text], { facts, budget }) => facts.history.hasSeen(text, budget)),
+    on(['number'], ([number], { facts, budget }) => facts.history.hasSeen(number, budget)),
   ],
 };
 
@@ -103,8 +103,11 @@ function joined(list: readonly Value[], mark: string, { budget }: Evaluation): O
 
 function amountsIn(text: string, unit: string, { budget }: Evaluation): number[] {
   budget.spend(text.length + 10 * unit.length);
-  return numbersIn(text, unit);
+  const isOfCurrency = currency.test(unit);
+  return isOfCurrency && !text.includes(unit) ? [] : numbersIn(text, unit);
 }
+
+const currency = /^\p{Sc}$/u;
 
 const toNumber = [on(['number'], ([number]) => number), on(['string'], ([text]) => numberOf(text))];
 

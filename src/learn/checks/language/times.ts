@@ -4,11 +4,16 @@ const isoTime = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?) ?(
 
 /** A time with no zone is in UTC, so that the answer is the same on every machine. */
 export function timestampOf(text: string): Timestamp | Failure {
-  const [, day, time = '00:00', zone = 'Z'] = isoTime.exec(text.trim()) ?? [];
-  const ms = Date.parse(`${day}T${time}${zone.replace('UTC', 'Z')}`);
-  const isRealDay = new Date(`${day}T00:00Z`).toJSON()?.slice(0, 10) === day;
-  if (day && isRealDay && !Number.isNaN(ms)) return new Timestamp(ms);
+  const [, day = '', time = '00:00', zone = 'Z'] = isoTime.exec(text.trim()) ?? [];
+  const ms = day && isRealDay(day) ? Date.parse(`${day}T${time}${zone === 'UTC' ? 'Z' : zone}`) : Number.NaN;
+  if (!Number.isNaN(ms)) return new Timestamp(ms);
   return new Failure(`${preview(text)} is no date such as 2025-03-01 or 2025-03-01T14:30:00Z`);
+}
+
+/** `Date` would take the 30th of February for a day in March. */
+function isRealDay(day: string): boolean {
+  const date = Number(day.slice(-2));
+  return date <= 28 || new Date(day).getUTCDate() === date;
 }
 
 export const msPer = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };

@@ -55,6 +55,19 @@ describe('checks from what code works out', () => {
     expect(await admitted('args.amount > 100', 'args.amount > 900', 'args.cents > 1', '(')).toBeUndefined();
   });
 
+  it('are not admitted where they stop what a reference does, though no run has passed', async () => {
+    const store = await scratchStore();
+    const reference = { calls: [{ name: 'refund', arguments: { id: 'B', amount: 150 } }] };
+    await store.traces.add([runOf('1', false, [refund(300)]), { ...runOf('2', false, []), reference }]);
+    const lessons = ['args.amount > 100', 'args.amount > 200', '!seen(args.id)'].map((stopWhen) => ({
+      type: { id: stopWhen },
+      draft: {},
+      checks: [{ tool: 'refund', stopWhen }],
+    }));
+    const admitted = await withAdmittedChecks(store, lessons as never);
+    expect(admitted.map(({ draft }) => draft.check !== undefined)).toEqual([false, true, true]);
+  });
+
   it('reach values inside lists, under any name', () => {
     const stopWhen = anyValueAt({ items: [{ 'n-of': 1 }] }, ['items', 'n-of'], (value) => `${value} > 4`);
     const given = [{ items: [{ 'n-of': 1 }, { 'n-of': 5 }] }, { items: [{ 'n-of': 4 }, {}] }, {}];
