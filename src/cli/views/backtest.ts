@@ -1,6 +1,7 @@
 import { clipped } from '../../core/text.js';
 import { type ExampleKind, falseStopLimit, type Tally } from '../../learn/checks/backtest/result.js';
-import type { CheckReport, Recurrence, TestedLesson } from '../../learn/checks/of-lessons.js';
+import type { CheckReport, TestedLesson } from '../../learn/checks/of-lessons.js';
+import type { Recurrence } from '../../learn/checks/recurrence.js';
 import { checkLine } from './lesson.js';
 import { type Page, paragraphs } from './page.js';
 import { shortId } from './runs.js';

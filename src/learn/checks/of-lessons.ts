@@ -1,24 +1,11 @@
-import { canonical } from '../../core/json.js';
 import { approved, type Lesson, type LessonCheck, lessonText } from '../../core/lesson.js';
-import { appendTo } from '../../core/lists.js';
 import type { Store, StoredTrace } from '../../core/store.js';
-import { type BacktestOptions, backtest, outcomeOf, type RunCounts } from './backtest/index.js';
+import { type BacktestOptions, backtest, type RunCounts } from './backtest/index.js';
 import type { Backtest } from './backtest/result.js';
 import { compileCheck, mistakeIn } from './compile.js';
 import { LatestRuns } from './latest-runs.js';
+import { addRun, type Recurrence, recurrencesFor } from './recurrence.js';
 import { ToolChanges } from './tool-changes.js';
-
-/** What an approved check has seen in the runs that began after its approval. */
-export interface Recurrence {
-  /** ISO 8601. */
-  since: string;
-  /** Those that gave it something to judge. */
-  runs: number;
-  /** Those in which it fires. In a passed run, that is a near miss or a false stop. */
-  failedRuns: number;
-  passedRuns: number;
-  unknownRuns: number;
-}
 
 export interface TestedLesson extends Backtest, Pick<Lesson, 'status'> {
   text: string;
@@ -58,20 +45,20 @@ export async function backtestLessons(
   const [times, recurrences] = await Promise.all([timesOfRuns(store), recurrencesFor(store, sound)]);
   const latest = new Map(sound.map(({ id }) => [id, new LatestRuns()]));
   const changes = new ToolChanges();
+  const ofThisRun = new Map<string, RunCounts>();
   const timeOf = ({ id }: StoredTrace): string => times.get(id) ?? new Date().toISOString();
   async function* read(): AsyncIterable<StoredTrace> {
     for await (const trace of store.traces.read()) {
       if (trace.trajectory.tools) changes.add(trace.trajectory.tools, timeOf(trace));
       yield trace;
+      for (const [id, recurrence] of recurrences)
+        if (timeOf(trace) > recurrence.since) addRun(recurrence, id, trace, ofThisRun.get(id));
+      ofThisRun.clear();
     }
   }
   function onRun(id: string, trace: StoredTrace, run: RunCounts): void {
-    const at = timeOf(trace);
-    latest.get(id)?.add(at, run);
-    const recurrence = recurrences.get(id);
-    if (!recurrence || at <= recurrence.since) return;
-    recurrence.runs++;
-    if (run.stoppedCalls > 0) recurrence[`${outcomeOf(trace)}Runs`]++;
+    latest.get(id)?.add(timeOf(trace), run);
+    ofThisRun.set(id, run);
   }
   const tests = await backtest({ traces: { read } }, sound, { ...options, onRun });
   const lessons = sound.map((lesson, at) => {
@@ -87,19 +74,4 @@ async function timesOfRuns({ traces }: Store): Promise<Map<string, string>> {
   const times = new Map<string, string>();
   for await (const { id, at } of traces.heads()) times.set(id, at);
   return times;
-}
-
-/** Each starts at the version from which the lesson has been approved with its present check. */
-async function recurrencesFor(store: Store, lessons: readonly Tried[]): Promise<Map<string, Recurrence>> {
-  const versions = new Map<string, (Lesson & { at: string })[]>();
-  for (const version of await store.lessons.history()) appendTo(versions, version.id, version);
-  const recurrences = new Map<string, Recurrence>();
-  for (const { id, check } of lessons) {
-    const own = versions.get(id) ?? [];
-    const isOther = (one: Lesson): boolean =>
-      !approved.includes(one.status) || canonical(one.check) !== canonical(check);
-    const since = own[own.findLastIndex(isOther) + 1]?.at;
-    if (since) recurrences.set(id, { since, runs: 0, failedRuns: 0, passedRuns: 0, unknownRuns: 0 });
-  }
-  return recurrences;
 }

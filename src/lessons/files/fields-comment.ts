@@ -30,7 +30,7 @@ export function fieldsComment(lessons: readonly Lesson[], format: number): strin
 export function splitFields(whole: string): { text: string; fields: FieldsByText } {
   const fields = new Map<string, JsonObject[]>();
   let isInside = false;
-  const lines = whole.split('\n').map((line) => {
+  const lines = whole.split(/\r\n?|\n/).map((line) => {
     const mark = line.trim();
     if (mark !== opening && !isInside) return line;
     isInside = mark !== closing;

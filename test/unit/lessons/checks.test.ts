@@ -8,7 +8,7 @@ import {
   loadLessons,
 } from '../../../src/lessons/editing/own-lessons.js';
 import { rollBack } from '../../../src/lessons/editing/roll-back.js';
-import { writeLessons } from '../../../src/lessons/files/export.js';
+import { lessonsAs, writeLessons } from '../../../src/lessons/files/export.js';
 import { lessonRoutes } from '../../../src/server/lesson-routes.js';
 import { application } from '../../../src/server/route.js';
 import { scratch, scratchStore } from '../../support/scratch.js';
@@ -34,6 +34,13 @@ describe("a lesson's check", () => {
       expect((await importLessons(store, file)).map(({ added }) => added)).toEqual([false, false]);
     },
   );
+
+  it.each(['\r\n', '\r'])('is read from Markdown whose lines end in %j', async (ending) => {
+    const store = await scratchStore();
+    const text = lessonsAs('markdown', [{ ...draft, id: 'a', version: 1 }]).replaceAll('\n', ending);
+    const added = await importLessons(store, join(scratch({ 'l.md': text }), 'l.md'));
+    expect(added).toMatchObject([{ lesson: { rule, check: overLimit } }]);
+  });
 
   it('is refused in a file by line and column, and nothing is added', async () => {
     const store = await scratchStore();

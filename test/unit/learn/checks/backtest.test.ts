@@ -136,6 +136,18 @@ describe('an approved check', () => {
     expect((await afterwards(runs, overLimit, 'candidate')).lessons).toEqual([]);
   });
 
+  it('counts a run once where it stopped a call at run time', async () => {
+    const interventions = [
+      { step: 1, cause: 'check', check: { lesson: 'a', version: 1, outcome: 'stopped' } },
+    ];
+    const runs = [runOf('1', true, [], later), runOf('2', false, [refund(300)], later)].map((run) => ({
+      ...run,
+      trajectory: { ...run.trajectory, interventions },
+    }));
+    const { lessons } = await afterwards(runs);
+    expect(lessons[0]?.recurrence).toMatchObject({ runs: 2, failedRuns: 1, passedRuns: 1 });
+  });
+
   it('is flagged where its latest calls cannot be judged, and not where old ones cannot', async () => {
     const inCents = (more) =>
       [1, 2, 3, 4, 5, 6].map((at) => runOf(`${at}`, true, [['refund', { cents: 5 }]], more));
