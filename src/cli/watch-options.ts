@@ -10,6 +10,7 @@ export interface WatchFlags extends Pick<MemoryWatch, 'reflectOn' | 'maxReflecti
   reflector?: string;
   reflectionWait?: number;
   guard?: MemoryWatch['guards'];
+  check?: MemoryWatch['checks'];
   approvalWait: number;
 }
 
@@ -24,6 +25,13 @@ function guards(text: string, earlier: Record<string, string> = {}): Record<stri
   if (twice)
     throw new InvalidArgumentError(`${twice} already has the guard ${earlier[twice]}. Give it one kind.`);
   return { ...earlier, ...Object.fromEntries(names.map((name) => [name, kind])) };
+}
+
+function checks(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, ids, kind] = /^([^=]+)=\s*(\S+)\s*$/.exec(text) ?? [];
+  if (!ids || !kind)
+    throw new InvalidArgumentError("Give a lesson's id and a kind, such as 3f9a1c2b=refuse.");
+  return { ...earlier, ...Object.fromEntries(wordList(ids).map((id) => [id, kind.toLowerCase()])) };
 }
 
 function seconds(text: string): number {
@@ -48,6 +56,10 @@ export const watchOptions = (): Option[] =>
       '--guard <tools[=kind]>',
       "show, second-look (the default) or approval; '*' is every tool not in --reads; may be repeated",
     ).argParser(guards),
+    new Option(
+      '--check <lessons=kind>',
+      "what a lesson's check does: second-look (the default), approval or refuse; '*' is every other; may be repeated",
+    ).argParser(checks),
     new Option('--approval-wait <seconds>', 'after which a held call is declined')
       .argParser(seconds)
       .default(300),
@@ -61,7 +73,7 @@ export async function watchIn(
     flags;
   if (!reflectOn && (watchModel ?? reflector))
     throw new UsageError('Say when to reflect, such as --reflect-on tool-error,correction.');
-  if (!reflectOn && !guard) return undefined;
+  if (!reflectOn && !guard) return flags.check && { checks: flags.check };
   if (!flags.upstream) throw new UsageError('Reflection and guards work through the proxy. Add --upstream.');
   if (reflectOn && !watchModel && (!reflector || reflectOn.includes('foresight')))
     throw new UsageError(
@@ -79,6 +91,7 @@ export async function watchIn(
     maxReflections,
     waitMs: reflectionWait && reflectionWait * 1000,
     guards: guard,
+    checks: flags.check,
     reads: flags.reads,
   };
 }

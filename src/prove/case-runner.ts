@@ -39,8 +39,12 @@ export interface Offer {
   hasOnlyMistakes?: boolean;
 }
 
-/** Gives the advice for what the user has said. */
-export type Advise = (input: string) => string | Promise<string>;
+/** What the agent has in one arm. */
+export interface Treatment {
+  /** The advice for what the user has said. Where the checks run, it leaves out the lessons that wait for theirs. */
+  advise(input: string, runsChecks: boolean): string | Promise<string>;
+  checks: readonly Lesson[];
+}
 
 /** Where lessons are tried: on tasks, or on recorded moments. */
 export interface CaseRunner {
@@ -48,7 +52,7 @@ export interface CaseRunner {
   /** For each subject, the cases that it bears on. Subjects get them in one random order, so they share their controls. */
   offers(subjects: readonly Subject[]): Promise<Offer[]>;
   /** Throws where no fair attempt was made. */
-  attempt(id: string, arm: string, advise: Advise, scope: Scope): Promise<Attempt>;
+  attempt(id: string, arm: string, treatment: Treatment, scope: Scope): Promise<Attempt>;
 }
 
 /** From 0 up to 1, fixed by the seed. */

@@ -4,9 +4,10 @@ import { once } from '../core/once.js';
 import type { PairedProof } from '../core/proof.js';
 import { readTaxonomy } from '../learn/taxonomy/index.js';
 import { actOn } from '../lessons/holdout/act-on.js';
+import { advisedOf, withChecks } from '../lessons/recall/checks.js';
 import { adviceFrom, adviceOf } from '../lessons/recall/index.js';
 import { journalKey } from '../platform/models/journalled.js';
-import type { Advise, CaseRunner, Offer } from './case-runner.js';
+import type { CaseRunner, Offer, Treatment } from './case-runner.js';
 import { control, type ProveUnits, placebo } from './operation.js';
 import { figuresOf } from './proof-of.js';
 import { defaultPairs, type ProveSettings } from './settings.js';
@@ -62,11 +63,14 @@ export function proveUnits(
   { store, job, settings }: ProofContext,
 ): ProveUnits {
   const lessonsOf = (arm: string): Lesson[] => arms.find(({ id }) => id === arm)?.lessons ?? [];
-  const adviser = (arm: string): Advise => {
-    const lessons = lessonsOf(arm);
-    if (lessons.length > 1) return (input) => adviceFrom(lessons, input);
-    return (input) => adviceOf(arm === placebo ? [placeboLesson] : lessons, input);
-  };
+  const treatmentOf = (arm: string): Treatment => ({
+    checks: withChecks(lessonsOf(arm)),
+    advise(input, runsChecks) {
+      const told = advisedOf(lessonsOf(arm), runsChecks);
+      if (lessonsOf(arm).length > 1) return adviceFrom(told, input);
+      return adviceOf(arm === placebo ? [placeboLesson] : told, input);
+    },
+  });
 
   return {
     plan: async () => ({
@@ -75,7 +79,7 @@ export function proveUnits(
     }),
 
     async attempt(place) {
-      const made = await attempts.make(place, adviser(place.arm));
+      const made = await attempts.make(place, treatmentOf(place.arm));
       return 'error' in made ? made : { passed: made.passed, needs: made.needs };
     },
 

@@ -4,7 +4,7 @@ import { UsageError } from '../core/errors.js';
 import { Refusal } from './http.js';
 
 /**
- * Each may do all that the one before it may. An agent has the proxy, OTLP, recall and outcomes.
+ * Each may do all that the one before it may. An agent has the proxy, OTLP, recall, checks and outcomes.
  * An operator reads and corrects the store. Only a reviewer answers a held call.
  */
 const roles = ['agent', 'operator', 'reviewer'] as const;
@@ -66,7 +66,7 @@ export function expectRole(role: Role, needed: Role): void {
     403,
     needed === 'reviewer'
       ? "Only the reviewer's token can answer a held call. It is UNREPEAT_REVIEWER_TOKEN, or else the token in the UI's address that `serve` printed."
-      : "The agent's token reaches only the proxy, OTLP, recall and outcomes. Send UNREPEAT_REVIEWER_TOKEN for this route.",
+      : "The agent's token reaches only the proxy, OTLP, recall, checks and outcomes. Send UNREPEAT_REVIEWER_TOKEN for this route.",
   );
 }
 

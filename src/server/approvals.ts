@@ -43,7 +43,7 @@ function approvalRoutes(waiting: ReadonlyMap<string, Waiting>) {
     route({
       method: 'get',
       path: '/approvals',
-      summary: 'List the calls that a guard holds for approval, the oldest first',
+      summary: 'List the calls that a guard or a check holds for approval, the oldest first',
       output: z.object({
         approvals: z.array(
           z.object({

@@ -96,7 +96,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 }
 
 const holdsCalls = ({ watch }: MemoryOptions): boolean =>
-  Object.values(watch?.guards ?? {}).includes('approval');
+  [...Object.values(watch?.guards ?? {}), ...Object.values(watch?.checks ?? {})].includes('approval');
 
 function proxyOf(memory: OwnMemory, { upstream, learning, emit }: ServerOptions): Handler {
   if (upstream === undefined)

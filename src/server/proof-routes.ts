@@ -66,6 +66,17 @@ export function proofRoutes({ store }: Memory) {
       output: z.object({
         lessons: z.array(effect.extend({ id: z.string(), text: z.string(), status: z.enum(lessonStatuses) })),
         together: effect.optional(),
+        checks: z
+          .array(
+            z.object({
+              id: z.string(),
+              stopped: z.int(),
+              overridden: z.int(),
+              error: z.int(),
+              flags: z.array(z.string()),
+            }),
+          )
+          .optional(),
       }),
       answer: async () => liveEffects(await store()),
     }),

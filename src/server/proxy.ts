@@ -6,6 +6,7 @@ import type { Memory } from '../attach/memory/index.js';
 import { CallDeclined } from '../attach/watch/guards.js';
 import { type Transport, wireCall } from '../attach/wire/call.js';
 import { conversationHeader, conversationNamed, declinedBody, type WireTurn } from '../attach/wire/index.js';
+import { type Answers, reviewed } from '../attach/wire/review.js';
 import { routeKind } from '../attach/wire/routes.js';
 import { ownCallHeader } from '../core/model.js';
 import { Refusal } from './http.js';
@@ -60,7 +61,7 @@ export function proxy(memory: Memory, upstream: Upstream): Handler {
       refusalIn: async (answer) => (answer.status === 400 ? textOf(answer) : undefined),
     };
     const send = (changed?: string): Promise<Answer> => call.send(transport, changed);
-    const answer = await reviewed(turn, await send(), send);
+    const answer = await reviewed(turn, await send(), answersFrom(send)).catch(declined);
     if (turn && memory.adapting.failsClosed && answer.status >= 300 && answer.status < 400) {
       answer.body.destroy();
       throw new Refusal(502, redirected);
@@ -80,11 +81,13 @@ function pass({ status, headers, body }: Answer, response: ServerResponse, turn?
   body.on('error', () => response.destroy()).pipe(response);
 }
 
+function brokeOff({ message }: Error): never {
+  throw new Refusal(502, `The upstream's reply broke off (${message}). Send the request again.`);
+}
+
 /** Reads the body to its end, and leaves a copy in its place. */
 async function textOf(answer: Answer): Promise<string> {
-  const whole = await buffer(answer.body).catch(({ message }: Error) => {
-    throw new Refusal(502, `The upstream's reply broke off (${message}). Send the request again.`);
-  });
+  const whole = await buffer(answer.body).catch(brokeOff);
   answer.body = Readable.from([whole]);
   return whole.toString();
 }
@@ -94,16 +97,22 @@ function declined(error: unknown): Answer {
   throw error;
 }
 
-async function reviewed(
-  turn: WireTurn | undefined,
-  answer: Answer,
-  send: (body: string) => Promise<Answer>,
-): Promise<Answer> {
-  if (!turn?.review || answer.status >= 300) return answer;
-  try {
-    const again = await turn.review(await textOf(answer));
-    return again ? reviewed(turn, await send(again), send) : answer;
-  } catch (error) {
-    return declined(error);
-  }
+function answersFrom(send: Answers<Answer>['send']): Answers<Answer> {
+  return {
+    send,
+    textOf,
+    isOk: ({ status }) => status < 300,
+    isStream: ({ headers }) => `${headers['content-type']}`.startsWith('text/event-stream'),
+    open({ status, headers, body }) {
+      const chunks = body[Symbol.asyncIterator]();
+      return {
+        next: () => chunks.next().then(({ value }) => value, brokeOff),
+        replaced: (pieces) => ({
+          status,
+          headers: without(headers, /^content-length$/),
+          body: Readable.from(pieces),
+        }),
+      };
+    },
+  };
 }

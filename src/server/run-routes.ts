@@ -27,6 +27,7 @@ export function runRoutes(memory: Memory, learn: Learner['learn'], redact: reado
   return [
     statusRoute(memory),
     recallRoute(memory),
+    checkRoute(memory),
     outcomeRoute(memory),
     importRoute(memory, redact),
     trajectoryRoute(memory),
@@ -57,6 +58,38 @@ function recallRoute(memory: Memory) {
     input: z.strictObject({ input: z.string(), conversation: z.string().min(1).optional() }),
     output: z.object({ advice: z.string(), lessons: z.array(z.string()) }),
     answer: ({ input, conversation }) => memory.recall(input, { conversation }),
+  });
+}
+
+function checkRoute(memory: Memory) {
+  const object = z.record(z.string(), z.unknown());
+  return route({
+    method: 'post',
+    path: '/check',
+    role: 'agent',
+    summary: "Run the lessons' checks on a call that is about to be made, or on the reply that ends a turn",
+    input: z
+      .strictObject({
+        messages: z
+          .union([z.array(z.unknown()), object])
+          .optional()
+          .describe('Those so far, in any format that `import` reads.'),
+        call: z
+          .object({ name: z.string().min(1), arguments: z.union([object, z.string()]).optional() })
+          .optional(),
+        reply: z.string().optional(),
+        conversation: z.string().min(1).optional(),
+      })
+      .refine(
+        ({ call, reply }) => (call === undefined) !== (reply === undefined),
+        'Give either "call" or "reply"',
+      ),
+    output: z.object({
+      stop: z.boolean().describe('Do not make the call, and give the agent the note.'),
+      note: z.string(),
+      lessons: z.array(z.string()),
+    }),
+    answer: (request) => memory.check(request),
   });
 }
 

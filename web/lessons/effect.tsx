@@ -26,10 +26,17 @@ export const ways: Record<Proof['way'], string> = {
 type Measured = ShownProof | LiveEffects['lessons'][number];
 
 export function Effect({ lesson: { id, proofs } }: { lesson: LessonView }): ReactNode {
-  const live = useAnalysis()?.effects.lessons.filter((one) => one.id === id) ?? [];
+  const effects = useAnalysis()?.effects;
+  const live = effects?.lessons.filter((one) => one.id === id) ?? [];
+  const flags = effects?.checks?.find((one) => one.id === id)?.flags ?? [];
   const all: Measured[] = [...live, ...proofs.toReversed()];
   return (
     <Card title="Effect" aside={all.length > 0 && 'Points of success, with a 90% interval'} flush>
+      {flags.map((flag) => (
+        <p key={flag} className="row">
+          <Badge tone="bad">Its check is flagged</Badge> {flag}
+        </p>
+      ))}
       {all.length === 0 && (
         <p className="row muted">
           <Prose

@@ -4,8 +4,10 @@ import { type Insert, withInserts } from '../../platform/parsing/json-insert.js'
 import { withoutItems } from '../../platform/parsing/json-remove.js';
 import type { Turn } from '../conversation/turn.js';
 import type { Memory } from '../memory/index.js';
-import { type AttachOptions, conversationIn, expectMemory, untilPassed } from './attachment.js';
-import { watched } from './streams.js';
+import { kindOfPart, type Part, splicedParts } from '../streaming/ai-sdk-parts.js';
+import { StreamGate } from '../streaming/gate.js';
+import { type AttachOptions, conversationIn, during, expectMemory, untilPassed } from './attachment.js';
+import { streamOf, watched } from './streams.js';
 
 // The parts of the SDK's types that are the same in versions 6 and 7.
 
@@ -15,17 +17,6 @@ interface Call {
   abortSignal?: AbortSignal;
   headers?: Record<string, string | undefined>;
   providerOptions?: Record<string, Record<string, unknown>>;
-}
-
-interface Part {
-  type: string;
-  id?: string;
-  text?: string;
-  delta?: unknown;
-  providerMetadata?: unknown;
-  usage?: unknown;
-  response?: { id?: string };
-  finishReason?: { unified: string };
 }
 
 type Wrapped<Params, Methods> = { params: Params; model: { modelId: string } & Methods };
@@ -61,14 +52,12 @@ export function recall(memory: Memory, options: AttachOptions = {}): Middleware 
     },
     async wrapStream({ params, model }) {
       const turn = await turnOf(memory, options, params, model.modelId);
-      const result = await untilPassed(
-        turn,
-        async (inserts) => ({
-          ...(await sent(memory, params, inserts, (changed) => model.doStream(changed))),
-        }),
-        async (started) => streamed(await partsOf(started)),
-        params.abortSignal,
-      );
+      const start = async (inserts: readonly Insert[]) => ({
+        ...(await sent(memory, params, inserts, (changed) => model.doStream(changed))),
+      });
+      const result = await (turn.streamsWords
+        ? during(turn, () => gated(turn, start, params.abortSignal))
+        : untilPassed(turn, start, async (started) => streamed(await partsOf(started)), params.abortSignal));
       const parts: Part[] = [];
       const end = (isWhole: boolean): void =>
         turn.end(isWhole && !parts.some(({ type }) => type === 'error') ? streamed(parts) : undefined);
@@ -87,7 +76,7 @@ async function turnOf(
   options: AttachOptions,
   { prompt, tools, headers, providerOptions = {} }: Call,
   model: string,
-): Promise<Pick<Turn, 'inserts' | 'review' | 'end'>> {
+): Promise<Pick<Turn, 'inserts' | 'review' | 'streamsWords' | 'end'>> {
   const { unrepeat, openai, azure, anthropic } = providerOptions;
   const conversation = (unrepeat?.conversation as string | undefined) ?? conversationIn(options);
   const { previousResponseId, conversation: held, user, safetyIdentifier } = { ...openai, ...azure };
@@ -138,6 +127,31 @@ const responseOf = (content: unknown, { usage, finishReason, response }: Partial
 function streamed(parts: readonly Part[]): object {
   const last = (kind: string): Part | undefined => parts.findLast(({ type }) => type === kind);
   return responseOf(contentOf(parts), { ...last('finish'), response: last('response-metadata') });
+}
+
+/** Lets the words stream, while the calls wait for the checks. */
+async function gated<Started extends { stream: ReadableStream<Part> }>(
+  turn: Pick<Turn, 'inserts' | 'review'>,
+  start: (inserts: readonly Insert[]) => Promise<Started>,
+  signal?: AbortSignal,
+): Promise<Started> {
+  const started = await start(turn.inserts);
+  const reader = started.stream.getReader();
+  const gate = new StreamGate(kindOfPart);
+
+  async function* parts(): AsyncIterable<Part> {
+    for (let read = await reader.read(); !read.done; read = await reader.read())
+      yield* gate.take([read.value]);
+    const hasBegun = gate.sent.length > 0;
+    let again = await turn.review?.(streamed(gate.all), signal, hasBegun ? 'begun' : undefined);
+    let next: Part[] | undefined;
+    while (again) {
+      next = await partsOf(await start(again));
+      again = await turn.review?.(streamed(next), signal);
+    }
+    yield* next && hasBegun ? splicedParts({ sent: gate.sent, held: gate.held, next }) : (next ?? gate.held);
+  }
+  return { ...started, stream: streamOf(parts(), reader) };
 }
 
 /** Reads the stream to its end, and leaves a copy in its place. */

@@ -4,10 +4,11 @@ import { ownCallHeader } from '../../core/model.js';
 import type { Memory } from '../memory/index.js';
 import { CallDeclined } from '../watch/guards.js';
 import { type Transport, type WireCall, wireCall } from '../wire/call.js';
-import { conversationHeader, conversationNamed, declinedBody, type WireTurn } from '../wire/index.js';
+import { conversationHeader, conversationNamed, declinedBody } from '../wire/index.js';
+import { type Answers, reviewed } from '../wire/review.js';
 import { routeKind } from '../wire/routes.js';
 import { type AttachOptions, conversationIn, during, expectMemory } from './attachment.js';
-import { watched } from './streams.js';
+import { streamOf, watched } from './streams.js';
 
 type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
@@ -58,7 +59,9 @@ async function answerTo(
   const { turn } = call;
   const send = (body?: string): Promise<Response> => call.send(transport, body);
   if (!turn) return send();
-  const response = await during(turn, async () => reviewed(turn, await send(), send, signal));
+  const response = await during(turn, async () =>
+    reviewed(turn, await send(), answersFrom(send), signal).catch((error) => declined(error, turn.headers())),
+  );
   if (!response.ok || !(response.body instanceof ReadableStream)) {
     turn.end();
     return response;
@@ -73,19 +76,25 @@ function declined(error: unknown, headers?: Record<string, string>): Response {
   throw error;
 }
 
-async function reviewed(
-  turn: WireTurn,
-  response: Response,
-  send: (body: string) => Promise<Response>,
-  signal?: AbortSignal,
-): Promise<Response> {
-  if (!turn.review || !response.ok) return response;
-  try {
-    const again = await turn.review(await response.clone().text(), signal);
-    return again ? reviewed(turn, await send(again), send, signal) : response;
-  } catch (error) {
-    return declined(error, turn.headers());
-  }
+function answersFrom(send: Answers<Response>['send']): Answers<Response> {
+  return {
+    send,
+    isOk: ({ ok }) => ok,
+    isStream: ({ headers, body }) =>
+      body instanceof ReadableStream && `${headers.get('content-type')}`.startsWith('text/event-stream'),
+    textOf: (response) => response.clone().text(),
+    open(response) {
+      const reader = (response.body as ReadableStream<Uint8Array>).getReader();
+      return {
+        next: async () => (await reader.read()).value,
+        replaced(pieces) {
+          const changed = new Response(streamOf(pieces, reader), response);
+          changed.headers.delete('content-length');
+          return Object.defineProperty(changed, 'url', { value: response.url });
+        },
+      };
+    },
+  };
 }
 
 /** Gives nothing for a form, or for bytes that are no text, as when they are compressed. */

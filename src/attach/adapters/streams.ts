@@ -24,3 +24,21 @@ export function watched<Part>(
     { highWaterMark: 0 },
   );
 }
+
+/** Parts that are made from what `source` reads. Cancelling the stream cancels that, even while a part is awaited. */
+export function streamOf<Part>(
+  parts: AsyncIterable<Part>,
+  source: Pick<ReadableStreamDefaultReader, 'cancel'>,
+): ReadableStream<Part> {
+  const iterator = parts[Symbol.asyncIterator]();
+  return new ReadableStream<Part>(
+    {
+      async pull(controller) {
+        const { done, value } = await iterator.next();
+        return done ? controller.close() : controller.enqueue(value);
+      },
+      cancel: (reason) => source.cancel(reason),
+    },
+    { highWaterMark: 0 },
+  );
+}

@@ -15,11 +15,13 @@ export interface Adviser {
   /** Gives nothing where it could not look. */
   recall(
     input: string,
-    options: Pick<RecallOptions, 'maxTokens' | 'told' | 'earlier'> & { holdout: number },
+    options: Pick<RecallOptions, 'maxTokens' | 'told' | 'earlier' | 'runsChecks'> & { holdout: number },
   ): Promise<Recalled | undefined>;
   /** For all the notes of a conversation together. */
   maxTokens: number;
   shadow: boolean;
+  /** The checks run, so their lessons can wait until they fire. */
+  runsChecks?: boolean;
   /** The chance that a lesson which fits is withheld from a conversation. Give 0 where the conversation is not recorded. */
   holdout: number;
   /** After this long, only the last of a request's new messages still gets advice. */
@@ -121,7 +123,7 @@ const asGiven = (note: Note): Note => ({
 async function noteOn(
   input: string,
   { id, inView, all }: { id: string; inView: readonly Note[]; all: readonly Note[] },
-  { recall, maxTokens, shadow, holdout }: Adviser,
+  { recall, maxTokens, shadow, holdout, runsChecks }: Adviser,
 ): Promise<Partial<Note>> {
   const given = inView.filter(({ text }) => text);
   const room = maxTokens - tagTokens - tokensOf(given);
@@ -131,7 +133,9 @@ async function noteOn(
     text: given.map(({ text }) => text).join('\n'),
   };
   const recalled =
-    room < leastTokens ? undefined : await recall(input, { maxTokens: room, told, earlier: given, holdout });
+    room < leastTokens
+      ? undefined
+      : await recall(input, { maxTokens: room, told, earlier: given, holdout, runsChecks });
   if (!recalled?.advice) return {};
   const { lessons, advice, directions } = recalled;
   if (shadow)

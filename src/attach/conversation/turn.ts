@@ -24,10 +24,16 @@ export interface Turn {
   /** What has reflected or guarded in this turn so far. */
   interventions: readonly Intervention[];
   /**
-   * Set where a guard is on one of the tools, and then to be given the whole response before the host sees any of it.
+   * Set where a guard or a check is on one of the tools, and then to be given the whole response before the host sees any of it.
    * Gives nothing to let it through, or the inserts with which to send the request again. May throw `CallDeclined`.
    */
-  review?(response: unknown, signal?: AbortSignal | null): Promise<readonly Insert[] | undefined>;
+  review?(
+    response: unknown,
+    signal?: AbortSignal | null,
+    state?: 'begun',
+  ): Promise<readonly Insert[] | undefined>;
+  /** The response's words may reach the host before the review, which is then told `begun`. Its calls may not. @internal */
+  streamsWords?: boolean;
   /** Takes the response in any shape that the trace readers know, or nothing if the call failed. Only the first call counts. */
   end(response?: unknown): void;
 }
@@ -53,10 +59,15 @@ export async function openTurn(
     conversation: conversation.id,
     inserts: turn.inserts(),
     interventions: watched?.interventions ?? [],
-    review: watched?.holds && ((sent, signal) => turn.review(sent, signal)),
+    review: watched?.holds && ((sent, signal, state) => turn.review(sent, signal, state)),
+    streamsWords: streamsWords(request, watched),
     end: (sent) => turn.end(sent),
   };
 }
+
+/** Several choices cannot be spliced into one stream. */
+const streamsWords = ({ n }: JsonObject, watched?: WatchedTurn): boolean =>
+  watched?.streamsWords === true && !(Number(n) > 1);
 
 interface Parts extends TurnDependencies {
   asked: Asked;
@@ -68,8 +79,11 @@ interface Parts extends TurnDependencies {
 class OpenTurn {
   readonly #parts: Parts;
   readonly #heldBack: (Usage | undefined)[] = [];
-  /** Of the notes in the request that was sent last. */
+  /** Of the notes in the request whose thinking blocks the host gets. */
   #marks: readonly string[] = [];
+  /** The host has the start of a reply, so no later one's thinking blocks will reach it. */
+  #hasBegun = false;
+  #lastRead?: { sent: unknown; response: ReturnType<typeof read> };
   #hasEnded = false;
   #isRecorded = false;
 
@@ -80,20 +94,24 @@ class OpenTurn {
   inserts(): Insert[] {
     const { advice, watched } = this.#parts;
     const all = watched ? [watched.placed(), advice] : [advice];
-    this.#marks = all.flatMap(({ marks }) => marks);
+    if (!this.#hasBegun) this.#marks = all.flatMap(({ marks }) => marks);
     return all.flatMap(({ inserts }) => inserts);
   }
 
-  async review(sent: unknown, signal?: AbortSignal | null): Promise<Insert[] | undefined> {
-    const { conversation, watched } = this.#parts;
-    const { reply, usage, isWhole } = read(sent);
-    const others = otherChoicesIn(sent).flatMap((choice) => read(choice).reply);
+  async review(sent: unknown, signal?: AbortSignal | null, state?: 'begun'): Promise<Insert[] | undefined> {
+    const { asked, conversation, watched } = this.#parts;
+    const mayStream = streamsWords(asked.request, watched);
+    if (mayStream && this.#hasEnded) return undefined;
+    const { reply, usage, isWhole } = this.#read(sent);
+    const others = mayStream ? [] : otherChoicesIn(sent).flatMap((choice) => read(choice).reply);
+    const isSeen = state === 'begun';
+    this.#hasBegun ||= isSeen;
     const leave = (): void => this.end();
     this.#heldBack.push(usage);
     signal?.throwIfAborted();
     signal?.addEventListener('abort', leave);
     try {
-      if (await watched?.holds?.([...reply, ...others], isWhole)) return this.inserts();
+      if (await watched?.holds?.([...reply, ...others], { isWhole, isSeen })) return this.inserts();
       this.#heldBack.pop();
     } catch (error) {
       // The refusal goes on record with this user's words, so no request that only looks alike may continue from here.
@@ -118,7 +136,7 @@ class OpenTurn {
       ending,
       isWhole,
       hasLostEvent,
-    } = sent === undefined ? {} : read(sent);
+    } = sent === undefined ? {} : this.#read(sent);
     if (hasLostEvent) this.#parts.warn?.(lostEvent);
     // A reply that stops short, or an error after the status line, is an outage, and says nothing about the agent.
     const isAnswered = isWhole === true && ending !== 'crashed' && (reply.length > 0 || ending !== undefined);
@@ -134,6 +152,13 @@ class OpenTurn {
       );
     }
     watched?.end(isAnswered);
+  }
+
+  /** A response that was let through comes again at the end of the turn. */
+  #read(sent: unknown): ReturnType<typeof read> {
+    if (this.#lastRead === undefined || this.#lastRead.sent !== sent)
+      this.#lastRead = { sent, response: read(sent) };
+    return this.#lastRead.response;
   }
 
   #record(reply: readonly Step[], details: Details): void {

@@ -1,5 +1,6 @@
 import { approved, inUse } from '../../core/lesson.js';
 import { type Scope, toScope } from '../../core/scope.js';
+import type { Store } from '../../core/store.js';
 import { exposureOf } from '../../lessons/holdout/exposure.js';
 import { watching } from '../../lessons/holdout/watch.js';
 import { defaultTokens, recallLessons } from '../../lessons/recall/index.js';
@@ -7,11 +8,12 @@ import { lessonsOnTool } from '../../lessons/recall/on-tool.js';
 import { toEmbedder } from '../../platform/models/embedding/index.js';
 import { clip } from '../../platform/models/fit.js';
 import type { Adviser } from '../conversation/advise.js';
-import { type Impatient, impatient } from '../conversation/impatient.js';
+import { deadlineFor, type WithinDeadline } from '../conversation/deadline.js';
 import type { Watcher } from '../watch/attached.js';
-import { byMeaning } from './by-meaning.js';
+import { type ByMeaning, byMeaning } from './by-meaning.js';
 import type { Connections } from './connections.js';
 import type { MemoryOptions } from './options.js';
+import { servedChecks } from './served-checks.js';
 import type { Warnings } from './warnings.js';
 
 /** Of a long message, the start and the end are searched. */
@@ -22,52 +24,69 @@ function searchedPart(whole: string): string {
   return clip(ends, inputTokens);
 }
 
+type Options = MemoryOptions & { waitMs: number };
+
+export type MemoryAdviser = Adviser &
+  Pick<Watcher, 'lessonsOn' | 'checks' | 'exposureOf'> & { prepare(): Promise<void> };
+
 export function adviserOf(
-  options: MemoryOptions & { waitMs: number },
-  { shelf, writer, hasStore, reading }: Connections & { reading: Impatient },
+  options: Options,
+  { lessonStore, writer, hasStore, reading }: Connections & { reading: WithinDeadline },
   warnings: Warnings,
   signal: Scope['signal'],
-): Adviser & Pick<Watcher, 'lessonsOn'> & { prepare(): Promise<void> } {
-  const {
-    maxTokens = defaultTokens,
-    candidates,
-    embedder = 'none',
-    similarity,
-    reflections,
-    waitMs,
-  } = options;
-  const onFailure = warnings.of('embedder');
-  const briefly = impatient('The embedder', waitMs / 2, onFailure, signal);
-  const meanings =
-    embedder === 'none'
-      ? undefined
-      : byMeaning(toEmbedder(embedder), shelf, { briefly, onFailure, scope: toScope({ signal }) });
+): MemoryAdviser {
+  const { maxTokens = defaultTokens, similarity, reflections, waitMs } = options;
+  const meanings = meaningsOf(options, lessonStore, warnings, signal);
   const watch = watching(writer, warnings.warn, signal);
-  const statuses = candidates ? inUse : approved;
+  const statuses = options.candidates ? inUse : approved;
   const share = hasStore ? (options.holdout ?? 0) : 0;
+  const shadow = options.mode === 'shadow';
+  const read = <Result>(ask: (store: Store) => Promise<Result>): Promise<Result | undefined> =>
+    reading(async () => ask(await lessonStore.reader()));
 
   return {
     maxTokens,
     patienceMs: waitMs / 4,
-    shadow: options.mode === 'shadow',
+    shadow,
     holdout: share,
     async recall(whole, { holdout, ...limits }) {
       if (holdout > 0) watch();
       const input = searchedPart(whole);
       const found = await meanings?.of(input);
       const meaning = found && { ...found, similarity };
-      return reading(async () =>
-        recallLessons(await shelf.reader(), input, { ...limits, statuses, meaning, reflections }),
-      );
+      return read((store) => recallLessons(store, input, { ...limits, statuses, meaning, reflections }));
     },
     async lessonsOn(tool, conversation) {
-      const tied = (await reading(async () => lessonsOnTool(await shelf.reader(), tool, statuses))) ?? [];
+      const tied = (await read((store) => lessonsOnTool(store, tool, statuses))) ?? [];
       const exposures = tied.map((lesson) => exposureOf(conversation, lesson, share));
       return { lessons: tied.filter((_, at) => exposures[at]?.shown), exposures };
     },
+    checks: servedChecks(() => read(({ lessons }) => lessons.list(statuses))),
+    exposureOf(lesson, conversation) {
+      if (shadow) return exposureOf('', { ...lesson, pinned: false }, 1);
+      if (share > 0) watch();
+      // With no conversation nothing is recorded, so nothing may be withheld.
+      return exposureOf(conversation ?? '', lesson, conversation === undefined ? 0 : share);
+    },
     async prepare() {
-      await shelf.reader().catch(warnings.of('store'));
+      await lessonStore.reader().catch(warnings.of('store'));
       await meanings?.refresh();
     },
   };
+}
+
+function meaningsOf(
+  { embedder = 'none', waitMs }: Options,
+  lessonStore: Connections['lessonStore'],
+  warnings: Warnings,
+  signal: Scope['signal'],
+): ByMeaning | undefined {
+  if (embedder === 'none') return undefined;
+  const onFailure = warnings.of('embedder');
+  const withinDeadline = deadlineFor('The embedder', waitMs / 2, onFailure, signal);
+  return byMeaning(toEmbedder(embedder), lessonStore, {
+    withinDeadline,
+    onFailure,
+    scope: toScope({ signal }),
+  });
 }

@@ -2,7 +2,7 @@ import type { Embedder } from '../../core/model.js';
 import type { Scope } from '../../core/scope.js';
 import { embedLessons } from '../../lessons/recall/embed-lessons.js';
 import type { Meaning } from '../../lessons/recall/index.js';
-import type { Impatient } from '../conversation/impatient.js';
+import type { WithinDeadline } from '../conversation/deadline.js';
 import type { Connections } from './connections.js';
 
 export interface ByMeaning {
@@ -16,8 +16,12 @@ const refreshMs = 30_000;
 
 export function byMeaning(
   embedder: Embedder,
-  { reader, writer }: Connections['shelf'],
-  { briefly, onFailure, scope }: { briefly: Impatient; onFailure(error: unknown): void; scope: Scope },
+  { reader, writer }: Connections['lessonStore'],
+  {
+    withinDeadline,
+    onFailure,
+    scope,
+  }: { withinDeadline: WithinDeadline; onFailure(error: unknown): void; scope: Scope },
 ): ByMeaning {
   let refreshing: Promise<void> | undefined;
   let nextAt = 0;
@@ -39,7 +43,7 @@ export function byMeaning(
   return {
     refresh,
     of: (input) =>
-      briefly(async () => {
+      withinDeadline(async () => {
         if (Date.now() >= nextAt) void refresh();
         const [vector = new Float32Array()] = await embedder.embed([input], scope);
         // The first search reads every vector. If that is slow, recall by words must not wait for it.

@@ -17,7 +17,7 @@ export interface Connections {
   /** For `learn` and the like, which would rather wait than fail. */
   patient: Open;
   /** Where the served lessons are read, and where their vectors are written. */
-  shelf: { reader: Open; writer: Open };
+  lessonStore: { reader: Open; writer: Open };
   close(): Promise<void>;
 }
 
@@ -75,7 +75,7 @@ export function connections(options: MemoryOptions, warn: (message: string) => v
     reader,
     writer,
     patient,
-    shelf: lessons === undefined ? { reader, writer } : { reader: fromFile, writer: fromFile },
+    lessonStore: lessons === undefined ? { reader, writer } : { reader: fromFile, writer: fromFile },
     async close() {
       const all = [...opened.values()];
       opened.clear();

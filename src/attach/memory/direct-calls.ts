@@ -5,6 +5,7 @@ import { exchangeOf } from '../../traces/messages/exchange.js';
 import { stepsOf } from '../../traces/messages/steps.js';
 import { notesFor } from '../conversation/advise.js';
 import { Conversation } from '../conversation/conversation.js';
+import { answerTo, type CheckAnswer, type CheckRequest, notStopped } from './direct-check.js';
 import type { MemoryParts } from './parts.js';
 import { type Report, referenceIn, verdictIn } from './report.js';
 import { nameIn } from './turns.js';
@@ -40,6 +41,10 @@ export function record(parts: MemoryParts, given: string, messages: object): Pro
     const held = conversations.hold(conversation);
     keep(held);
   });
+}
+
+export async function check(parts: MemoryParts, request: CheckRequest): Promise<CheckAnswer> {
+  return (await safely(parts, () => answerTo(parts, request ?? {}))) ?? notStopped();
 }
 
 export async function report(parts: MemoryParts, given: string, outcome: Report): Promise<boolean> {

@@ -6,7 +6,8 @@ import type { Skipped } from '../../traces/format.js';
 import { type ImportSummary, importTraces } from '../../traces/import.js';
 import type { Adapting } from '../adapters/adapting.js';
 import type { Turn } from '../conversation/turn.js';
-import { recall, record, report } from './direct-calls.js';
+import { check, recall, record, report } from './direct-calls.js';
+import type { CheckAnswer, CheckRequest } from './direct-check.js';
 import { checkNames, type MemoryOptions, type Mode } from './options.js';
 import { memoryParts } from './parts.js';
 import type { Report } from './report.js';
@@ -20,6 +21,8 @@ export interface Memory {
   recall(input: string, options?: { conversation?: string }): Promise<{ advice: string; lessons: string[] }>;
   /** For the same: the messages so far, or a request with them and its tools, in any format that `import` reads. */
   record(conversation: string, messages: object): Promise<void>;
+  /** For the same: runs the lessons' checks on a call that is about to be made, or on the reply that ends a turn. */
+  check(request: CheckRequest): Promise<CheckAnswer>;
   /** At any time, from any process. False if it is not stored yet; it is then tried again. */
   report(conversation: string, outcome: Report): Promise<boolean>;
   /** For adapters. Gives nothing where the request should go on untouched. */
@@ -61,9 +64,13 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
     mode,
     records: open.hasStore && !isOff,
     onStoreError: warnings.of('store'),
-    ...turnsOf({ conversations, adviser, watcher, keep }, { isOff, warnings }),
+    ...turnsOf(
+      { conversations, adviser: { ...adviser, runsChecks: true }, watcher, keep },
+      { isOff, warnings },
+    ),
     recall: (input, { conversation } = {}) => recall(parts, input, conversation),
     record: (conversation, messages) => record(parts, conversation, messages),
+    check: (request) => check(parts, request),
     report: (conversation, outcome) => report(parts, conversation, outcome),
     ready: async () => (isOff ? undefined : adviser.prepare()),
     flush: () => recorder.flush(),

@@ -1,6 +1,6 @@
 import type { Conversation } from '../conversation/conversation.js';
 import { Conversations } from '../conversation/conversations.js';
-import { type Impatient, impatient } from '../conversation/impatient.js';
+import { deadlineFor, type WithinDeadline } from '../conversation/deadline.js';
 import { Recorder } from '../conversation/recorder.js';
 import { adviserOf } from './adviser.js';
 import { connections } from './connections.js';
@@ -20,7 +20,7 @@ export function memoryParts(options: MemoryOptions) {
   const open = connections(options, warnings.warn);
   const closing = new AbortController();
   const onFailure = warnings.of('store');
-  const withStoreDeadline = (): Impatient => impatient('The store', waitMs, onFailure, closing.signal);
+  const withStoreDeadline = (): WithinDeadline => deadlineFor('The store', waitMs, onFailure, closing.signal);
   const reading = withStoreDeadline();
   const adviser = adviserOf(
     { ...options, mode, waitMs, ...(isOff && { embedder: 'none' }) },
@@ -30,7 +30,7 @@ export function memoryParts(options: MemoryOptions) {
     closing.signal,
   );
   const watch = watchIn(options.watch, isOff);
-  const watcher = watch && watcherOf(watch, adviser, warnings, closing.signal);
+  const watcher = watcherOf(watch, adviser, warnings, closing.signal);
   const recorder = new Recorder({
     open: open.writer,
     redact,

@@ -7,6 +7,7 @@ import { openTurn, type Turn } from '../conversation/turn.js';
 import { BlockOrigins } from '../thinking/binding.js';
 import { ThinkingRecovery } from '../thinking/recovery.js';
 import type { Watcher } from '../watch/attached.js';
+import { noChecks } from '../watch/check-set.js';
 import { needsApproval } from '../watch/guards.js';
 import type { Warnings } from './warnings.js';
 
@@ -78,6 +79,7 @@ const approvalOnly = (watcher: Watcher): Watcher => ({
   shadow: true,
   watch: { ...watcher.watch, triggers: [] },
   lessonsOn: async () => ({ lessons: [], exposures: [] }),
+  checks: async () => noChecks,
   tell: (intervention, conversation) => {
     if (intervention.cause === 'approval') watcher.tell(intervention, conversation);
   },

@@ -1,15 +1,18 @@
 import { UnrepeatError, UnusableReply, UsageError } from '../../core/errors.js';
-import type { Intervention } from '../../core/intervention.js';
+import { type Intervention, isReflection } from '../../core/intervention.js';
 import { type Scope, toScope, untilAborted } from '../../core/scope.js';
 import type { Watcher } from '../watch/attached.js';
+import { type CheckAction, type CheckRules, checkActions } from '../watch/checks.js';
 import { unmatchedGuards } from '../watch/guards.js';
-import { checkWatchNames, type WatchOptions, watchOf } from '../watch/options.js';
+import { checkWatchNames, isPlainObject, type WatchOptions, watchOf } from '../watch/options.js';
 import type { Warnings } from './warnings.js';
 
 export interface MemoryWatch extends WatchOptions {
+  /** What a lesson's check does when it fires, by the lesson's id. `*` stands for every other. The default is `second-look`. */
+  checks?: Readonly<Record<string, CheckAction>>;
   /** The longest that a request waits for a reflection. The default is 15,000. */
   waitMs?: number;
-  /** Told of each reflection and each guarded call, before the agent's next step reaches you. */
+  /** Told of each reflection, each guarded call and each check that fires or fails, before the agent's next step reaches you. */
   onIntervention?(intervention: Intervention, conversation: string): unknown;
 }
 
@@ -19,16 +22,16 @@ const restMs = 30_000;
 const leastPredictionMs = 120_000;
 
 /** Checks the names of the options. When the memory is off only the guards count, so no fault of a reflector can throw. */
-export function watchIn(options: MemoryWatch | undefined, isOff: boolean): MemoryWatch | undefined {
-  if (!options) return undefined;
-  checkWatchNames(options, ['waitMs', 'onIntervention']);
+export function watchIn(options: MemoryWatch | undefined, isOff: boolean): MemoryWatch {
+  if (!options) return {};
+  checkWatchNames(options, ['checks', 'waitMs', 'onIntervention']);
   const { guards, reads, approve, onIntervention } = options;
   return isOff ? { guards, reads, approve, onIntervention } : options;
 }
 
 export function watcherOf(
   options: MemoryWatch,
-  { shadow, lessonsOn }: Pick<Watcher, 'shadow' | 'lessonsOn'>,
+  { shadow, lessonsOn, checks, exposureOf }: Pick<Watcher, 'shadow' | 'lessonsOn' | 'checks' | 'exposureOf'>,
   warnings: Warnings,
   closing: AbortSignal,
 ): Watcher {
@@ -36,20 +39,46 @@ export function watcherOf(
   if (!(waitMs >= 0 && waitMs < 2 ** 31))
     throw new UsageError(`watch.waitMs must be a number from 0 up, not ${waitMs}.`);
   const within = reflectorCalls(warnings, closing);
-  const watch = watchOf(options);
+  const watch = { ...watchOf(options), checks: actionsIn(options) };
+  const unmatched = new Set([...watch.checks.keys()].filter((id) => id !== '*'));
   const checkGuards = unmatchedGuards(watch);
   return {
     shadow,
     lessonsOn,
+    exposureOf,
     watch,
+    async checks() {
+      const set = await checks();
+      for (const id of unmatched)
+        if (!set.lessons.some((lesson) => lesson.id === id))
+          warnings.warn(
+            `No lesson in use has the id ${id} and a check. Give a whole id, as \`unrepeat lessons\` lists it.`,
+          );
+      unmatched.clear();
+      return set;
+    },
     offered: (tools) => checkGuards(tools, warnings.warn),
     awaited: (work) => within(waitMs, work),
     meanwhile: (work) => void within(Math.max(waitMs, leastPredictionMs), work),
     tell(intervention, conversation) {
-      if (!intervention.call) warnings.recovered('reflector');
+      if (isReflection(intervention)) warnings.recovered('reflector');
       (async () => onIntervention?.(intervention, conversation))().catch(warnings.of('listener'));
     },
   };
+}
+
+function actionsIn({ checks = {}, approve }: MemoryWatch): CheckRules['checks'] {
+  if (!isPlainObject(checks))
+    throw new UsageError(
+      "`checks` is an object that gives each lesson's id a kind, such as { '*': 'refuse' }.",
+    );
+  for (const [id, action] of Object.entries(checks)) {
+    if (!checkActions.includes(action))
+      throw new UsageError(`The check of ${id} must be ${checkActions.join(', ')}, not "${action}".`);
+    if (action === 'approval' && typeof approve !== 'function')
+      throw new UsageError(`The check of ${id} needs an \`approve\` function.`);
+  }
+  return new Map(Object.entries(checks));
 }
 
 /** Gives a function that runs the reflector under a deadline. It warns, and gives nothing, where that fails. */

@@ -1,9 +1,12 @@
 import type { Intervention } from '../../core/intervention.js';
+import type { Exposure, Lesson } from '../../core/lesson.js';
 import type { Scope } from '../../core/scope.js';
 import type { Step, Trajectory } from '../../core/trial.js';
 import type { Placed } from '../conversation/advise.js';
 import type { Conversation } from '../conversation/conversation.js';
 import { type Binding, markOf } from '../thinking/binding.js';
+import type { CheckSet } from './check-set.js';
+import { actionOf, type CheckedReply, type CheckRules, checksOn, isChecked } from './checks.js';
 import { CallDeclined, type Guarding, guardOn, guardsOn, needsApproval } from './guards.js';
 import type { Moment } from './moment.js';
 import type { Watch } from './options.js';
@@ -12,10 +15,14 @@ import { anticipate, reflectionAt } from './reflect.js';
 
 /** A watch over the conversations of an agent that is not ours. */
 export interface Watcher {
-  watch: Watch;
+  watch: Watch & CheckRules;
   /** It only records what it would have said. Approval guards work as ever. */
   shadow: boolean;
   lessonsOn(tool: string, conversation: string): ReturnType<Guarding['lessonsOn']>;
+  /** Those in force. Must not throw. */
+  checks(): Promise<CheckSet>;
+  /** For a lesson whose check has fired. */
+  exposureOf(lesson: Lesson, conversation: string | undefined): Exposure;
   /** Gives the work's result, or nothing if it fails or is late. */
   awaited<Result>(work: (scope: Scope) => Promise<Result>): Promise<Result | undefined>;
   meanwhile(work: (scope: Scope) => Promise<unknown>): void;
@@ -33,13 +40,21 @@ export interface Request extends Pick<Trajectory, 'tools'> {
   isFinal: boolean;
 }
 
+export interface ReplyState {
+  isWhole: boolean;
+  /** The host has its text already. */
+  isSeen: boolean;
+}
+
 export interface WatchedTurn {
   /** Those of this turn. */
   interventions: readonly Intervention[];
   /** For all the notes so far. */
   placed(): Placed;
-  /** Set where a guard is on one of the tools. True when the reply is held back, and the model is to be asked again. */
-  holds?(reply: readonly Step[], isWhole: boolean): Promise<boolean>;
+  /** Set where a guard or a check is on one of the tools. True when the reply is held back, and the model is to be asked again. */
+  holds?(reply: readonly Step[], state: ReplyState): Promise<boolean>;
+  /** Only the reply's calls need to wait for that. */
+  streamsWords: boolean;
   /** Once the reply, if there was one, has joined the conversation. */
   end(isAnswered: boolean): void;
 }
@@ -54,6 +69,7 @@ export async function watchTurn(
   const ended = new AbortController();
   const turn = turnState(conversation, request, watcher, ended.signal);
 
+  const reading = watcher.checks();
   watcher.offered(tools);
   if (watch.triggers.length > 0) {
     const reflecting = awaited((scope) => reflectionAt(watch, turn.moment(), scope)).then((made) =>
@@ -63,10 +79,22 @@ export async function watchTurn(
   }
   // A reply can call a tool that the request does not list by name.
   const isGuarded = needsApproval(watch.guards) || tools?.some(({ name }) => guardOn(name, watch, { tools }));
+  const set = await reading;
+  const atEnd = set.on(undefined);
+  const hasChecks = tools?.length
+    ? atEnd.length > 0 || tools.some(({ name }) => set.on(name).length > 0)
+    : set.lessons.length > 0;
+  // Words that a check may refuse, or that a person must approve, cannot go ahead of it.
+  const holdsWords = !shadow && atEnd.some((lesson) => actionOf(lesson, watch) !== 'second-look');
+  async function holds(reply: readonly Step[], state: ReplyState): Promise<boolean> {
+    if (await stopsReply(turn, watcher, set, checkedReply(reply, state))) return true;
+    return Boolean(isGuarded) && holdsReply(turn, watcher, reply, state.isWhole);
+  }
   return {
     interventions: turn.interventions,
     placed: () => placedNotes(conversation, request, watcher),
-    holds: isGuarded ? (reply, isWhole) => holdsReply(turn, watcher, reply, isWhole) : undefined,
+    holds: isGuarded || hasChecks ? holds : undefined,
+    streamsWords: hasChecks && !isGuarded && !holdsWords,
     end(isAnswered) {
       ended.abort();
       if (!isAnswered || watch.triggers.length === 0) return;
@@ -95,7 +123,7 @@ function turnState(
 ): TurnState {
   const { prompt, places, binding, tools, isFinal } = request;
   const { id } = conversation;
-  const steps = conversation.stepsWith(prompt);
+  let steps: readonly Step[] | undefined;
   const newest = places.findLast(({ at }) => at > binding.at);
   const anchor = prompt.at(-1)?.role === 'assistant' ? undefined : newest?.anchor;
   const interventions: Intervention[] = [];
@@ -104,7 +132,10 @@ function turnState(
     signal,
     canAskAgain: !isFinal && anchor !== undefined,
     interventions,
-    moment: () => ({ steps, tools, interventions: conversation.interventions }),
+    moment() {
+      steps ??= conversation.stepsWith(prompt);
+      return { steps, tools, interventions: conversation.interventions };
+    },
     record(made, canTell = !watcher.shadow && anchor !== undefined) {
       if (!made) return;
       const one = canTell || !made.note ? made : untold(made);
@@ -113,6 +144,41 @@ function turnState(
       watcher.tell(one, id);
     },
   };
+}
+
+/** A call that has its result in the reply was run by the provider, and is past stopping. */
+function checkedReply(reply: readonly Step[], { isWhole, isSeen }: ReplyState): CheckedReply {
+  const answered = new Set(reply.flatMap(({ result }) => result?.callId ?? []));
+  const calls = reply.flatMap((step) => step.calls ?? []).filter(({ id }) => !answered.has(id));
+  const said = reply.filter(({ role }) => role === 'assistant');
+  const text = said.flatMap((step) => step.text || []).join('\n');
+  return { text, calls, isEnd: isWhole && calls.length === 0, isSeen };
+}
+
+async function stopsReply(
+  turn: TurnState,
+  watcher: Watcher,
+  set: CheckSet,
+  reply: CheckedReply,
+): Promise<boolean> {
+  if (!isChecked(reply, set)) return false;
+  const { conversation, signal, canAskAgain } = turn;
+  const made = await checksOn(reply, turn.moment(), {
+    ...watcher.watch,
+    set,
+    exposureOf: (lesson) => watcher.exposureOf(lesson, conversation),
+    isFinal: !canAskAgain,
+    conversation,
+    signal,
+  });
+  return recordHolds(turn, made);
+}
+
+function recordHolds({ record, canAskAgain }: TurnState, made: readonly Intervention[]): boolean {
+  for (const one of made) record(one, canAskAgain);
+  const held = made.find(({ note }) => note);
+  if (held && !canAskAgain) throw new CallDeclined(`${held.sign} It did not run.`);
+  return held !== undefined;
 }
 
 /** A host may run the calls that a cut stream did bring, so those are guarded too. */
@@ -137,13 +203,10 @@ async function holdsReply(
     conversation,
     signal,
   });
-  for (const one of made) turn.record(one, canAskAgain);
-  const held = made.find(({ note }) => note);
-  if (held && !canAskAgain) throw new CallDeclined(`${held.sign} It did not run.`);
-  return held !== undefined;
+  return recordHolds(turn, made);
 }
 
-/** The notes of reflections and guards, each beside its message. In shadow, the agent hears only of declined calls. */
+/** The notes of reflections, guards and checks, each beside its message. In shadow, the agent hears only of declined calls. */
 export function placedNotes(
   { interventions }: Conversation,
   { places, binding }: Pick<Request, 'places' | 'binding'>,

@@ -44,7 +44,7 @@ export interface Guarding extends GuardRules, Pick<HeldCall, 'conversation' | 's
 /** The agent keeps making calls that a person declines, or its calls cannot be checked. None of them is let through. */
 export class CallDeclined extends UnrepeatError {}
 
-const mostHolds = 3;
+export const mostHolds = 3;
 
 export const needsApproval = (guards: Guarding['guards']): boolean =>
   [...guards.values()].includes('approval');
@@ -113,7 +113,7 @@ export async function guardsOn(
 /** Since the user last spoke. After that, they may have changed their mind or asked for something else. */
 function recent({ steps, interventions }: Moment): Intervention[] {
   const spoke = steps.findLastIndex(({ role, injected }) => role === 'user' && !injected);
-  return interventions.filter(({ step, call }) => call && step > spoke);
+  return interventions.filter(({ step, call, check }) => call && !check && step > spoke);
 }
 
 const holdsAt = (moment: Moment): number =>
@@ -121,7 +121,7 @@ const holdsAt = (moment: Moment): number =>
 
 const listed = (lessons: readonly Lesson[]): string =>
   lessons.map((one) => `\n- ${lessonText(one)}`).join('');
-const shortText = (call: Call): string => clipped(callText(call), 600);
+export const shortText = (call: Call): string => clipped(callText(call), 600);
 
 async function lookAt(
   call: Call,
@@ -150,7 +150,6 @@ async function lookAt(
 }
 
 async function askAbout(call: Call, moment: Moment, guarding: Guarding): Promise<Intervention[]> {
-  const { approve, lessonsOn, conversation, signal } = guarding;
   const step = moment.steps.length;
   const asked = recent(moment).filter((one) => one.cause === 'approval' && isSame(one.call as Call, call));
   if (asked.some(({ note }) => note) || holdsAt(moment) >= 2 * mostHolds)
@@ -158,18 +157,28 @@ async function askAbout(call: Call, moment: Moment, guarding: Guarding): Promise
       `The agent insists on calling ${call.name}, which was not approved. It did not run.`,
     );
 
-  const { lessons } = await lessonsOn(call.name);
+  const { lessons } = await guarding.lessonsOn(call.name);
+  const answer = await answerOf(call, lessons, guarding);
+  const about = { step, cause: 'approval', call };
+  if (answer === true)
+    return [{ ...about, sign: `${shortText(call)} was approved.`, note: '', move: 'go-on' }];
+  const sign = `${shortText(call)} was not approved.${answer}`;
+  return [
+    { ...about, sign, note: `${sign}\nIt has not run. Do not make that call again.`, move: 'change-plan' },
+  ];
+}
+
+/** Waits for a person. Gives `true`, or else their reason behind a space, which may be empty. */
+export async function answerOf(
+  call: Call,
+  lessons: readonly Lesson[],
+  { approve, conversation, signal }: Pick<Guarding, 'approve' | 'conversation' | 'signal'>,
+): Promise<true | string> {
   signal.throwIfAborted();
   const answer = await untilAborted(
     Promise.resolve(approve?.({ call, lessons, conversation, signal })),
     signal,
   );
-  const about = { step, cause: 'approval', call };
-  if (answer === true)
-    return [{ ...about, sign: `${shortText(call)} was approved.`, note: '', move: 'go-on' }];
-  const reason = typeof answer === 'string' && answer ? ` ${clipped(answer, 600)}` : '';
-  const sign = `${shortText(call)} was not approved.${reason}`;
-  return [
-    { ...about, sign, note: `${sign}\nIt has not run. Do not make that call again.`, move: 'change-plan' },
-  ];
+  if (answer === true) return true;
+  return typeof answer === 'string' && answer ? ` ${clipped(answer, 600)}` : '';
 }

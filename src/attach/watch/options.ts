@@ -41,7 +41,7 @@ const known: Record<keyof WatchOptions, true> = {
   approve: true,
 };
 
-const isPlainObject = (value: unknown): boolean =>
+export const isPlainObject = (value: unknown): boolean =>
   Object.prototype.toString.call(value) === '[object Object]';
 
 /** A misspelt option could be the one that holds the guards. `own` are the caller's further options. */

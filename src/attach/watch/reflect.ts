@@ -1,6 +1,6 @@
 import { toContext } from '../../core/context.js';
 import { UnusableReply } from '../../core/errors.js';
-import type { Intervention } from '../../core/intervention.js';
+import { type Intervention, isReflection } from '../../core/intervention.js';
 import { type Scope, toScope, within } from '../../core/scope.js';
 import { errorIn } from '../../learn/examine/error-in.js';
 import { isHostile, objectionTo } from '../../learn/write/quarantine.js';
@@ -12,7 +12,7 @@ import type { Watch } from './options.js';
 const noteTokens = 250;
 
 const mayReflect = ({ maxReflections }: Watch, { interventions }: Moment): boolean =>
-  interventions.filter(({ call }) => !call).length < maxReflections;
+  interventions.filter(isReflection).length < maxReflections;
 
 /** A reflection, if a trigger fires. The first that does is the only one asked. Throws what the models throw. */
 export async function reflectionAt(
@@ -21,7 +21,7 @@ export async function reflectionAt(
   scope: Scope,
 ): Promise<Intervention | undefined> {
   const { steps, interventions } = moment;
-  const isAgain = interventions.some(({ step, call }) => step === steps.length && !call);
+  const isAgain = interventions.some((one) => one.step === steps.length && isReflection(one));
   if (isAgain || !mayReflect(watch, moment) || !steps.some(({ role }) => role === 'assistant'))
     return undefined;
   for (const trigger of watch.triggers) {

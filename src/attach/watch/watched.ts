@@ -1,17 +1,16 @@
-import { advised } from '../../core/advice.js';
 import { type Agent, toActor } from '../../core/agent.js';
 import { BudgetExceeded, messageOf, UsageError } from '../../core/errors.js';
 import type { Intervention } from '../../core/intervention.js';
 import type { Lesson } from '../../core/lesson.js';
-import { addUsage, type Message, noUsage } from '../../core/message.js';
-import type { Reply } from '../../core/model.js';
+import type { Message } from '../../core/message.js';
 import type { Actor, Context, Overseer } from '../../core/roles.js';
 import { type Scene, withTools } from '../../core/scene.js';
-import { type Scope, within } from '../../core/scope.js';
+import type { Scope } from '../../core/scope.js';
 import { numbered, type Task } from '../../core/trial.js';
-import { CallDeclined, type Guarding, guardOn, guardsOn, needsApproval, unmatchedGuards } from './guards.js';
+import { type Guarding, guardOn, guardsOn, needsApproval, unmatchedGuards } from './guards.js';
 import type { Moment } from './moment.js';
 import { checkWatchNames, type Watch, type WatchOptions, watchOf } from './options.js';
+import { askUntilPassed, shownExposure, withNotes } from './overseeing.js';
 import { anticipate, reflectionAt } from './reflect.js';
 
 export interface WatchedOptions extends WatchOptions {
@@ -30,10 +29,7 @@ export function watched(agent: Agent, options: WatchedOptions): Actor {
   const checkGuards = unmatchedGuards(watch);
   const lessonsOn: Guarding['lessonsOn'] = async (tool) => {
     const lessons = (await options.lessonsOn?.(tool)) ?? [];
-    return {
-      lessons,
-      exposures: lessons.map(({ id, version }) => ({ lesson: id, version, shown: true, probability: 1 })),
-    };
+    return { lessons, exposures: lessons.map(shownExposure) };
   };
 
   return async (task, context) => {
@@ -55,7 +51,10 @@ export function watched(agent: Agent, options: WatchedOptions): Actor {
     );
     if (!isWatched && failsClosed) throw new UsageError(unwatched);
     if (!isWatched) context.emit({ type: 'warning', message: unwatched });
-    return { ...attempt, interventions };
+    return {
+      ...attempt,
+      interventions: [...interventions, ...(attempt.interventions ?? [])].sort((a, b) => a.step - b.step),
+    };
   };
 }
 
@@ -107,37 +106,16 @@ function overseer({ task, context, watch, guarding, interventions, anticipating 
       drop(error, scope),
     );
     record(reflection ? [reflection] : []);
-    let usage = noUsage;
-    for (let look = 0; ; look++) {
-      const reply = await ask(
-        withNotes(messages, interventions),
-        look ? within(scope, `look:${look}`) : scope,
-      );
-      usage = addUsage(usage, reply.usage);
-      try {
-        if (record(await guardsOn(reply.calls, momentOf(messages), guarding))) continue;
-      } catch (error) {
-        if (error instanceof CallDeclined) return { ...declined, usage };
-        throw error;
-      }
-      if (context.scene.user && reply.calls.length === 0) {
-        const spoken = momentOf([...messages, { role: 'assistant', text: reply.text }]);
-        anticipating.push(anticipate(watch, spoken, scope).catch(() => {})); // The trigger meets the error again.
-      }
-      return { ...reply, usage };
+    const reply = await askUntilPassed(
+      (own) => ask(withNotes(messages, interventions), own),
+      async ({ calls }) => record(await guardsOn(calls, momentOf(messages), guarding)),
+      scope,
+      'look',
+    );
+    if (context.scene.user && reply.calls.length === 0) {
+      const spoken = momentOf([...messages, { role: 'assistant', text: reply.text }]);
+      anticipating.push(anticipate(watch, spoken, scope).catch(() => {})); // The trigger meets the error again.
     }
+    return reply;
   };
-}
-
-const declined: Reply = { text: 'I cannot do that, since it was not approved.', calls: [], finish: 'stop' };
-
-/** As in an attached agent's request: in front of the user's message, or else in a message of its own. */
-function withNotes(messages: readonly Message[], interventions: readonly Intervention[]): Message[] {
-  return messages.flatMap((message, at): Message[] => {
-    const notes = interventions.flatMap(({ step, note }) => (step === at + 1 && note ? note : [])).join('\n');
-    if (!notes) return [message];
-    return message.role === 'user'
-      ? [{ ...message, text: advised(message.text, notes) }]
-      : [message, { role: 'user', text: advised('', notes).trim() }];
-  });
 }

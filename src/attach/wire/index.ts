@@ -20,7 +20,8 @@ export interface WireTurn {
   /** To send in place of the request's own. Absent where there is nothing to add. */
   body?: string;
   /** As a turn's, with the body to send in place of its inserts. */
-  review?(response: string, signal?: AbortSignal | null): Promise<string | undefined>;
+  review?(response: string, signal?: AbortSignal | null, state?: 'begun'): Promise<string | undefined>;
+  streamsWords?: boolean;
   /** To be given each piece of a successful response, before the client gets it. */
   see(bytes: Uint8Array): void;
   /** To be called however the call ends. A reply that broke off, or that a person stopped, is not the agent's. */
@@ -58,10 +59,11 @@ export async function wireTurn(
         ...(move && { [moveHeader]: move }),
       };
     },
+    streamsWords: turn.streamsWords,
     review:
       review &&
-      (async (response, signal) => {
-        const inserts = await review(response, signal);
+      (async (response, signal, state) => {
+        const inserts = await review(response, signal, state);
         return inserts && withInsertsInText(body, inserts);
       }),
     body: turn.inserts.length > 0 ? withInsertsInText(body, turn.inserts) : undefined,

@@ -32,7 +32,22 @@ export function proofLine(proof: ShownProof): string {
   return `Tested ${ways[way]} on ${at.slice(0, 10)}: ${liftText(lift)} points. ${decisionText(proof)}.${note}`;
 }
 
-export function effectsView({ lessons, together }: LiveEffects, { width }: Page): string {
+export function effectsView(effects: LiveEffects, page: Page): string {
+  return [holdoutView(effects, page), ...(effects.checks ? [checksView(effects.checks, page)] : [])].join(
+    '\n\n',
+  );
+}
+
+function checksView(checks: NonNullable<LiveEffects['checks']>, { width }: Page): string {
+  const entries = checks.map(({ id, text, stopped, overridden, approved, recorded, error, flags }) => [
+    `${id}  Stopped ${stopped}, overridden ${overridden}, approved ${approved}, only recorded ${recorded}, not evaluated ${error}.`,
+    `  ${clipped(text, width - 6)}`,
+    ...flags.map((flag) => `  Flagged: ${flag}`),
+  ]);
+  return paragraphs([['What the checks did in the newest runs.'], ...entries], width);
+}
+
+function holdoutView({ lessons, together }: LiveEffects, { width }: Page): string {
   if (!together)
     return 'No lesson has been withheld yet. Set a holdout, such as `unrepeat serve --holdout 0.2`.';
   return paragraphs(

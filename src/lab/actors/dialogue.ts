@@ -27,13 +27,19 @@ export interface Dialogue {
 
 export const endingOf = { stop: 'finished', length: 'cut-off', refusal: 'refused' } as const;
 
+const dialogueActors = new WeakSet<object>();
+
+/** Whether it gets each reply through its context's `oversee`. */
+export const isOverseen = (agent: object | undefined): boolean =>
+  agent !== undefined && dialogueActors.has(agent);
+
 /** Makes an actor from what it does with a dialogue that already holds the instructions, advice and task. */
 export function dialogueActor(
   options: ActorOptions,
   play: (dialogue: Dialogue, context: Context) => Promise<Attempt>,
 ): Actor {
   const model = toModel(options.model);
-  return async (task, context) => {
+  const actor: Actor = async (task, context) => {
     try {
       return await play(openDialogue(model, options, task, context), context);
     } catch (cause) {
@@ -43,6 +49,8 @@ export function dialogueActor(
       });
     }
   };
+  dialogueActors.add(actor);
+  return actor;
 }
 
 function openDialogue(model: Model, options: ActorOptions, task: Task, context: Context): Dialogue {

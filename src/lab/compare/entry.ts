@@ -70,6 +70,7 @@ export async function enter(
     {
       ...(settings.repeatEffects ? work : withEffectsOnce(work, guarding)),
       temperature: settings.temperature,
+      ownAgent: workload.ownAgent,
     },
     job.journal,
   );

@@ -11,12 +11,14 @@ import type { Problem } from '../benchmarks/benchmark.js';
  * the replayed calls count in its tokens. Make one for each method, and run the methods of a task in turn.
  */
 export function sharingFirstAttempt(
-  given: { problem: Problem; actor: Actor; temperature?: number },
+  given: { problem: Problem; actor: Actor; temperature?: number; ownAgent?: boolean },
   journal: Journal,
 ): { problem: Problem; actor: Actor } {
   const { task, opening, environment, check, grade } = given.problem;
-  const unaided = ({ path, advice, temperature }: Scope & Partial<Context>): boolean =>
+  const unaided = ({ path, advice, temperature, oversee }: Scope & Partial<Context>): boolean =>
     !advice &&
+    // A user's agent is journalled as a whole, so a shared attempt would never meet the guards or the checks.
+    !(oversee && given.ownAgent) &&
     temperature === given.temperature &&
     path.filter((segment) => segment.startsWith('trial:')).join() === 'trial:1';
   const placed = <S extends Scope>(scope: S): S => (unaided(scope) ? common(scope) : scope);

@@ -1,4 +1,5 @@
 import { isCorrection } from '../../attach/watch/triggers.js';
+import { isReflection } from '../../core/intervention.js';
 import type { Derailment, Step, Trial } from '../../core/trial.js';
 import { isHandOver } from '../../learn/examine/tool-guide.js';
 
@@ -40,8 +41,8 @@ export function liveMeasures({
       told.some(({ move }) => move === 'escalate') ||
       steps.some(({ calls }) => calls?.some(({ name }) => isHandOver(name))),
     cutShort: (trajectory.ending ?? 'finished') !== 'finished',
-    reflections: told.filter(({ call }) => !call).length,
-    heldCalls: told.filter(({ call }) => call).length,
+    reflections: told.filter(isReflection).length,
+    heldCalls: told.filter((one) => !isReflection(one)).length,
   };
 }
 

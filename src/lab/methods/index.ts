@@ -3,7 +3,7 @@ import { retry, single, warming } from './baselines.js';
 import { expel } from './expel.js';
 import { godel } from './godel.js';
 import { lessons } from './lessons.js';
-import { foresight, guards, triggers } from './live.js';
+import { checks, foresight, guards, triggers } from './live.js';
 import type { Method } from './method.js';
 import { reflectionOnly, repairingPrograms, testsOnly } from './programming.js';
 import { lastAttempt, lastAttemptAndReflexion, reflexion } from './reflexion.js';
@@ -31,6 +31,7 @@ export const methods: readonly Method[] = [
   foresight,
   triggers,
   guards,
+  checks,
   selfRefine,
   critic,
   cove,

@@ -1,6 +1,7 @@
 import { cheapTriggers } from '../../attach/watch/triggers.js';
 import { type WatchedOptions, watched } from '../../attach/watch/watched.js';
 import { inUse } from '../../core/lesson.js';
+import { withChecks } from '../../lessons/recall/checks.js';
 import { fitted } from '../../lessons/recall/index.js';
 import { lessonsOnTool } from '../../lessons/recall/on-tool.js';
 import { trainedReflector } from '../strategies/trained-reflector.js';
@@ -48,4 +49,18 @@ export const guards: Method = {
       guards: { '*': 'second-look' },
       lessonsOn: (tool) => lessonsOnTool(parts.knowledge, tool, inUse),
     }),
+};
+
+export const checks: Method = {
+  name: 'checks',
+  summary: "Learn as `lessons` does, but show no advice: only the lessons' checks act, when they fire.",
+  unforeseeable: true,
+  learning: {
+    ...fromOneAttempt,
+    advise: async (_, { store }) => ({
+      ...fitted(0, []),
+      checks: withChecks(await store.lessons.list(inUse)),
+    }),
+  },
+  solver: single.solver,
 };

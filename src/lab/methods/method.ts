@@ -1,3 +1,4 @@
+import type { Lesson } from '../../core/lesson.js';
 import type { Model, Models } from '../../core/model.js';
 import type { Actor, Evaluator } from '../../core/roles.js';
 import type { Environment } from '../../core/scene.js';
@@ -41,6 +42,11 @@ export interface LearningContext extends StudySettings {
   ): Promise<{ input: string; output: string; passed: boolean }[]>;
 }
 
+export interface Advised extends Recalled {
+  /** The lessons whose checks run before the actor's calls. */
+  checks?: readonly Lesson[];
+}
+
 /** What a method does before it meets the test tasks, and how it draws on that afterwards. */
 export interface LearningPhase {
   /** Attempts one training task, the only place where a method may read a reference. Its trials are added to the store. */
@@ -48,7 +54,7 @@ export interface LearningPhase {
   /** Runs after all the practice, and again if it was cut short. Once it returns, nothing more is learned. */
   learn(learningContext: LearningContext, scope: Scope): Promise<unknown>;
   /** The advice for a test task. It must only read. */
-  advise(task: Task, learningContext: LearningContext, scope: Scope): Promise<Recalled>;
+  advise(task: Task, learningContext: LearningContext, scope: Scope): Promise<Advised>;
 }
 
 /** An optional learning phase, and a strategy. */

@@ -1,3 +1,4 @@
+import { checked } from '../../attach/watch/checked.js';
 import type { Journal } from '../../core/job.js';
 import type { Model, Models } from '../../core/model.js';
 import { once } from '../../core/once.js';
@@ -45,7 +46,7 @@ export interface TaskResult extends Pick<Verdict, 'constraints' | 'unchecked'> {
 }
 
 export interface AttemptContext
-  extends Pick<Workload, 'collection' | 'actor' | 'ownAgent' | 'sideEffects' | 'equipment'> {
+  extends Pick<Workload, 'collection' | 'actor' | 'ownAgent' | 'runsChecks' | 'sideEffects' | 'equipment'> {
   method: Pick<Method, 'name' | 'solver' | 'judgesItself'>;
   remember: Remember;
   settings: Pick<RunSettings, 'trials' | 'memory' | 'temperature' | 'prices' | 'repeatEffects'>;
@@ -122,10 +123,14 @@ async function solve(problem: Problem, attemptContext: AttemptContext, outer: Sc
   const task = await openedTask(problem, scope);
 
   // What is recalled is journalled, since the store may have learned more by the time the job resumes.
-  const { advice, lessons, reflections } = await once(journal, journalKey('recall', scope.path, task), () =>
-    attemptContext.remember(task, scope),
-  );
-  const actor: Actor = attemptContext.ownAgent ? counting(attemptContext.actor) : attemptContext.actor;
+  const {
+    advice,
+    lessons,
+    reflections,
+    checks = [],
+  } = await once(journal, journalKey('recall', scope.path, task), () => attemptContext.remember(task, scope));
+  const overseen = attemptContext.runsChecks ? checked(attemptContext.actor, checks) : attemptContext.actor;
+  const actor: Actor = attemptContext.ownAgent ? counting(overseen) : overseen;
   const solver = method.solver({
     ...attemptContext.equipment,
     actor: doubtingRedactedOutput(journal)(actor),

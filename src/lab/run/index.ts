@@ -96,7 +96,7 @@ async function prepareUnits(
   const attemptContext = {
     ...workload,
     method,
-    remember: remembering({ store, models }, method, settings),
+    remember: remembering({ store, models }, method, settings, workload.runsChecks),
     settings,
     models,
     trained: trainedModels(job, reflectors, settings).get(method.name),

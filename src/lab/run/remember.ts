@@ -2,8 +2,9 @@ import type { Lesson } from '../../core/lesson.js';
 import { inUse } from '../../core/lesson.js';
 import type { Scope } from '../../core/scope.js';
 import type { Reflection, Task } from '../../core/trial.js';
-import { type Recalled, recallLessons } from '../../lessons/recall/index.js';
-import type { LearningContext, LearningPhase, Method } from '../methods/method.js';
+import { withChecks } from '../../lessons/recall/checks.js';
+import { recallLessons } from '../../lessons/recall/index.js';
+import type { Advised, LearningContext, LearningPhase, Method } from '../methods/method.js';
 import type { RunSettings } from './settings.js';
 
 /** What a method knows of a task before its first attempt. */
@@ -11,28 +12,39 @@ export interface Remembered {
   advice: string;
   lessons: Pick<Lesson, 'id' | 'version'>[];
   reflections: Reflection[];
+  /** The lessons whose checks run before the actor's calls. */
+  checks?: readonly Lesson[];
 }
 
 export type Remember = (task: Task, scope: Scope) => Promise<Remembered>;
 
+/** With `runsChecks`, the actor is one of ours, before whose calls the lessons' checks can run. */
 export function remembering(
   learningContext: LearningContext,
   { learning }: Method,
   { recall: wanted, memory = 3 }: RunSettings,
+  runsChecks: boolean,
 ): Remember {
   const { store } = learningContext;
+  const options = { statuses: inUse, runsChecks };
   const advise: LearningPhase['advise'] =
-    learning?.advise ?? (({ input }) => recallLessons(store, input, { statuses: inUse }));
-  return async (task, scope) =>
-    wanted === 'similar'
-      ? remembered(await recallLessons(store, task.input, { statuses: inUse, reflections: memory }))
-      : remembered(
-          ['lessons', 'all'].includes(wanted) ? await advise(task, learningContext, scope) : undefined,
-          ['reflections', 'all'].includes(wanted) ? await store.reflections.latest(task, memory) : [],
-        );
+    learning?.advise ?? (({ input }) => recallLessons(store, input, options));
+  async function recall(task: Task, scope: Scope): Promise<Advised | undefined> {
+    if (wanted === 'none' || wanted === 'reflections') return undefined;
+    const recalled = await (wanted === 'similar'
+      ? recallLessons(store, task.input, { ...options, reflections: memory })
+      : advise(task, learningContext, scope));
+    return { ...recalled, checks: withChecks(await store.lessons.list(inUse)) };
+  }
+  return async (task, scope) => {
+    const recalled = await recall(task, scope);
+    const hasReflections = wanted === 'reflections' || wanted === 'all';
+    return remembered(recalled, hasReflections ? await store.reflections.latest(task, memory) : []);
+  };
 }
 
-export function remembered(recalled?: Recalled, reflections: Reflection[] = []): Remembered {
-  const { advice = '', lessons = [] } = recalled ?? {};
-  return { advice, reflections, lessons: lessons.map(({ id, version }) => ({ id, version })) };
+export function remembered(recalled?: Advised, reflections: Reflection[] = []): Remembered {
+  const { advice = '', lessons = [], checks = [] } = recalled ?? {};
+  const shown = lessons.map(({ id, version }) => ({ id, version }));
+  return { advice, reflections, lessons: shown, ...(checks.length > 0 && { checks }) };
 }

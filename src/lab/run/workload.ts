@@ -4,6 +4,7 @@ import type { Journal } from '../../core/job.js';
 import type { Models } from '../../core/model.js';
 import type { Actor } from '../../core/roles.js';
 import type { Scope } from '../../core/scope.js';
+import { isOverseen } from '../actors/dialogue.js';
 import type { Benchmark, Problem, Usual } from '../benchmarks/benchmark.js';
 import { benchmarks } from '../benchmarks/index.js';
 import { equipmentOf, type MethodInputs } from './equipment.js';
@@ -28,6 +29,8 @@ export interface Workload {
   usual?: Usual;
   /** We see none of its model calls, so its tokens are whatever it reports. */
   ownAgent: boolean;
+  /** It is one of our actors, so the lessons' checks can run before its calls. */
+  runsChecks: boolean;
   /** It has some that we cannot see. */
   sideEffects: boolean;
   equipment: MethodInputs;
@@ -72,6 +75,7 @@ export async function loadWorkload(
     actor: named ?? agent ?? benchmark.actor(models),
     usual: benchmark.usual,
     ownAgent,
+    runsChecks: !ownAgent || (!outside && isOverseen(module.agent)),
     sideEffects: ownAgent && Boolean(sideEffects),
     equipment,
     material: [equipment, [tasks, actor ?? ''].filter(isModule).map(editionOf)],

@@ -54,13 +54,16 @@ export function decided<Entry extends Pick<Standing, 'experiment'>>(
   });
 }
 
-/** A change of status keeps the evidence. New words start afresh, and so does a lesson that comes out of retirement. */
+const contentOf = (lesson: Lesson): string =>
+  [lessonText(lesson), lesson.check?.tool, lesson.check?.stopWhen].join('\0');
+
+/** A change of status keeps the evidence. New words or a new check start afresh, and so does a lesson that comes out of retirement. */
 function presentWording(versions: readonly Lesson[]): { lesson?: Lesson; since: number } {
   const lesson = versions.at(-1);
   if (!lesson) return { since: Infinity };
   const lastInUse = versions.findLastIndex(({ status }) => status !== 'retired');
   const before = versions.findLast(
-    (one, at) => lessonText(one) !== lessonText(lesson) || (one.status === 'retired' && at < lastInUse),
+    (one, at) => contentOf(one) !== contentOf(lesson) || (one.status === 'retired' && at < lastInUse),
   );
   return { lesson, since: (before?.version ?? 0) + 1 };
 }

@@ -12,6 +12,7 @@ import { uniqueBy } from '../../core/lists.js';
 import type { Store } from '../../core/store.js';
 import { estimateTokens } from '../../platform/models/fit.js';
 import { tellingWords } from '../../platform/store/words.js';
+import { advisedOf } from './checks.js';
 import { cuedBy } from './cued.js';
 import { applying, directionFor, type Teaching } from './directions.js';
 import { gistOf, isNearDuplicate, overlap } from './likeness.js';
@@ -35,6 +36,8 @@ export interface RecallOptions {
   meaning?: Meaning;
   /** How many reflections on like tasks may follow the lessons. They hold those tasks' details. The default is 0. */
   reflections?: number;
+  /** The caller runs the lessons' checks, so a lesson that waits for its check is left out. @internal */
+  runsChecks?: boolean;
   /** What the agent has been told already. */
   told?: { lessons: readonly string[]; text: string };
   /** The same as data, which is read in place of `told.text`. @internal */
@@ -82,7 +85,10 @@ export async function recallLessons(
   const isNew = (lesson: Lesson): boolean =>
     !told?.lessons.includes(lesson.id) || directionFor(input, lesson) !== undefined;
   const said = generalText(options.earlier ?? adviceIn(told?.text ?? ''));
-  const recalled = fitted(maxTokens, applying(input, ranked).filter(isNew), { request: input, said });
+  const recalled = fitted(maxTokens, applying(input, advisedOf(ranked, options.runsChecks)).filter(isNew), {
+    request: input,
+    said,
+  });
 
   const like = notes.flatMap((note) => (overlap(note.input, input) >= likeTask ? note.text : []));
   const withNotes = (texts: readonly string[]): string =>
@@ -113,6 +119,10 @@ export const adviceOf = (lessons: readonly Teaching[], request?: string): string
 
 export const fitting = (request: string, lessons: readonly Lesson[]): Lesson[] =>
   applying(request, cuedBy(request, lessons));
+
+/** Those that could act on a task: by their advice, or by a check, which runs whatever was asked. */
+export const mayAct = (request: string, lessons: readonly Lesson[]): boolean =>
+  lessons.some(({ check }) => check) || fitting(request, lessons).length > 0;
 
 /** What recall would give if it had only these lessons. */
 export const adviceFrom = (lessons: readonly Lesson[], request: string): string =>

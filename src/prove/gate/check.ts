@@ -3,7 +3,7 @@ import { unique, uniqueBy } from '../../core/lists.js';
 import type { Scope } from '../../core/scope.js';
 import { loadWorkload } from '../../lab/run/workload.js';
 import type { JobContext, PreparedUnits } from '../../platform/jobs/operation.js';
-import type { Advise, Attempt, CaseRunner } from '../case-runner.js';
+import type { Attempt, CaseRunner, Treatment } from '../case-runner.js';
 import { byReplay } from '../replay/by-replay.js';
 import type { Moment } from '../replay/moments.js';
 import type { Recordings } from '../replay/recordings.js';
@@ -33,7 +33,7 @@ export interface Regression {
 export interface RegressionSet {
   all: readonly Regression[];
   recordings: Recordings;
-  advise: Advise;
+  treatment: Treatment;
   /** How many the agent could recall. */
   lessons: number;
   /** Of the lessons and the failures. */
@@ -82,7 +82,7 @@ export async function prepareGate(
   const cases = unique(placed.flatMap((one) => one.case ?? []));
   const units: GateUnits = {
     list: async () => cases,
-    attempt: (id) => attempts.make({ arm, case: id }, set.advise),
+    attempt: (id) => attempts.make({ arm, case: id }, set.treatment),
   };
   return { units, opaque, material: [set.fingerprint, cases, material], runner, placed };
 }

@@ -3,11 +3,12 @@ import { approved } from '../../core/lesson.js';
 import { uniqueBy } from '../../core/lists.js';
 import { type Scope, toScope } from '../../core/scope.js';
 import type { Store } from '../../core/store.js';
+import { advisedOf, withChecks } from '../../lessons/recall/checks.js';
 import { adviceFrom, recallLessons } from '../../lessons/recall/index.js';
 import type { Spending } from '../../platform/jobs/in-job.js';
 import { carryOut, type Operation } from '../../platform/jobs/operation.js';
 import { openStore } from '../../platform/store/open-store.js';
-import type { Advise, CaseRunner } from '../case-runner.js';
+import type { CaseRunner, Treatment } from '../case-runner.js';
 import { inProof } from '../in-proof.js';
 import type { Relapse } from '../relapses.js';
 import { isJudgeable } from '../replay/judge-step.js';
@@ -77,15 +78,20 @@ export async function gate(
 async function openSet(store: Store, settings: GateSettings, scope: Scope): Promise<RegressionSet> {
   const named = await namedLessons(store, settings);
   const lessons = named.length > 0 ? named : await store.lessons.list(approved);
-  const advise: Advise = async (input) =>
-    named.length > 0 ? adviceFrom(named, input) : (await recallLessons(store, input)).advice;
+  const treatment: Treatment = {
+    checks: withChecks(lessons),
+    advise: async (input, runsChecks) =>
+      named.length > 0
+        ? adviceFrom(advisedOf(named, runsChecks), input)
+        : (await recallLessons(store, input, { runsChecks })).advice,
+  };
   const set = await openStore({ location: ':memory:', blocking: true });
   return orClosing(set, async () => {
     await loadRegressions(set, settings.regressions, scope);
     const recordings = await recordingsIn(set, settings.effects);
     const all = await regressionsIn(recordings, settings.evaluatorModel !== undefined);
     const gated = fingerprint([lessons, all.map((one) => one.case)]);
-    return { all, recordings, advise, lessons: lessons.length, fingerprint: gated, close: set.close };
+    return { all, recordings, treatment, lessons: lessons.length, fingerprint: gated, close: set.close };
   });
 }
 

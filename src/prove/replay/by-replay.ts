@@ -1,5 +1,8 @@
+import { checkingOverseer } from '../../attach/watch/checked.js';
 import { ContextOverflow, UnrepeatError } from '../../core/errors.js';
-import type { Model, Reply } from '../../core/model.js';
+import type { Lesson } from '../../core/lesson.js';
+import type { Model, ModelRequest, Reply } from '../../core/model.js';
+import type { Overseer } from '../../core/roles.js';
 import { type Scope, within } from '../../core/scope.js';
 import { clipped } from '../../core/text.js';
 import { makeupOf } from '../../lessons/holdout/set-up.js';
@@ -9,7 +12,7 @@ import { marksOfTrace } from '../sources.js';
 import type { ProofContext } from '../tasks/on-tasks.js';
 import { askJudge } from './ask-judge.js';
 import { isJudgeable, judgeStep, type StepVerdict } from './judge-step.js';
-import { type Moment, stillNeeded } from './moments.js';
+import { type Moment, stepsBefore, stillNeeded } from './moments.js';
 import type { Recordings } from './recordings.js';
 import { momentNamed, replayOffers } from './replay-offers.js';
 import { conductText, heardBy, requestAt, withArguments } from './request.js';
@@ -30,7 +33,7 @@ export function byReplay(
     way: 'replay',
     offers: (subjects) => replayOffers(subjects, recordings, { seed, hasJudge: judge !== undefined }),
 
-    async attempt(id, arm, advise, outer) {
+    async attempt(id, arm, { advise, checks }, outer) {
       const recording = await recordings.get(id.split(':')[0] ?? '');
       const moment = recording && momentNamed(id, recording, recordings);
       if (!moment)
@@ -38,13 +41,15 @@ export function byReplay(
       const { run, fault } = moment;
       const scope = within(outer, `method:${arm}`, `run:${recording.trace.id}`, `step:${moment.step}`);
       const tools = withArguments(settings.tools ?? run.tools ?? guessed, guessed);
-      const request = requestAt(moment, await advise(heardBy(moment)), model, { instructions, tools });
+      const request = requestAt(moment, await advise(heardBy(moment), true), model, { instructions, tools });
       const name = run.task.id ?? recording.trace.id.slice(0, 8);
-      const reply = await model.generate({ ...request, temperature }, scope).catch((error) => {
-        if (!(error instanceof ContextOverflow)) throw error;
-        scope.emit({ type: 'item_dropped', item: `the replay of ${name}`, reason: error.message });
-        return undefined;
-      });
+      const reply = await checkedStep(moment, { ...request, temperature }, { model, checks }, scope).catch(
+        (error) => {
+          if (!(error instanceof ContextOverflow)) throw error;
+          scope.emit({ type: 'item_dropped', item: `the replay of ${name}`, reason: error.message });
+          return undefined;
+        },
+      );
       const { passed, isBack } = await verdictOn(moment, reply, { judge, habits: recordings.habits }, scope);
       const needed = stillNeeded(moment);
       const steps =
@@ -63,6 +68,23 @@ export function byReplay(
       };
     },
   };
+}
+
+/** The checks read all the recorded steps, although the request may have been cut to fit the model. */
+function checkedStep(
+  moment: Moment,
+  request: ModelRequest,
+  { model, checks }: { model: Model; checks: readonly Lesson[] },
+  scope: Scope,
+): Promise<Reply> {
+  if (checks.length === 0) return model.generate(request, scope);
+  const asRequested: Overseer = (_, ask, own) => ask(request.messages, own);
+  const oversee = checkingOverseer(checks, { signal: scope.signal, oversee: asRequested });
+  return oversee(
+    stepsBefore(moment),
+    (messages, own) => model.generate({ ...request, messages }, own),
+    scope,
+  );
 }
 
 async function verdictOn(

@@ -1,4 +1,4 @@
-import { fitting } from '../../lessons/recall/index.js';
+import { mayAct } from '../../lessons/recall/index.js';
 import { type Offer, type Subject, seededFraction } from '../case-runner.js';
 import { marksOfTrace } from '../sources.js';
 import { isJudgeable } from './judge-step.js';
@@ -35,10 +35,10 @@ function momentFor({ lessons }: Subject, recording: Recording, { taxonomy }: Rec
     outcome === 'passed'
       ? likeMoment(
           recording,
-          lessons.flatMap(({ tools = [] }) => tools),
+          lessons.flatMap(({ tools = [], check }) => [...tools, ...(check?.tool ? [check.tool] : [])]),
         )
       : fault && momentOfFault(recording, fault, taxonomy);
-  if (!moment || fitting(heardBy(moment), lessons).length === 0) return undefined;
+  if (!moment || !mayAct(heardBy(moment), lessons)) return undefined;
   return { moment, id: momentName(recording, fault?.step ?? moment.step, fault?.type) };
 }
 

@@ -14,7 +14,7 @@ import { isWrite } from '../../learn/examine/comparison.js';
 import { findingsIn } from '../../learn/examine/findings-in.js';
 import { ToolSurvey } from '../../learn/examine/tool-guide.js';
 import { makeupOf } from '../../lessons/holdout/set-up.js';
-import { fitting } from '../../lessons/recall/index.js';
+import { mayAct } from '../../lessons/recall/index.js';
 import { tokensOf } from '../../platform/jobs/account.js';
 import { defaultSeed, jobModels } from '../../platform/jobs/job-models.js';
 import type { JobContext } from '../../platform/jobs/operation.js';
@@ -51,14 +51,19 @@ export async function onTasks(workload: Workload, { store, job, models, settings
     way: 'tasks',
     offers: async (subjects) => subjects.map((subject) => offerOf(subject, tasks, problems)),
 
-    async attempt(id, arm, advise, scope) {
+    async attempt(id, arm, { advise, checks }, scope) {
       const problem = problems.get(id);
       if (!problem) throw new UnrepeatError(taskIsGone);
       const { task, reference } = problem;
       const attemptContext = {
         ...workload,
         method: { name: arm, solver: single.solver },
-        remember: async ({ input }: Task) => ({ advice: await advise(input), lessons: [], reflections: [] }),
+        remember: async ({ input }: Task) => ({
+          advice: await advise(input, workload.runsChecks),
+          lessons: [],
+          reflections: [],
+          checks,
+        }),
         settings: { trials: 1, temperature, prices },
         models,
         store: own,
@@ -90,9 +95,7 @@ function offerOf(
   problems: ReadonlyMap<string, Problem>,
 ): Offer {
   // What a simulated user will ask is not known until they speak.
-  const cued = tasks.filter(
-    ({ task }) => problems.get(task.id)?.opening || fitting(task.input, lessons).length > 0,
-  );
+  const cued = tasks.filter(({ task }) => problems.get(task.id)?.opening || mayAct(task.input, lessons));
   const kept = cued.filter(({ marks }) => !marks.some((mark) => sources.has(mark)));
   const cases = kept.map(({ task }) => task.id);
   const actions = cases.filter((id) => needsOf(problems.get(id)?.reference) === 'action');

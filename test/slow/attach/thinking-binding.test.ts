@@ -182,6 +182,9 @@ describe.each([
     await say('Thanks');
     expect([refusals(), last().text.match(/about to call|Ask for the number/g)!.length]).toEqual([0, 2]);
     await deploy();
+    await say('One more thing');
+    expect(refusals()).toBe(0);
+    await deploy({ mode: 'off' });
     await say('Bye');
     expect([refusals(), last().status]).toEqual([1, 200]);
   });

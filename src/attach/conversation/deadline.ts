@@ -1,7 +1,7 @@
 import { UnrepeatError } from '../../core/errors.js';
 
 /** Gives the work's result, or nothing. It never throws. */
-export type Impatient = <Result>(work: () => Promise<Result>) => Promise<Result | undefined>;
+export type WithinDeadline = <Result>(work: () => Promise<Result>) => Promise<Result | undefined>;
 
 const restMs = { first: 1000, most: 30_000 };
 
@@ -9,12 +9,12 @@ const restMs = { first: 1000, most: 30_000 };
  * Keeps a host from waiting on something that is broken. After a failure, or a wait of `waitMs`, callers get
  * nothing at once, and the work that failed is tried in the background until it succeeds in time. So it must only read.
  */
-export function impatient(
+export function deadlineFor(
   name: string,
   waitMs: number,
   onFailure: (error: unknown) => void,
   signal: AbortSignal,
-): Impatient {
+): WithinDeadline {
   let isWell = true;
 
   async function attempt<Result>(work: () => Promise<Result>, rested = 0): Promise<Result | undefined> {
