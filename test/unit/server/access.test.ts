@@ -58,7 +58,7 @@ describe.each([{}, { token }, { reviewerToken }, { token, reviewerToken }])('wit
         (isListed ? reached : refused).push(path);
       }
     if (tokens.token && tokens.reviewerToken)
-      expect(reached).toEqual(['/api/recall', '/api/conversations/{id}/outcome']);
+      expect(reached).toEqual(['/api/recall', '/api/check', '/api/conversations/{id}/outcome']);
     else expect(refused).toEqual(['/api/approvals/{id}']);
   });
 });
