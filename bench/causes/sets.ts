@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { parse } from 'csv-parse/sync';
+import { unique } from '../../src/core/lists.js';
 import type { Reference, Trace } from '../../src/core/trial.js';
 import { tracesIn } from '../stores.js';
 
@@ -31,25 +32,48 @@ function workBenchReference(answer: string): Reference {
 }
 
 /** One run for each task whose row passes the test, so that no run has another trial to be compared with. */
-const workBench = (tools: string, takes: (row: number) => boolean) => async (data: string) => {
-  const traces: Trace[] = [];
-  for (const domain of ['calendar', 'email', 'project_management', 'analytics']) {
-    const table = gunzipSync(readFileSync(`${data}/workbench/tasks/${domain}.csv.gz`));
-    const rows: { query: string; answer: string }[] = parse(table, { columns: true });
-    for (const trace of await tracesIn(`${data}/workbench/runs/${domain}.${tools}.jsonl.gz`)) {
-      const row = rows[rowOf(trace)];
-      if (row?.query !== trace.trajectory.task.input)
-        throw new Error(`${trace.source.id} is not the run of its row.`);
-      if (takes(rowOf(trace))) traces.push({ ...trace, reference: workBenchReference(row.answer) });
+const workBench =
+  (tools: string, takes: (row: number, template: number) => boolean) => async (data: string) => {
+    const traces: Trace[] = [];
+    for (const domain of ['calendar', 'email', 'project_management', 'analytics']) {
+      const table = gunzipSync(readFileSync(`${data}/workbench/tasks/${domain}.csv.gz`));
+      const rows: { query: string; answer: string; base_template: string }[] = parse(table, {
+        columns: true,
+      });
+      const templates = unique(rows.map((row) => row.base_template));
+      for (const trace of await tracesIn(`${data}/workbench/runs/${domain}.${tools}.jsonl.gz`)) {
+        const row = rows[rowOf(trace)];
+        if (row?.query !== trace.trajectory.task.input)
+          throw new Error(`${trace.source.id} is not the run of its row.`);
+        if (takes(rowOf(trace), templates.indexOf(row.base_template)))
+          traces.push({ ...trace, reference: workBenchReference(row.answer) });
+      }
     }
-  }
-  return traces;
-};
+    return traces;
+  };
 
 const withLabels =
   (...paths: string[]) =>
   (data: string) =>
     tracesIn(...paths.map((path) => `${data}/${path}`));
+
+const airlineAgents = ['claude-sonnet-4-5', 'gpt-4.1', 'gpt-4o', 'gpt-5.4'].map(
+  (agent) => `${agent}-airline`,
+);
+
+/** The runs of the even tasks, or of the odd ones. */
+const tau2Half = (files: readonly string[], remainder: number) => async (data: string) => {
+  const traces: Trace[] = [];
+  for (const file of files) traces.push(...(await tau2(file)(data)));
+  return traces.filter(({ trajectory }) => Number(trajectory.task.id) % 2 === remainder);
+};
+
+/** Checks are written from one half of the tasks, and scored on the other. */
+export const halves: Record<string, (remainder: number) => RunSet['load']> = {
+  'checks-airline': (remainder) => tau2Half(airlineAgents, remainder),
+  'checks-retail': (remainder) => tau2Half(['gpt-4.1-retail'], remainder),
+  'checks-workbench': (remainder) => workBench('all-tools', (_, template) => template % 2 === remainder),
+};
 
 export const sets: readonly RunSet[] = [
   { name: 'tau2-gpt-4o-airline', outcomes: true, command: 'learn', load: tau2('gpt-4o-airline') },
@@ -91,6 +115,9 @@ export const sets: readonly RunSet[] = [
     command: 'diagnose',
     load: withLabels('agentrx/tau_dataset_failed.odd.json.gz', 'agentrx/tau_ground_truth.odd.json'),
   },
+  ...Object.entries(halves).map(
+    ([name, half]): RunSet => ({ name, outcomes: true, command: 'learn', load: half(0) }),
+  ),
   // The prompts were tried on these two, so no figure comes from them.
   { name: 'tuning', outcomes: true, command: 'learn', load: workBench('own-tools', (row) => row % 8 === 3) },
   {
