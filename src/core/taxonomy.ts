@@ -10,6 +10,8 @@ export interface FailureType {
   atFault?: Party;
   /** What a model proposes to do about it. */
   fix?: Fix;
+  /** Only on the type of the prompt's own rules: a fingerprint of what checks were last written from. */
+  checkedAt?: string;
   /** Who first wrote it. `start` is one of the general types that stores of format 1 began with. Absent means `code`. */
   author?: 'code' | 'model' | 'person' | 'start';
   /** A person chose its words, so only a person changes them. */

@@ -4,6 +4,7 @@ import { plansFor, type ReadingPlan } from './diagnose/reading/plan.js';
 import { runsIn } from './diagnose/reading/read.js';
 import { requestsFor } from './diagnose/reading/request.js';
 import { type ModelContext, readerOf } from './model/context.js';
+import { leastContext } from './write/proposed-checks/request.js';
 
 export interface Estimate {
   /** Runs with no verdict, and failures, that the model would read. */
@@ -68,17 +69,18 @@ async function readingWork(
   return { model: model.name, calls, inputTokens: sum(sizes) * scale, outputTokens: answers * usual.answer };
 }
 
-/** Grouping the causes, a fix for each type, and with `exhaustive` a merge for each run. */
+/** Grouping the causes, a fix for each type, the checks, and with `exhaustive` a merge for each run. */
 function laterWork(reading: readonly Work[], runs: number, context: ModelContext): Work {
   const model = context.models('reflector');
   const types = Math.min(usual.mostTypes, Math.ceil(runs / usual.runsOfType));
   const merges = context.exhaustive && !model.deferred ? runs : 0;
   const runTokens = sum(reading.map(({ inputTokens }) => inputTokens)) / Math.max(1, runs);
   const fixTokens = Math.min(runTokens * runsForFix, model.contextSize);
+  const checks = model.contextSize < leastContext ? 0 : Math.sign(runs);
   return {
     model: model.name,
-    calls: Math.sign(runs) + types + merges,
-    inputTokens: runs * usual.cause + types * fixTokens + merges * usual.merge,
-    outputTokens: 2 * types * usual.fix + merges * usual.merged,
+    calls: Math.sign(runs) + types + checks + merges,
+    inputTokens: runs * usual.cause + (types + 2 * checks) * fixTokens + merges * usual.merge,
+    outputTokens: (2 * types + 10 * checks) * usual.fix + merges * usual.merged,
   };
 }

@@ -18,6 +18,8 @@ export interface PhaseSettings {
   hasModel: boolean;
   /** Stop before any lesson is written. */
   diagnosisOnly?: boolean;
+  /** The model proposes no checks, which are no part of SaMuLe's method. */
+  withoutChecks?: boolean;
 }
 
 export type PhaseResults = Awaited<ReturnType<typeof learnPhases>>;
@@ -43,7 +45,7 @@ export async function learnPhases(executor: Executor<LearnUnits>, settings: Phas
 
   // Write: each type gets a lesson, or another fix.
   const written = settings.diagnosisOnly ? undefined : await writeByCode(executor, types, survey);
-  if (written && model.canGoOn) await writeByModel(executor, model, survey.guide);
+  if (written && model.canGoOn) await writeByModel(executor, model, survey.guide, settings);
 
   return { survey, signals, tally: { ...tally, types }, written, byModel: model.work };
 }

@@ -48,6 +48,7 @@ const labels: Partial<Record<keyof LearnUnits, string>> = {
   group: 'Grouping causes',
   write: 'Writing lessons',
   propose: 'Writing fixes',
+  proposeChecks: 'Writing checks',
   conclude: 'Writing reflections',
 };
 

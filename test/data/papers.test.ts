@@ -23,7 +23,7 @@ it.for(commands)('estimates %s', async (command) => {
   const folder = command.includes('DIR') ? await travelFolder() : data;
   const flags = ['--data', folder, '--model', 'anthropic:any', '--price', '3,15', '--dry-run', '--json'];
   const { json, stderr } = await unrepeat(scratch(), [...command.split(' '), ...flags]);
-  expect(stderr).toBe('');
+  expect(stderr).toMatch(/^Text from your runs would go to anthropic:any at \S+\n$/);
   const { outlooks, tasks, sized } = json.estimate;
   const costs: number[] = outlooks.map(({ cost }: { cost: number }) => cost);
   expect([sized, costs.length]).toEqual([true, 3]);

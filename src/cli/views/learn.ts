@@ -32,6 +32,7 @@ export function learnView(
   const further = [
     types.slice(inFull).map((type, at) => heading(type, inFull + at, width)),
     toSettleLines(report),
+    otherChecks(report),
     ...trendsView(report.trends, types, width),
     others('Errors that the agent recovered from', report, (type) => isRecovered(type)),
     others(
@@ -121,6 +122,15 @@ function lessonLines(type: string, ids: readonly string[], { lessons, types }: L
       ? [`${label} covers this too.`]
       : [...`${label}: ${lesson.text}`.split('\n'), ...lessonNotes(lesson)];
   });
+}
+
+/** Checks that no type above shows, such as those for rules of the prompt that no run has broken yet. */
+function otherChecks({ lessons, types }: LearnReport): string[] {
+  const shown = types.slice(0, inFull).flatMap((type) => type.lessons);
+  const rest = lessons.filter(({ id, check, author }) => check && author === 'model' && !shown.includes(id));
+  const rows = rest.slice(0, mostOthers).map(({ id, text }) => `   ${id}  ${clipped(text, 200)}`);
+  const more = rest.length > mostOthers ? [`   and ${rest.length - mostOthers} more, which \`unrepeat lessons list\` shows`] : [];
+  return rows.length > 0 ? ['More checks that passed their back-test', ...rows, ...more] : [];
 }
 
 const isRecovered = ({ seen }: ReportedType): boolean =>

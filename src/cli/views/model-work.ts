@@ -16,7 +16,7 @@ export function modelWork(work: ModelWork & { types?: readonly FailureType[] }):
       screened.map(({ type, reason }) => `${nameOf(type)}: ${reason}`),
     ),
     ...list(
-      'The model gave no usable reply',
+      "Replies of the model's that could not be used",
       dropped.map(({ item, reason }) => `${item}: ${reason}`),
     ),
     ...accountView(spent).split('\n').filter(Boolean),

@@ -24,7 +24,7 @@ const synthesis: LearningPhase = {
       memory: 1,
       reflector: microReflector(parts.models('reflector'), reference),
     }),
-  learn: ({ store, ...rest }, scope) => learnWith(store, rest, scope),
+  learn: ({ store, ...rest }, scope) => learnWith(store, { ...rest, withoutChecks: true }, scope),
   advise: async () => fitted(0, []),
 };
 

@@ -11,11 +11,13 @@ export function programWordsOf(calls: readonly Call[], constraints: readonly str
   const fields = unique(calls.flatMap((call) => Object.values(argumentsOf(call)).flatMap(fieldsIn)));
   // A field further down may be named after a customer or an order, so all of it has to be plain English.
   const plain = [...fields.map(tokensOfName), ...constraints.map(split)].filter((tokens) =>
-    tokens.every(isEnglish),
+    tokens.every((token) => isEnglish(token) || abbreviations.has(token.key)),
   );
   const given = names.map(tokensOfName).filter((tokens) => !tokens.some(isPersonal));
   return keysOf([...given, ...plain].flat());
 }
+
+const abbreviations = new Set('amt arg avg cnt desc dest id idx len max min msg num param qty ref src url'.split(' '));
 
 const tokensOfName = (name: string): Token[] => (/^[A-Za-z_][\w.-]*$/.test(name) ? split(name) : []);
 

@@ -17,6 +17,12 @@ export const promptOf = (trajectory: Trajectory): string =>
     .map(({ text, speaker }) => (speaker ? `${speaker}: ` : '') + withoutAdvice(text))
     .join('\n\n');
 
+/** Whether the words stand in the prompt of one of these runs, however they are spaced. */
+export const isInPrompt = (text: string, runs: readonly { trajectory: Trajectory }[]): boolean =>
+  runs.some(({ trajectory }) =>
+    promptOf(trajectory).replace(/\s+/g, ' ').includes(text.replace(/\s+/g, ' ').trim()),
+  );
+
 export const toolsOf = ({ tools = [] }: Trajectory): string =>
   tools
     .map(

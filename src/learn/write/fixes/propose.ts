@@ -10,7 +10,7 @@ import { quoted } from '../../../platform/models/transcript.js';
 import { copiedFrom } from '../../common-text/copied.js';
 import { leftOut, type Token } from '../../common-text/token.js';
 import type { ModelContext } from '../../model/context.js';
-import { promptOf } from '../../model/whole-run.js';
+import { isInPrompt } from '../../model/whole-run.js';
 import { readTaxonomy } from '../../taxonomy/taxonomy.js';
 import { tracesOf } from '../../traces-of.js';
 import { type FailedCase, type FixAnswer, fixAnswer, fixRequest } from './request.js';
@@ -60,11 +60,6 @@ export async function proposeFix(
   const fix = { ...fixOf(reply.value, evidence, copiedIn), runs: topic.runs };
   return { type: type.id, fix, lesson: lessonOf(reply.value, type.id, cases, tools) };
 }
-
-const isInPrompt = (text: string, evidence: readonly StoredTrace[]): boolean =>
-  evidence.some(({ trajectory }) =>
-    promptOf(trajectory).replace(/\s+/g, ' ').includes(text.replace(/\s+/g, ' ').trim()),
-  );
 
 function problemsWith(
   { lesson, promptChange }: FixAnswer,

@@ -13,7 +13,7 @@ export async function keepChecks({ basis, lessons }: ProposedChecks, store: Stor
   }
   for (const lesson of earlier) {
     const isUntouched = lesson.author === 'model' && lesson.status === 'candidate' && lesson.version === 1;
-    if (lessons.length > 0 && lesson.checkOnly && isUntouched && !lessons.some(({ id }) => id === lesson.id))
+    if (lessons.length > 0 && lesson.check && isUntouched && !lessons.some(({ id }) => id === lesson.id))
       await store.lessons.edit(lesson, { status: 'retired', reason: 'Newer checks replaced it.' });
   }
   await store.taxonomy.revise((types) => ({

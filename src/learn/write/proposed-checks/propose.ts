@@ -26,7 +26,6 @@ export interface ProposedChecks {
   basis: string;
   /** Each has passed its back-test. */
   lessons: { id: string; draft: LessonDraft }[];
-  refused: { type: string; reason: string }[];
 }
 
 const mostComplaintTokens = 5000;
@@ -55,10 +54,9 @@ export async function proposeChecks(tools: readonly string[], context: ModelCont
     } else scope.emit({ type: 'item_dropped', item: 'the checks', reason: second.problem });
   }
   const lessons = results.filter(({ refusal }) => refusal === undefined).map(({ proposed }) => lessonOf(proposed, material, admission));
-  const refused = results.flatMap(({ proposed, refusal }) =>
-    refusal === undefined ? [] : { type: typeOf(proposed, material).id, reason: `A check was dropped. ${refusal}` },
-  );
-  return { basis: material.basis, lessons: uniqueBy(lessons, ({ id }) => id), refused };
+  for (const { proposed, refusal: reason } of results)
+    if (reason) scope.emit({ type: 'item_dropped', item: `a check for "${typeOf(proposed, material).name}"`, reason });
+  return { basis: material.basis, lessons: uniqueBy(lessons, ({ id }) => id) };
 }
 
 async function admissionFor({ usual, sample, causes }: CheckMaterial, tools: readonly string[], { store, commonText }: ModelContext): Promise<Admission> {
@@ -91,7 +89,6 @@ function lessonOf(proposed: ProposedCheck, material: CheckMaterial, { sources, c
     when: check.tool ? `calling ${check.tool}` : 'you end your turn',
     rule: clipped(proposed.rule, 500),
     check,
-    checkOnly: true,
     quote: isQuoted ? { line, stance: 'enforces' } : undefined,
     type: typeOf(proposed, material).id,
     tools: check.tool ? [check.tool] : [],

@@ -7,6 +7,7 @@ const lesson = (rule: string, more = {}) =>
     version: 1,
     type: 't',
     rule,
+    direction: rule.replace(' Tell the user why.', ''),
     example: 'x',
     evidence: [],
     author: 'code',

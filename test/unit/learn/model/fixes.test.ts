@@ -57,7 +57,7 @@ describe('a cause', () => {
     const model = reviewer();
     await diagnose(store, { model });
     expect(await store.lessons.list()).toEqual([]);
-    expect(await learn(store, { model })).toMatchObject({ modelCalls: 1, lessons: [{ author: 'model' }] });
+    expect(await learn(store, { model })).toMatchObject({ modelCalls: 2, lessons: [{ author: 'model' }] });
   });
 
   it('gives each run a final reflection, which a model merges only if asked to be exhaustive', async () => {

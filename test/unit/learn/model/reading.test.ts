@@ -119,7 +119,7 @@ describe('what the model is shown', () => {
     await learn(store, { model, reference });
     const told = model.requests.filter((request) => /zq\dxv9/.test(JSON.stringify(request)));
     expect([...new Set(told.map(levelOf))].sort()).toEqual(levels);
-    expect(new Set(model.requests.map(levelOf))).toEqual(new Set(['read', 'group', 'fix']));
+    expect(new Set(model.requests.map(levelOf))).toEqual(new Set(['read', 'group', 'fix', 'checks']));
     expect(JSON.stringify(model.requests)).not.toContain('never-shown');
   });
 
@@ -226,7 +226,7 @@ describe('an answer', () => {
     const store = await storeOf(hotels(2).map((run, at) => ({ ...run, task: `ticket-${at}` })));
     const report = await learn(store, { model });
     expect(report).toMatchObject({ lessons: [], toSettle: [{ reason: 'It did as told.' }, {}] });
-    expect(model.requests.map(levelOf).filter((level) => level !== 'read')).toEqual([]);
+    expect(model.requests.map(levelOf).filter((level) => level !== 'read')).toEqual(['checks']);
     expect(learnView(report)).toMatch(
       /seems right, for you to settle\n {3}Task ticket-\d trial 0: It did as told/,
     );

@@ -6,6 +6,7 @@ const questions = {
   read: 'You find out why runs',
   group: 'You sort the causes',
   fix: 'You propose the fix',
+  checks: 'You write checks',
   micro: 'Why did this attempt fail?',
   merge: 'Merge them into one',
 };
@@ -65,6 +66,7 @@ const usual = {
   read: reading(),
   group: grouping(),
   fix,
+  checks: { checks: [] },
   micro: 'Cause: It upgraded alone.\nPlan: Ask a manager.',
   merge: 'You upgraded alone. Ask a manager next time.',
 };
