@@ -5,9 +5,8 @@ import { parseArgs } from 'node:util';
 import type { Fault } from '../../src/core/taxonomy.js';
 import type { Trace } from '../../src/core/trial.js';
 import { actionsOf } from '../../src/learn/examine/actions.js';
-import { wholePoints } from '../../src/platform/statistics/points.js';
-import { wilson } from '../../src/platform/statistics/wilson.js';
 import { type Blamed, type Labelled, trivialRules } from '../attribution-rules.js';
+import { rate } from './rate.js';
 import { type Agreement, byCode, type Claimant, readingsOf } from './readings.js';
 import { named, type RunSet, tau2Sets } from './sets.js';
 import { withReferences, writesOf } from './writes.js';
@@ -47,13 +46,6 @@ async function runsOf(sets: readonly RunSet[]): Promise<Scored[]> {
     }
   }
   return all;
-}
-
-function rate<Item>(items: readonly Item[], test: (item: Item) => unknown): string {
-  const count = items.filter(test).length;
-  const { low, high } = wilson(count, items.length);
-  if (items.length === 0) return 'none';
-  return `${count} of ${items.length}, ${wholePoints(count / items.length)}% (${wholePoints(low)}–${wholePoints(high)})`;
 }
 
 const failed = (runs: readonly Scored[]): Scored[] =>
