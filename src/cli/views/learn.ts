@@ -1,6 +1,7 @@
 import { clipped } from '../../core/text.js';
 import type { CountedType, LearnReport, ReportedType } from '../../learn/report/fields.js';
 import type { Skipped } from '../../traces/format.js';
+import { recurrenceLines } from './backtest.js';
 import { causeLines, isCause, toSettleLines } from './learn-causes.js';
 import { overview } from './learn-overview.js';
 import { lessonNotes } from './lesson.js';
@@ -33,6 +34,7 @@ export function learnView(
     types.slice(inFull).map((type, at) => heading(type, inFull + at, width)),
     toSettleLines(report),
     otherChecks(report),
+    recurrenceLines(report.checks),
     ...trendsView(report.trends, types, width),
     others('Errors that the agent recovered from', report, (type) => isRecovered(type)),
     others(

@@ -1,6 +1,7 @@
 import type { Lesson } from '../../core/lesson.js';
 import type { FailureType } from '../../core/taxonomy.js';
 import type { Account } from '../../platform/jobs/account.js';
+import type { CheckReport } from '../checks/of-lessons.js';
 import type { Sighting } from '../diagnose/tally.js';
 import type { Outcomes } from '../diagnose/weighing.js';
 import type { Estimate } from '../estimate.js';
@@ -12,6 +13,8 @@ import type { Kept } from '../write/keep-lessons.js';
 /** What `learn` returns, and prints with `--json`. */
 export interface LearnReport extends CodeReport, Pick<Census, 'verdictsBy' | 'labels' | 'trends'> {
   types: CountedType[];
+  /** What the approved checks see in the stored runs. */
+  checks: CheckReport;
   /** Ids under which an outcome was reported, and no run is stored. */
   unmatchedOutcomes: number;
   /** Failures that no model has read, and no person labelled. */

@@ -2,6 +2,7 @@ import { type Lesson, lessonText } from '../../core/lesson.js';
 import { unique } from '../../core/lists.js';
 import type { Store } from '../../core/store.js';
 import type { FailureType } from '../../core/taxonomy.js';
+import { approvedChecks } from '../checks/of-lessons.js';
 import { groupedBy } from '../examine/lookups.js';
 import type { Learned } from '../job.js';
 import { type Census, census, noRuns, type TypeCount } from '../taxonomy/census.js';
@@ -34,6 +35,7 @@ export async function reportOf(store: Store, learned: Learned, slicing?: Slicing
     types,
     otherFindings: notAmong(types, byCode, taxonomy),
     lessons,
+    checks: await approvedChecks(store),
     withdrawn: written?.withdrawn ?? [],
     suspectReferences: tally.doubts.filter(({ type }) => written?.taughtBy[type] === undefined),
     tools: survey.guide,
