@@ -26,18 +26,29 @@ function scored(run: Run, passed: boolean, checks: readonly CompiledCheck[]) {
     ),
   );
   const isStopped = (write: Action): boolean =>
-    stops.some(({ step, subject }) => step === write.step && typeof subject !== 'string' && isSame(subject, write));
+    stops.some(
+      ({ step, subject }) => step === write.step && typeof subject !== 'string' && isSame(subject, write),
+    );
   const isRight = (write: Action): boolean =>
     passed || (run.answer?.paired ?? []).some(({ action, wrong }) => action === write && wrong.length === 0);
   const writes = writesOf(run).map((write) => ({ isRight: isRight(write), isStopped: isStopped(write) }));
-  return { passed, stops, right: writes.filter((one) => one.isRight), wrong: writes.filter((one) => !one.isRight) };
+  return {
+    passed,
+    stops,
+    right: writes.filter((one) => one.isRight),
+    wrong: writes.filter((one) => !one.isRight),
+  };
 }
 
 for (const set of named(...Object.keys(halves))) {
   const traces = (await halves[set.name]?.(1)(options.data)) ?? [];
   const { lessons = [] } = readingsOf(set, options.out);
-  const checks = lessons.flatMap(({ check, status }) => (check && status === 'candidate' ? compileCheck(check) : []));
-  const runs = withReferences(traces).map((run, at) => scored(run, traces[at]?.verdict?.passed === true, checks));
+  const checks = lessons.flatMap(({ check, status }) =>
+    check && status === 'candidate' ? compileCheck(check) : [],
+  );
+  const runs = withReferences(traces).map((run, at) =>
+    scored(run, traces[at]?.verdict?.passed === true, checks),
+  );
   const failures = runs.filter(({ passed }) => !passed);
   const passes = runs.filter(({ passed }) => passed);
   console.log(`${set.name}: ${checks.length} checks on the other half, with 95% Wilson intervals`);

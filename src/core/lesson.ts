@@ -116,3 +116,8 @@ export interface Exposure {
 export function lessonText({ when, rule, example }: Pick<LessonDraft, 'when' | 'rule' | 'example'>): string {
   return [when ? `When ${when}: ${rule}` : rule, example && `Example: ${example}`].filter(Boolean).join('\n');
 }
+
+/** Equal for two versions that act alike on the agent, so that what was measured of one holds for the other. */
+export function conductOf(lesson: Pick<LessonDraft, 'when' | 'rule' | 'example' | 'check'>): string {
+  return JSON.stringify([lessonText(lesson), lesson.check?.tool, lesson.check?.stopWhen]);
+}

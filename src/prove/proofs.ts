@@ -1,4 +1,4 @@
-import { type Lesson, lessonText } from '../core/lesson.js';
+import { conductOf, type Lesson } from '../core/lesson.js';
 import type { Proof } from '../core/proof.js';
 import type { Store } from '../core/store.js';
 import { changesSince, latestRuns } from '../lessons/holdout/set-up.js';
@@ -23,7 +23,7 @@ export async function listProofs(store: Store): Promise<ShownProof[]> {
   if (proofs.length === 0) return [];
   const [runs, history] = await Promise.all([latestRuns(store), store.lessons.history()]);
   const words = new Map(
-    history.flatMap((one) => [one.id, `${one.id} ${one.version}`].map((key) => [key, lessonText(one)])),
+    history.flatMap((one) => [one.id, `${one.id} ${one.version}`].map((key) => [key, conductOf(one)])),
   );
   return proofs.map((proof) => {
     const isReworded = proof.lessons.some(

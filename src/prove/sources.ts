@@ -1,6 +1,6 @@
 import { withoutAdvice } from '../core/advice.js';
 import { fingerprint } from '../core/json.js';
-import { type Lesson, lessonText } from '../core/lesson.js';
+import { conductOf, type Lesson } from '../core/lesson.js';
 import type { Store, TraceFilter } from '../core/store.js';
 import type { Task, Trace } from '../core/trial.js';
 import { inputKey } from '../lab/measures/split.js';
@@ -36,7 +36,7 @@ export async function sourcesOf(
   for (const lesson of lessons) {
     // Evidence that `learn` found after the words were written played no part in them.
     const written = (await store.lessons.versions(lesson.id)).find(
-      (one) => lessonText(one) === lessonText(lesson),
+      (one) => conductOf(one) === conductOf(lesson),
     );
     const { evidence, sources = [], rewrittenFrom = [], prunedTasks = [] } = written ?? lesson;
     for (const mark of prunedTasks) marks.add(mark);

@@ -131,7 +131,10 @@ function otherChecks({ lessons, types }: LearnReport): string[] {
   const shown = types.slice(0, inFull).flatMap((type) => type.lessons);
   const rest = lessons.filter(({ id, check, author }) => check && author === 'model' && !shown.includes(id));
   const rows = rest.slice(0, mostOthers).map(({ id, text }) => `   ${id}  ${clipped(text, 200)}`);
-  const more = rest.length > mostOthers ? [`   and ${rest.length - mostOthers} more, which \`unrepeat lessons list\` shows`] : [];
+  const more =
+    rest.length > mostOthers
+      ? [`   and ${rest.length - mostOthers} more, which \`unrepeat lessons list\` shows`]
+      : [];
   return rows.length > 0 ? ['More checks that passed their back-test', ...rows, ...more] : [];
 }
 

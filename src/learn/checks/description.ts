@@ -6,6 +6,7 @@ Variables:
 - reply: the text that the agent ends its turn on. Only in a check with no tool.
 - calls: the agent's earlier calls, oldest first, each {name, args, result, failed}. result is parsed where it is JSON, is otherwise a text, and is null where the call has no result yet. failed is true where the tool rejected the call.
 - messages: the user's messages so far, as texts, oldest first.
+- prompt: the agent's system prompt, as a text. Read from it what may differ between runs, such as today's date where it states one: timestamp(find(prompt, r'Today is (\\S+)')).
 - now: the time of the call, as a timestamp. Many recorded runs have no times, and a check that needs it cannot judge those.
 
 Operators: == != < <= > >= && || ! + - * / % in, TEST ? A : B, x.field, x['field'], list[0]. There is one kind of number, so 7 / 2 is 3.5. A text never equals a number.

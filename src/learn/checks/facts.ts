@@ -35,6 +35,10 @@ export class Facts {
     return this.history.calls;
   }
 
+  get prompt(): string {
+    return this.history.prompt;
+  }
+
   get messages(): readonly string[] {
     return this.history.messages;
   }

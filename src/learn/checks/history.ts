@@ -21,6 +21,8 @@ interface Told {
 export class History {
   readonly calls: EarlierCall[] = [];
   readonly messages: string[] = [];
+  /** The system messages so far. */
+  prompt = '';
   readonly #told: Told[] = [];
   readonly #waiting = new WaitingCalls<EarlierCall>();
 
@@ -39,6 +41,7 @@ export class History {
     if (role !== 'user' && role !== 'system') return;
     const text = withoutAdvice(step.text);
     this.#told.push({ text });
+    if (role === 'system') this.prompt += `${this.prompt && '\n\n'}${text}`;
     if (role === 'user' && !step.injected && text) this.messages.push(text);
   }
 

@@ -17,7 +17,9 @@ export function programWordsOf(calls: readonly Call[], constraints: readonly str
   return keysOf([...given, ...plain].flat());
 }
 
-const abbreviations = new Set('amt arg avg cnt desc dest id idx len max min msg num param qty ref src url'.split(' '));
+const abbreviations = new Set(
+  'amt arg avg cnt desc dest id idx len max min msg num param qty ref src url'.split(' '),
+);
 
 const tokensOfName = (name: string): Token[] => (/^[A-Za-z_][\w.-]*$/.test(name) ? split(name) : []);
 

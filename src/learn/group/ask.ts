@@ -74,7 +74,8 @@ const askWithNoRetry: typeof askFor = async (model, schema, request, scope) => {
 /** Code's types are symptoms, so they are offered only where a person has taken one up. */
 const isCause = ({ author, blame, edited, pinned, checkedAt }: FailureType): boolean =>
   checkedAt === undefined &&
-  !blame && (author === 'model' || author === 'person' || edited === true || pinned === true);
+  !blame &&
+  (author === 'model' || author === 'person' || edited === true || pinned === true);
 
 function causeLine(number: number, cause?: Fault, reference?: string): string {
   const right = reference ? ` One right solution: ${clipped(reference, 160)}` : '';

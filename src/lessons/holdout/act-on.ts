@@ -1,4 +1,4 @@
-import { inUse, type Lesson, lessonText } from '../../core/lesson.js';
+import { conductOf, inUse, type Lesson } from '../../core/lesson.js';
 import type { Lift, Proof } from '../../core/proof.js';
 import type { Store } from '../../core/store.js';
 import { pointsText } from '../../platform/statistics/points.js';
@@ -39,7 +39,7 @@ export async function actOn(
   const versions = await lessons.versions(only.id);
   const tested = versions.find(({ version }) => version === only.version);
   const latest = versions.at(-1);
-  if (!tested || !latest || lessonText(tested) !== lessonText(latest)) return;
+  if (!tested || !latest || conductOf(tested) !== conductOf(latest)) return;
   const status = statusAfter(proof, latest);
   if (status) await lessons.edit(latest, { status, reason: reasonFor(proof) });
 }

@@ -138,4 +138,13 @@ describe('a proof goes stale', () => {
     expect(await listProofs(store)).toMatchObject([{ decision: 'helps', stale }]);
     expect((await prove(store, { model })).results.length).toBe(stale.length);
   });
+
+  it('when its lesson gets another check', async () => {
+    const { store } = await taught();
+    await store.traces.add(runs(10, 9, false));
+    await prove(store, { model: scriptedModel(obedient) });
+    for (const lesson of await store.lessons.list())
+      await store.lessons.edit(lesson, { check: { tool: tools[0].name, stopWhen: 'size(calls) > 9' } });
+    expect(await listProofs(store)).toMatchObject([{ stale: ['words'] }]);
+  });
 });

@@ -55,6 +55,7 @@ const variables = new Map<string, Evaluate>([
   ['reply', ({ facts }) => facts.reply],
   ['calls', ({ facts }) => facts.calls as unknown as Fields[]],
   ['messages', ({ facts }) => facts.messages],
+  ['prompt', ({ facts }) => facts.prompt],
   ['now', ({ facts }) => (facts.now === undefined ? unknownTime : new Timestamp(facts.now))],
 ]);
 
@@ -84,7 +85,7 @@ function variable(node: Node<'id'>, { locals, hasTool }: Names): Expression {
   if (read) return expressionOf(node, [], read, more);
   const kind = kindNames.get(name);
   if (kind) return expressionOf(node, [], () => kind);
-  const known = [...locals, hasTool ? 'args' : 'reply', 'calls', 'messages'].join(', ');
+  const known = [...locals, hasTool ? 'args' : 'reply', 'calls', 'messages', 'prompt'].join(', ');
   throw mistakeAt(node, `There is no variable "${name}". Use ${known} or now, and put a text in quotes.`);
 }
 

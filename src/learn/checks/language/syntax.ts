@@ -1,15 +1,11 @@
-import { createRequire } from 'node:module';
-import type { ASTNode, Environment, ParseError } from '@marcbachmann/cel-js';
+import { type ASTNode, Environment, type ParseError, serialize } from '@marcbachmann/cel-js';
 import { messageOf, UsageError } from '../../../core/errors.js';
-
-const load = createRequire(import.meta.url);
 
 let parser: Environment | undefined;
 
 /** The library only parses. Its evaluator has no bound on cost, and keeps integers apart from JSON's numbers. */
 export function parse(source: string): ASTNode {
-  const cel: typeof import('@marcbachmann/cel-js') = load('@marcbachmann/cel-js');
-  parser ??= new cel.Environment({ enableOptionalTypes: true, limits: { maxAstNodes: 1000, maxDepth: 60 } });
+  parser ??= new Environment({ enableOptionalTypes: true, limits: { maxAstNodes: 1000, maxDepth: 60 } });
   try {
     return parser.parse(source).ast;
   } catch (error) {
@@ -19,7 +15,6 @@ export function parse(source: string): ASTNode {
 }
 
 export function textOf(node: ASTNode): string {
-  const { serialize }: typeof import('@marcbachmann/cel-js') = load('@marcbachmann/cel-js');
   return serialize(node);
 }
 

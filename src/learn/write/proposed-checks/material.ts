@@ -2,6 +2,7 @@ import { fingerprint } from '../../../core/json.js';
 import { best, uniqueBy } from '../../../core/lists.js';
 import type { Store, StoredTrace } from '../../../core/store.js';
 import { type FailureType, isSupported } from '../../../core/taxonomy.js';
+import { type Action, actionsOf } from '../../examine/actions.js';
 import { groupedBy } from '../../examine/lookups.js';
 import { promptOf, toolsOf } from '../../model/whole-run.js';
 import { accounts } from '../../taxonomy/accounts.js';
@@ -13,8 +14,8 @@ import type { FailedCase } from '../fixes/request.js';
 export interface CheckMaterial {
   /** A run with the prompt and the tools that most runs have. */
   usual: StoredTrace;
-  /** Runs that show what arguments and results look like. */
-  sample: StoredTrace[];
+  /** For each tool, a few calls whose results look different. */
+  shapes: { trace: StoredTrace; action: Action }[];
   /** The largest first. */
   causes: { type: FailureType; runs: number; cases: FailedCase[] }[];
   /** Changes when there is something new to write checks from: another prompt, tool or cause. */
@@ -24,6 +25,7 @@ export interface CheckMaterial {
 const mostSampled = 120;
 const mostCauses = 12;
 const casesOfCause = 3;
+const shapesOfTool = 3;
 
 /** Gives nothing for an agent that calls no tools. */
 export async function checkMaterialIn(store: Store): Promise<CheckMaterial | undefined> {
@@ -39,7 +41,20 @@ export async function checkMaterialIn(store: Store): Promise<CheckMaterial | und
   // A prompt that holds the time or a user's number is still the same prompt.
   const setUp = setUpOf(usual).replace(/\d+/g, '0');
   const basis = fingerprint([setUp, causes.map(({ type }) => type.id).sort()], 12);
-  return { usual, sample, causes, basis };
+  return { usual, shapes: shapesIn(sample), causes, basis };
+}
+
+function shapesIn(sample: readonly StoredTrace[]): CheckMaterial['shapes'] {
+  const calls = sample.flatMap((trace) =>
+    actionsOf(trace.trajectory.steps)
+      .filter(({ byUser }) => !byUser)
+      .map((action) => ({ trace, action })),
+  );
+  const shapeOf = ({ result = '', error }: Action): number =>
+    error === undefined ? Math.round(Math.log2(1 + result.length)) : -1;
+  return [...groupedBy(calls, ({ action }) => action.name).values()].flatMap((ofTool) =>
+    uniqueBy(ofTool, ({ action }) => shapeOf(action)).slice(0, shapesOfTool),
+  );
 }
 
 async function causesIn(store: Store): Promise<CheckMaterial['causes']> {
@@ -54,8 +69,13 @@ async function causesIn(store: Store): Promise<CheckMaterial['causes']> {
   const causes: CheckMaterial['causes'] = [];
   for (const [id, runs] of largest.slice(0, mostCauses)) {
     const chosen = uniqueBy(runs, ({ task }) => task).slice(0, casesOfCause);
-    const traces = await tracesOf(store, chosen.map((run) => run.id));
-    const cases = chosen.flatMap(({ id, step, reason }) => traces.filter((trace) => trace.id === id).map((trace) => ({ trace, step, reason })));
+    const traces = await tracesOf(
+      store,
+      chosen.map((run) => run.id),
+    );
+    const cases = chosen.flatMap(({ id, step, reason }) =>
+      traces.filter((trace) => trace.id === id).map((trace) => ({ trace, step, reason })),
+    );
     causes.push({ type: taxonomy.type(id) as FailureType, runs: runs.length, cases });
   }
   return causes;

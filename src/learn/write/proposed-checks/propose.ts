@@ -2,6 +2,7 @@ import { fingerprint } from '../../../core/json.js';
 import type { LessonDraft } from '../../../core/lesson.js';
 import { unique, uniqueBy } from '../../../core/lists.js';
 import { within } from '../../../core/scope.js';
+import type { StoredTrace } from '../../../core/store.js';
 import type { FailureType } from '../../../core/taxonomy.js';
 import { clipped } from '../../../core/text.js';
 import { askOnce } from '../../../platform/models/ask.js';
@@ -31,37 +32,59 @@ export interface ProposedChecks {
 const mostComplaintTokens = 5000;
 
 /** Asks for checks, unless that was done for this prompt and these causes. One that fails its test is sent back once. */
-export async function proposeChecks(tools: readonly string[], context: ModelContext): Promise<ProposedChecks | null> {
+export async function proposeChecks(
+  tools: readonly string[],
+  context: ModelContext,
+): Promise<ProposedChecks | null> {
   const { store, models } = context;
   const model = models('reflector');
   const material = model.contextSize < leastContext ? undefined : await checkMaterialIn(store);
   const done = (await store.taxonomy.types()).find(({ id }) => id === promptRule.id)?.checkedAt;
   if (!material || material.basis === done) return null;
   const scope = within(context.scope, 'checks');
-  const admission = await admissionFor(material, tools, context);
+  let admission = await admissionFor(material, tools, context);
   const request = checksRequest(model, material);
 
   const first = await askOnce(model, checksAnswer, request, scope);
   let results = 'value' in first ? await tested(first.value.checks, admission) : [];
   const failed = results.filter(({ refusal }) => refusal !== undefined);
   if (failed.length > 0 || !('value' in first)) {
-    const note = 'value' in first ? complaint(failed) : `An earlier reply could not be used. ${first.problem}`;
+    const note =
+      'value' in first ? complaint(failed) : `An earlier reply could not be used. ${first.problem}`;
     const again = { ...request, messages: withNote(request.messages, note) };
     const second = await askOnce(model, checksAnswer, again, within(scope, 'again'));
     if ('value' in second) {
+      admission = await admissionFor(
+        material,
+        tools,
+        context,
+        failed.flatMap(({ shown = [] }) => shown),
+      );
       const admitted = results.filter(({ refusal }) => refusal === undefined);
       results = [...admitted, ...(await tested(second.value.checks, admission))];
     } else scope.emit({ type: 'item_dropped', item: 'the checks', reason: second.problem });
   }
-  const lessons = results.filter(({ refusal }) => refusal === undefined).map(({ proposed }) => lessonOf(proposed, material, admission));
+  const lessons = results
+    .filter(({ refusal }) => refusal === undefined)
+    .map(({ proposed }) => lessonOf(proposed, material, admission));
   for (const { proposed, refusal: reason } of results)
-    if (reason) scope.emit({ type: 'item_dropped', item: `a check for "${typeOf(proposed, material).name}"`, reason });
+    if (reason)
+      scope.emit({ type: 'item_dropped', item: `a check for "${typeOf(proposed, material).name}"`, reason });
   return { basis: material.basis, lessons: uniqueBy(lessons, ({ id }) => id) };
 }
 
-async function admissionFor({ usual, sample, causes }: CheckMaterial, tools: readonly string[], { store, commonText }: ModelContext): Promise<Admission> {
+/** A check is screened against every run that the model has seen a part of. */
+async function admissionFor(
+  { usual, shapes, causes }: CheckMaterial,
+  tools: readonly string[],
+  { store, commonText }: ModelContext,
+  alsoShown: readonly StoredTrace[] = [],
+): Promise<Admission> {
   const failures = causes.flatMap(({ cases }) => cases).map(({ trace }) => trace);
-  const evidence = uniqueBy([...failures, ...sample], ({ id }) => id);
+  const evidence = uniqueBy(
+    [usual, ...failures, ...shapes.map(({ trace }) => trace), ...alsoShown],
+    ({ id }) => id,
+  );
   const offered = (usual.trajectory.tools ?? []).map(({ name }) => name);
   return {
     store,
@@ -78,9 +101,14 @@ function complaint(failed: readonly Tested[]): string {
   return `These of your checks failed their test. The others were kept, so do not repeat them. Give again those of these that you can mend without fitting them to single cases, and leave out the rest.\n${quoted('failed checks', reports.join('\n\n'))}`;
 }
 
-const typeOf = ({ cause }: ProposedCheck, { causes }: CheckMaterial): FailureType => causes[(cause ?? 0) - 1]?.type ?? promptRule;
+const typeOf = ({ cause }: ProposedCheck, { causes }: CheckMaterial): FailureType =>
+  causes[(cause ?? 0) - 1]?.type ?? promptRule;
 
-function lessonOf(proposed: ProposedCheck, material: CheckMaterial, { sources, copiedIn }: Admission): ProposedChecks['lessons'][number] {
+function lessonOf(
+  proposed: ProposedCheck,
+  material: CheckMaterial,
+  { sources, copiedIn }: Admission,
+): ProposedChecks['lessons'][number] {
   const check = checkOf(proposed);
   const cases = material.causes[(proposed.cause ?? 0) - 1]?.cases ?? [];
   const line = clipped(proposed.quote, 400);

@@ -47,6 +47,12 @@ describe('a check that a model proposes', () => {
     ]);
   });
 
+  it('may read the prompt, and hold a pattern with counts and ranges', async () => {
+    const stopWhen = `prompt.matches(r'Never\\b.{0,70}[0-1]?manager') && ${sound.stopWhen}`;
+    const { checks } = await checksFrom([[{ ...sound, stopWhen }]]);
+    expect(checks).toMatchObject([{ check: { stopWhen } }]);
+  });
+
   it('enforces the prompt before anything has failed', async () => {
     const { report, checks } = await checksFrom([[{ ...sound, cause: null }]], passes);
     expect(checks).toMatchObject([{ type: 'breaks-the-prompt', evidence: [] }]);
