@@ -45,17 +45,17 @@ function reading(
 
 function writing({ agent, write }: Database, index: TextSearch): Pick<LessonStore, 'add' | 'edit'> {
   return {
-    async add(id, draft) {
-      await expectValidLogic(draft);
+    add(id, draft) {
       return write(async (sql) => {
+        await expectValidLogic(draft);
         const existing = await latest(sql, agent).where('id', '=', id).executeTakeFirst();
         return existing ? parse(existing) : saveLesson(sql, agent, index, { version: 1, ...draft, id });
       });
     },
 
-    async edit({ id, version }, change) {
-      await expectValidLogic(change);
+    edit({ id, version }, change) {
       return write(async (sql) => {
+        await expectValidLogic(change);
         const current = await latest(sql, agent).where('id', '=', id).executeTakeFirst();
         if (current?.version !== version) {
           throw new UnrepeatError(

@@ -6,7 +6,14 @@ import { paragraphs } from '../../../src/cli/views/page.js';
 import { servedModel, unrepeat } from '../../support/cli.js';
 import { scratch, scratchStore } from '../../support/scratch.js';
 
-const ticket = { id: 'ticket-7', passed: false, messages: [{ role: 'user', content: 'Refund order 7' }] };
+const ticket = {
+  id: 'ticket-7',
+  passed: false,
+  messages: [
+    { role: 'user', content: 'Refund order 7' },
+    { role: 'assistant', content: 'No.' },
+  ],
+};
 
 /** What the parser says against a line, or else the command that it would run. */
 function parsed(line: string) {

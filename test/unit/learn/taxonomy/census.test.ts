@@ -53,14 +53,14 @@ it("reports a model's verdicts, labels and lessons as such, and each run once fo
   const work = {
     model: 'small',
     modelCalls: 7,
-    read: 1,
+    read: 5,
     judged: 4,
     stopped: 'Out of tokens.',
     dropped: [{ item: 'c', reason: 'Cut off.' }],
   };
   const text = learnView({ ...report, ...work }, { width: 200, flags: ' --agent desk' });
   for (const part of [
-    'small judged 4 runs and read 1 run in 7 calls.',
+    'small read 5 runs in 7 calls.',
     'Out of tokens.',
     "A model's opinion gave 4 of the verdicts: 1 passed, 3 failed.",
     '1 unexplained (25%).\nLabelled: 1 by code, 2 by a model (1 carried over from like runs).',
