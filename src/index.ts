@@ -2,6 +2,7 @@ export { recall } from './attach/adapters/ai-sdk.js';
 export { recallFetch } from './attach/adapters/fetch.js';
 export { recallMiddleware, recallModel } from './attach/adapters/langchain.js';
 export { learn } from './attach/learn.js';
+export type { CheckAnswer, CheckRequest } from './attach/memory/direct-check.js';
 export { type Memory, openMemory } from './attach/memory/index.js';
 export type { MemoryOptions } from './attach/memory/options.js';
 export type { Report } from './attach/memory/report.js';

@@ -1,7 +1,7 @@
 import type { Trace } from './trial.js';
 
 /** The most steps, calls or calls in its reference with which a run is diagnosed by code. */
-export const longestRun = 20_000;
+const longestRun = 20_000;
 
 export const tooLong = `It has over ${longestRun.toLocaleString('en')} steps or calls, so the detectors do not read it. Split it into shorter runs.`;
 

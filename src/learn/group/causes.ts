@@ -5,7 +5,7 @@ import { readTaxonomy } from '../taxonomy/taxonomy.js';
 import { assignTypes } from './record.js';
 
 /** Failures in which the agent seems right. They are the owner's to settle, and give no lesson. */
-export const typesToSettle = {
+const typesToSettle = {
   label: {
     id: 'agent-seems-right',
     name: 'The agent seems right, and the verdict wrong',

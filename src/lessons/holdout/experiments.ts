@@ -1,4 +1,4 @@
-import { type Lesson, lessonText } from '../../core/lesson.js';
+import { conductOf, type Lesson } from '../../core/lesson.js';
 import type { Decision, Draw } from '../../core/proof.js';
 import type { Store } from '../../core/store.js';
 import { LiveExperiment, type Unit } from './experiment.js';
@@ -54,16 +54,13 @@ export function decided<Entry extends Pick<Standing, 'experiment'>>(
   });
 }
 
-const contentOf = (lesson: Lesson): string =>
-  [lessonText(lesson), lesson.check?.tool, lesson.check?.stopWhen].join('\0');
-
 /** A change of status keeps the evidence. New words or a new check start afresh, and so does a lesson that comes out of retirement. */
 function presentWording(versions: readonly Lesson[]): { lesson?: Lesson; since: number } {
   const lesson = versions.at(-1);
   if (!lesson) return { since: Infinity };
   const lastInUse = versions.findLastIndex(({ status }) => status !== 'retired');
   const before = versions.findLast(
-    (one, at) => contentOf(one) !== contentOf(lesson) || (one.status === 'retired' && at < lastInUse),
+    (one, at) => conductOf(one) !== conductOf(lesson) || (one.status === 'retired' && at < lastInUse),
   );
   return { lesson, since: (before?.version ?? 0) + 1 };
 }

@@ -2,10 +2,10 @@ import type { Lesson } from '../../core/lesson.js';
 
 /**
  * Where checks run, such a lesson is left out of the advice, and costs no tokens until it fires.
- * One that is for every request, or that code can apply to the request itself, is advice as well.
+ * One that code wrote, that is for every request, or that code can apply to the request itself, is advice as well.
  */
-const waitsForItsCheck = ({ check, always, condition, order }: Partial<Lesson>): boolean =>
-  check !== undefined && !always && !condition && !order;
+const waitsForItsCheck = ({ check, author, always, condition, order }: Partial<Lesson>): boolean =>
+  check !== undefined && author !== 'code' && !always && !condition && !order;
 
 export const withChecks = (lessons: readonly Lesson[]): Lesson[] => lessons.filter(({ check }) => check);
 

@@ -117,7 +117,7 @@ function composed(lessons: readonly Teaching[], request?: string): { text: strin
 export const adviceOf = (lessons: readonly Teaching[], request?: string): string =>
   composed(lessons, request).text;
 
-export const fitting = (request: string, lessons: readonly Lesson[]): Lesson[] =>
+const fitting = (request: string, lessons: readonly Lesson[]): Lesson[] =>
   applying(request, cuedBy(request, lessons));
 
 /** Those that could act on a task: by their advice, or by a check, which runs whatever was asked. */

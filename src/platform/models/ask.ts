@@ -78,7 +78,7 @@ export async function askOnce<T>(
   });
 }
 
-export async function jsonSchemaOf(schema: ZodType): Promise<JsonObject> {
+async function jsonSchemaOf(schema: ZodType): Promise<JsonObject> {
   const { toJSONSchema } = await import('zod');
   const { $schema: _dialect, ...described } = toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
   return described as JsonObject;
@@ -130,11 +130,7 @@ function read<T>(reply: Reply, request: ModelRequest, parse: (text: string) => A
 }
 
 /** The request, changed for what was wrong. The bad reply is not shown again, since small models copy it. */
-export function secondTry(
-  request: ModelRequest,
-  { kind, problem }: Problem,
-  contextSize: number,
-): ModelRequest {
+function secondTry(request: ModelRequest, { kind, problem }: Problem, contextSize: number): ModelRequest {
   const noted = (note: string): ModelRequest => ({ ...request, messages: withNote(request.messages, note) });
   const room = (retry: ModelRequest): number => contextSize - requestTokens(retry);
   const note = `An earlier reply to this could not be used. ${problem}`;

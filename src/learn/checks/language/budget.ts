@@ -1,5 +1,5 @@
 /** A step is about one operator, or one item of a list. Whatever a check builds is paid for, so this bounds memory too. */
-export const maxSteps = 1_000_000;
+const maxSteps = 1_000_000;
 
 const charactersPerStep = 16;
 

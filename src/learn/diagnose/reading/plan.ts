@@ -14,7 +14,7 @@ export interface ReadingPlan {
 
 type Placed = Candidate & { vector: Float32Array };
 
-export const defaultBudget = 200;
+const defaultBudget = 200;
 const journalKey = fingerprint('reading plans');
 
 /** Short runs share a request, where the model has the room. */

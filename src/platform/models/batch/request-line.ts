@@ -24,7 +24,7 @@ const fixedTemperature = /^(?:o\d|gpt-[5-9]|unnamed$)/;
  * Depends only on what the model is shown, so a request finds its reply from any store.
  * Secrets are left out of it, since a request that is built from replayed values has them redacted.
  */
-export function customIdOf({ messages, schema, tools = [] }: ModelRequest): string {
+function customIdOf({ messages, schema, tools = [] }: ModelRequest): string {
   const shown = { messages: messages.map(chatMessage), schema, tools: chatTools(tools) };
   return fingerprint(JSON.parse(redactedJson(shown)), 16);
 }

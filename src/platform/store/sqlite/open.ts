@@ -1,4 +1,4 @@
-import { appendFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Kysely, sql as raw } from 'kysely';
@@ -73,9 +73,14 @@ const noIndex = { put: async () => {}, clear: async () => {}, forget: async () =
 const tables = async (sql: Sql): Promise<string[]> =>
   (await sql.introspection.getTables()).map(({ name }) => name);
 
+/** Never opens a file that exists: closing it would drop the locks of this process's other connections. */
 function createPrivately(file: string): void {
   makePrivateFolder(dirname(file));
-  appendFileSync(file, '', { mode: 0o600 });
+  try {
+    writeFileSync(file, '', { mode: 0o600, flag: 'wx' });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+  }
 }
 
 /** SQLite does not wait for the lock that this switch needs, so we do. */
