@@ -6,7 +6,7 @@ import { type Sighting, sightingsOf } from './sightings.js';
 import { facetTerm } from './terms.js';
 
 export interface ListedLesson
-  extends Pick<Lesson, 'id' | 'version' | 'status' | 'pinned' | 'author' | 'type'> {
+  extends Pick<Lesson, 'id' | 'version' | 'status' | 'pinned' | 'author' | 'type' | 'check'> {
   text: string;
   /** The number of tasks that it was worked out from. */
   tasks: number;
@@ -38,7 +38,7 @@ export async function lessonList(store: Store): Promise<ListedLesson[]> {
 export async function listed(store: Store, lessons: readonly Lesson[]): Promise<ListedLesson[]> {
   const [proofs, taxonomy] = await Promise.all([listProofs(lately(store)), readTaxonomy(store)]);
   return lessons.map((lesson) => {
-    const { id, version, status, pinned, author, type } = lesson;
+    const { id, version, status, pinned, author, type, check } = lesson;
     const proof = proofFor(lesson, proofs);
     return {
       id,
@@ -46,6 +46,7 @@ export async function listed(store: Store, lessons: readonly Lesson[]): Promise<
       status,
       pinned,
       author,
+      check,
       type: taxonomy.type(type)?.id,
       text: lessonText(lesson),
       tasks: tasksOf(lesson),

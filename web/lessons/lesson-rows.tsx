@@ -6,7 +6,7 @@ import { Badge, StatusBadge } from '../parts/badge.js';
 import { Prose } from '../parts/text.js';
 import { decisions } from './effect.js';
 
-type Shown = Pick<ListedLesson, 'id' | 'text' | 'status' | 'author' | 'pinned' | 'proof'>;
+type Shown = Pick<ListedLesson, 'id' | 'text' | 'status' | 'author' | 'pinned' | 'proof' | 'check'>;
 
 export function LessonRows({ lessons }: { lessons: readonly Shown[] }): ReactNode {
   return lessons.map((lesson) => (
@@ -23,7 +23,7 @@ export function LessonRows({ lessons }: { lessons: readonly Shown[] }): ReactNod
 }
 
 export function LessonBadges({
-  lesson: { status, pinned, proof },
+  lesson: { status, pinned, proof, check },
 }: {
   lesson: Omit<Shown, 'id' | 'text' | 'author'>;
 }): ReactNode {
@@ -31,6 +31,7 @@ export function LessonBadges({
     <>
       <StatusBadge status={status} />
       {pinned && <Badge>pinned</Badge>}
+      {check && <Badge>check</Badge>}
       {proof && <Badge tone={decisions[proof.decision].tone}>{decisions[proof.decision].label}</Badge>}
       {proof && proof.stale.length > 0 && <Badge tone="warn">stale</Badge>}
     </>

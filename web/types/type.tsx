@@ -15,6 +15,7 @@ import { Loaded } from '../parts/states.js';
 import { Prose } from '../parts/text.js';
 import { Chain } from './chain.js';
 import { momentsOf, oneTime } from './course.js';
+import { FixCard } from './fix.js';
 import { TypeActions } from './type-actions.js';
 
 export function TypePage({ id }: { id: string }): ReactNode {
@@ -53,6 +54,7 @@ function Type({ type }: { type: TypeView }): ReactNode {
           <Sightings sightings={examples} />
         </Card>
         <div className="stack first">
+          {type.fix && <FixCard fix={type.fix} />}
           <Rate type={type} />
           <Lessons type={type} />
         </div>

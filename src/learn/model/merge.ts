@@ -28,11 +28,13 @@ export function conclusionsOf(
   taxonomy: Taxonomy,
   all: readonly Lesson[],
 ): Conclusions {
+  // A model's check is about one tool, which this run may not have called.
+  const advice = all.filter(({ author, check }) => !(check && author === 'model'));
   const bearing = faults.flatMap(({ type }) => {
     const whole = taxonomy.type(taxonomy.type(type)?.split?.from)?.id;
     const teaches = (lesson: Lesson): boolean =>
       [type, whole ?? type].includes(taxonomy.type(lesson.type)?.id);
-    return type ? all.filter(teaches).map((lesson) => ({ ...lesson, type })) : [];
+    return type ? advice.filter(teaches).map((lesson) => ({ ...lesson, type })) : [];
   });
   return { micro, faults, lessons: uniqueBy(bearing, ({ id }) => id).slice(0, 3) };
 }

@@ -13,7 +13,8 @@ import { ofAgent, pagesOf } from './pages.js';
 /** What the agent reads, and the text of the logic that it is rendered from. */
 const ofAdvice = ['when', 'rule', 'example', 'mentions', 'unit', 'direction', 'avoids'];
 const ofLessons = [...ofAdvice, 'cues', 'line', 'toolFix', 'reason', 'stopWhen'];
-const ofTypes = ['name', 'definition', 'formerNames', 'phrases'];
+const ofFixes = ['reason', 'before', 'after', 'tool'];
+const ofTypes = ['name', 'definition', 'formerNames', 'phrases', ...ofFixes];
 
 /** By table, the fields of a row's body in which code, a model or a person may have quoted a run. */
 const quotingFields = {
@@ -22,7 +23,7 @@ const quotingFields = {
   failure_types: ofTypes,
   taxonomy_versions: ofTypes,
   catalogue_shapes: ofTypes,
-  diagnoses: ['reason', 'micro', 'merged'],
+  diagnoses: ['reason', 'pattern', 'micro', 'merged'],
   reflections: ['text', 'input', 'type'],
   proofs: [...ofLessons, 'input', 'with', 'without', 'fixed', 'broken'],
 };

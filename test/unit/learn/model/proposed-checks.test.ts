@@ -47,6 +47,13 @@ describe('a check that a model proposes', () => {
     ]);
   });
 
+  it("stays out of a run's final reflection", async () => {
+    const { store } = await checksFrom([[{ ...sound, rule: 'Never upgrade a room alone.' }]]);
+    const merged = (await store.taxonomy.diagnoses()).flatMap(({ merged }) => merged ?? []);
+    expect(merged).toHaveLength(3);
+    expect(merged.join()).not.toContain('Never upgrade a room alone.');
+  });
+
   it('may read the prompt, and hold a pattern with counts and ranges', async () => {
     const stopWhen = `prompt.matches(r'Never\\b.{0,70}[0-1]?manager') && ${sound.stopWhen}`;
     const { checks } = await checksFrom([[{ ...sound, stopWhen }]]);
