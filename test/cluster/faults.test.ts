@@ -29,6 +29,7 @@ async function withBaseline([kind, job]: [string, string[]], calmStore: string) 
     folder,
     model,
     args: [...args, ...model.flags, ...patience],
+    tokens: calm.tokens,
     cap: Math.floor(0.9 * calm.tokens),
     // The try that stalls is charged too, since a provider bills it.
     charged: chargedCalls(json) + 1,
@@ -36,10 +37,10 @@ async function withBaseline([kind, job]: [string, string[]], calmStore: string) 
   };
 }
 
-/** Lets each job have that share of its calls, and returns when each is asking for more. */
+/** Lets each job have that share of its tokens, and returns when each is asking for more. */
 async function advance(all: Case[], share: number) {
-  for (const { model, expected } of all) {
-    model.open = share * expected.calls.length;
+  for (const { model, tokens } of all) {
+    model.open = share * tokens;
     model.waiting.clear();
   }
   const notThere = () => all.filter(({ model }) => model.waiting.size === 0).map(({ kind }) => kind);

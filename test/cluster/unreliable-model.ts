@@ -12,7 +12,7 @@ export const faults: readonly ServerReply[] = [
 ];
 
 /**
- * Gives each fault once, to requests that it has not seen before. Past `open` answers it turns every request
+ * Gives each fault once, to requests that it has not seen before. Past `open` tokens it turns every request
  * away, which keeps a job where it is for as long as a test needs. While `delay` is pending, it holds its answers.
  */
 export async function unreliableModel(faultsLeft: ServerReply[] = []) {
@@ -30,7 +30,7 @@ export async function unreliableModel(faultsLeft: ServerReply[] = []) {
     const [request, reply] = [JSON.stringify(body), await clerk(body)];
     const isNew = !seen.has(request);
     seen.add(request);
-    if (state.answered.length >= state.open) {
+    if (state.tokens >= state.open) {
       state.waiting.add(request);
       return { status: 503, headers: { 'retry-after-ms': '500' } };
     }
