@@ -15,7 +15,7 @@ export interface Adviser {
   /** Gives nothing where it could not look. */
   recall(
     input: string,
-    options: Pick<RecallOptions, 'maxTokens' | 'told' | 'earlier' | 'runsChecks'> & { holdout: number },
+    options: Omit<RecallOptions, 'statuses' | 'meaning' | 'reflections'> & { holdout: number },
   ): Promise<Recalled | undefined>;
   /** For all the notes of a conversation together. */
   maxTokens: number;
