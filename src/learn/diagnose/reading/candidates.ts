@@ -80,9 +80,10 @@ function isUnread(
   const { trajectory, verdict } = trace;
   const isSettled =
     by('person', diagnoses) !== undefined || (verdict?.judge === 'person' && verdict.passed === null);
-  const hasActed = trajectory.steps.some(({ role }) => role === 'assistant');
+  // A failure with no step of the agent's has a cause too, but such a run gives nothing to judge.
+  const isReadable = verdict?.passed === false || trajectory.steps.some(({ role }) => role === 'assistant');
   return (
-    hasActed && !isSettled && !isTooLong(trace) && by('model', diagnoses)?.basis !== basisOf(trace, context)
+    isReadable && !isSettled && !isTooLong(trace) && by('model', diagnoses)?.basis !== basisOf(trace, context)
   );
 }
 

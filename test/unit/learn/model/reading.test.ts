@@ -178,6 +178,12 @@ describe('a quote', () => {
   });
 });
 
+it('reads a failure in which the agent took no step, and then counts it as read', async () => {
+  const steps = [{ role: 'user', text: 'Is anyone there?', index: 0 }];
+  const store = await storeOf([hotel(0, { trajectory: { steps } })]);
+  expect(await learn(store, { model: reviewer() })).toMatchObject({ read: 1, unread: 0 });
+});
+
 describe('an answer', () => {
   it("that is supported leads, and code's findings become its evidence", async () => {
     const store = await storeOf(refunds);
