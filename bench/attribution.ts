@@ -1,5 +1,5 @@
 // Exact step and speaker accuracy of the decisive fault against people's labels, beside trivial rules.
-// Usage: npx tsx bench/attribution.ts [--data ../shared/data] [--limit N] [--no-reference] [--model local]
+// Usage: npx tsx bench/attribution.ts [--data ../shared/data] [--limit N] [--no-reference]
 
 import { parseArgs } from 'node:util';
 import { prevailingFaults } from '../src/core/taxonomy.js';
@@ -14,7 +14,6 @@ const { values: options } = parseArgs({
   options: {
     data: { type: 'string', default: '../shared/data' },
     limit: { type: 'string' },
-    model: { type: 'string' },
     'no-reference': { type: 'boolean' },
   },
 });
@@ -35,27 +34,18 @@ const sets = [
   },
 ];
 
-/** Each trace's decisive fault, by whose account. Where a trace names no speakers, the step's role stands for one. */
-async function blamedIn(traces: readonly Trace[]): Promise<Record<string, Blamed[]>> {
+/** Each trace's decisive fault, with no model. Where a trace names no speakers, the step's role stands for one. */
+async function blamedIn(traces: readonly Trace[]): Promise<Blamed[]> {
   const { store, ids } = await storeOf(traces);
-  const { model } = options;
   const reference = options['no-reference'] ? 'none' : undefined;
-  const { stopped } = await diagnose(store, { model, reference, exhaustive: model !== undefined });
-  if (stopped) throw new Error(stopped);
+  await diagnose(store, { reference });
   const all = await store.taxonomy.diagnoses();
   await store.close();
-  const by = (...authors: string[]): Blamed[] =>
-    ids.map((id, at) => {
-      const [fault] = prevailingFaults(
-        all.filter(({ trajectory, author }) => trajectory === id && authors.includes(author)),
-      );
-      const role = traces[at]?.trajectory.steps.findLast(({ index }) => index === fault?.step)?.role;
-      return { step: fault?.step, speaker: fault?.speaker ?? role };
-    });
-  return {
-    'no model': by('code'),
-    ...(model && { 'the model alone': by('model'), both: by('code', 'model') }),
-  };
+  return ids.map((id, at) => {
+    const [fault] = prevailingFaults(all.filter(({ trajectory }) => trajectory === id));
+    const role = traces[at]?.trajectory.steps.findLast(({ index }) => index === fault?.step)?.role;
+    return { step: fault?.step, speaker: fault?.speaker ?? role };
+  });
 }
 
 function accuracy(runs: readonly Labelled[], guesses: readonly Blamed[], key: keyof Blamed): string {
@@ -75,7 +65,7 @@ for (const { name, label, paths } of sets) {
       return blamed ? { trace, label: blamed } : [];
     })
     .slice(0, Number(options.limit ?? Infinity));
-  const guesses = { ...(await blamedIn(runs.map(({ trace }) => trace))), ...trivialRules(runs) };
+  const guesses = { 'no model': await blamedIn(runs.map(({ trace }) => trace)), ...trivialRules(runs) };
   const rows = Object.entries(guesses).map(([rule, blamed]) => [
     rule,
     { step: accuracy(runs, blamed, 'step'), speaker: accuracy(runs, blamed, 'speaker') },
