@@ -88,7 +88,7 @@ try {
   for (let round = 0; round < rounds; round++) {
     for (const [at, { id }] of runs.entries()) {
       const page = await browser.newPage({ viewport: { width: 1360, height: 850 } });
-      results[at]?.push(await measure(page, `${server.url}/#/trajectories/${id}`));
+      results[at]?.push(await measure(page, `${server.url}/#/runs/${id}`));
       await page.close();
     }
   }

@@ -1,6 +1,7 @@
 import useSWR, { mutate, type SWRResponse } from 'swr';
 import type { Snapshot } from '../src/browse/page.js';
 import type { Api } from '../src/server/api.js';
+import { shownAgent } from './agent.js';
 import { queryText } from './location.js';
 import { keptToken } from './token.js';
 
@@ -22,6 +23,12 @@ export class ApiError extends Error {
   }
 }
 
+/** The list of agents is the server's, so that it is there even where the address names one that is not. */
+function agentHeader(path: string): Record<string, string> {
+  const agent = shownAgent();
+  return agent && path !== '/views/agents' ? { 'x-unrepeat-agent': encodeURIComponent(agent) } : {};
+}
+
 /** Paths are relative, so the UI also works under a reverse proxy's prefix. */
 async function request<Answer>(
   method: string,
@@ -38,7 +45,7 @@ async function request<Answer>(
   const response = await fetch(`api${path}`, {
     method,
     body,
-    headers: token ? { 'x-unrepeat-token': token } : {},
+    headers: { ...(token && { 'x-unrepeat-token': token }), ...agentHeader(path) },
   }).catch(() => {
     throw new ApiError(0, 'The server cannot be reached. Is `unrepeat serve` still running?');
   });

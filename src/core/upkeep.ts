@@ -55,6 +55,8 @@ export interface RecordedUpdate extends ConversationUpdate {
 export interface Upkeep {
   /** Every agent in the store, by name. */
   agents(): Promise<AgentSize[]>;
+  /** Those with runs or lessons, less the ones that jobs made. It is quick, whatever their size. */
+  agentNames(): Promise<string[]>;
   /** Works in short transactions, so others go on writing. If it is stopped, running it again finishes it. */
   prune(target: PruneTarget, options: PruneOptions): Promise<Pruned>;
   /** Clears what was deleted out of the store's files. */

@@ -1,6 +1,7 @@
 import type { Memory } from '../attach/memory/index.js';
 import type { Personal } from '../platform/redaction/personal.js';
 import { actionRoutes } from './action-routes.js';
+import type { storeAgents } from './agents.js';
 import type { approvals } from './approvals.js';
 import type { Browser } from './browsing.js';
 import { correctionRoutes } from './correction-routes.js';
@@ -15,16 +16,18 @@ interface Parts {
   browser: Browser;
   learn: Learner['learn'];
   held: ReturnType<typeof approvals>;
+  agents: ReturnType<typeof storeAgents>;
   redact?: readonly Personal[];
 }
 
-export function allRoutes({ memory, browser, learn, held, redact }: Parts) {
+export function allRoutes({ memory, browser, learn, held, agents, redact }: Parts) {
   return [
     ...runRoutes(memory, learn, redact),
     fileRoute(memory, redact),
     ...correctionRoutes(memory),
     ...lessonRoutes(memory),
     ...held.routes,
+    agents.route,
     ...viewRoutes(browser),
     ...actionRoutes(memory),
   ];

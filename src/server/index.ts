@@ -9,6 +9,7 @@ import { namedModel } from '../platform/models/named.js';
 import type { Log } from '../platform/monitoring/log.js';
 import type { PullOptions } from '../traces/pull/options.js';
 import { admission, type Tokens } from './access.js';
+import { type AgentApi, storeAgents } from './agents.js';
 import { allRoutes } from './api.js';
 import { approvals } from './approvals.js';
 import { browsing } from './browsing.js';
@@ -76,7 +77,11 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   );
   const otlp = receiver(memory, { limit, redact, emit });
   const browser = browsing(memory, { location, agent }, emit);
-  const api = apiOf(allRoutes({ memory, browser, learn: learning.learn, redact, held }), options);
+  const agents = storeAgents(memory, agent ?? 'default', options);
+  const api = agents.routed(
+    apiOf(allRoutes({ memory, browser, learn: learning.learn, redact, held, agents }), options),
+    (other) => otherAgent(other, options, { held, agents }),
+  );
 
   const server = createServer(dispatcher({ admit, monitor, otlp: otlp.handle, forward, api, limit }));
 
@@ -86,7 +91,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     learning.stop();
     otlp.stop();
     await stopListening(server);
-    await browser.close();
+    await Promise.all([browser.close(), agents.close()]);
     await otlp.build('all');
     await memory.close();
   }
@@ -96,6 +101,31 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   );
   void memory.ready();
   return { url, ui: admit.madeToken ? `${url}/#/?token=${admit.madeToken}` : `${url}/`, close };
+}
+
+/** The UI's work on another agent of the store. Nothing is recorded for it, and nothing runs on a schedule. */
+function otherAgent(
+  agent: string,
+  options: ServerOptions,
+  common: Pick<Parameters<typeof allRoutes>[0], 'held' | 'agents'>,
+): AgentApi {
+  const { emit } = options;
+  const { store: location, redact } = options.memory;
+  const onWarning = (message: string): void => emit({ type: 'warning', message });
+  const memory = ownMemory({ ...options.memory, agent, lessons: undefined, watch: undefined, onWarning });
+  const learning = learner(
+    { store: { location, agent }, options: options.learning },
+    { before: memory.store, emit },
+  );
+  const browser = browsing(memory, { location, agent }, emit);
+  return {
+    api: apiOf(allRoutes({ memory, browser, learn: learning.learn, redact, ...common }), options),
+    async close() {
+      learning.stop();
+      await browser.close();
+      await memory.close();
+    },
+  };
 }
 
 const holdsCalls = ({ watch }: MemoryOptions): boolean =>

@@ -19,7 +19,7 @@ export interface Route<Input extends z.ZodType = z.ZodType, Answer = unknown> {
   takesFile?: boolean;
   /** The fields that are promised. There may be more. A route that promises none serves our UI, and is not described. */
   output?: z.ZodType;
-  answer(input: z.output<Input>, id: string, body: Buffer): Promise<Answer>;
+  answer(input: z.output<Input>, id: string, body: Buffer, role: Role): Promise<Answer>;
 }
 
 type Shape<Value> = Value extends object ? { readonly [Key in keyof Value]: Shape<Value[Key]> } : Value;
@@ -60,7 +60,8 @@ export function application(routes: readonly Route[], description: object): Hono
     app.on(method, path.replace('{id}', ':id'), async (context) => {
       expectRole(context.env.role, role);
       const given = input && checked(input, await inputOf(context));
-      return Response.json(await answer(given, context.req.param('id') ?? '', context.env.body));
+      const id = context.req.param('id') ?? '';
+      return Response.json(await answer(given, id, context.env.body, context.env.role));
     });
   app.notFound(() =>
     failed(

@@ -15,7 +15,7 @@ async function label(page: Page, { type, step, note }: { type?: string; step?: n
 }
 
 test.each([false, true])('`p`, `]`, `[`, `f` stay on one run (the next is slow: %s)', async (isSlow) => {
-  const { page, press, run } = await desk('trajectories?outcome=unknown');
+  const { page, press, run } = await desk('runs?outcome=unknown');
   await page.getByRole('link', { name: 'Refund order a.' }).click();
   await see(page, 'Lessons that it saw');
   const release = isSlow ? await hold(page, `**/views/trajectories/${(await run('b')).id}`) : undefined;
@@ -32,7 +32,7 @@ test.each([false, true])('`p`, `]`, `[`, `f` stay on one run (the next is slow: 
 });
 
 test('a verdict during a slow one is kept, and `z` undoes it though it is not yet saved', async () => {
-  const { page, press, run } = await desk('trajectories/{a}');
+  const { page, press, run } = await desk('runs/{a}');
   const given = async () => (await run('a')).verdicts.map(({ passed }) => passed);
   await see(page, 'Lessons that it saw');
   const release = await hold(page, '**/api/**/trajectories/*/*');
@@ -46,7 +46,7 @@ test('a verdict during a slow one is kept, and `z` undoes it though it is not ye
 });
 
 test('an undone verdict leaves the run as it was, in its list too', async () => {
-  const { page, press, run, troubles } = await desk('trajectories/{a}');
+  const { page, press, run, troubles } = await desk('runs/{a}');
   await see(page, 'Lessons that it saw');
   await press('f');
   await page.getByRole('button', { name: 'Undo' }).click(soon);
@@ -58,7 +58,7 @@ test('an undone verdict leaves the run as it was, in its list too', async () => 
 });
 
 test('a failure names its run, and a later success does not hide it', async () => {
-  const { page, press } = await desk('trajectories/{a}');
+  const { page, press } = await desk('runs/{a}');
   await see(page, 'Lessons that it saw');
   await page.route('**/api/**/trajectories/*/*', (route) => route.abort(), { times: 1 });
   await press('pf');
@@ -67,7 +67,7 @@ test('a failure names its run, and a later success does not hide it', async () =
 });
 
 test('"Leave it open" saves no type, and the undo brings back what the model found', async () => {
-  const { page, press, run } = await desk('trajectories/{d}');
+  const { page, press, run } = await desk('runs/{d}');
   const before = await run('d');
   await see(page, 'It sent dollars.');
   await label(page, { type: '' });
@@ -82,7 +82,7 @@ test('"Leave it open" saves no type, and the undo brings back what the model fou
 });
 
 test('a note and further labels keep the other faults, with their credit', async () => {
-  const { page, press, run } = await desk('trajectories/{d}?step=3', { viewport: screens.phone });
+  const { page, press, run } = await desk('runs/{d}?step=3', { viewport: screens.phone });
   const faults = async () => (await run('d')).faults.map(({ step, type, reason }) => [step, type, reason]);
   await see(page, 'It sent dollars.');
   await label(page, { note: 'Very curt.' });

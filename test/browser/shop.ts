@@ -156,9 +156,9 @@ export async function shop(mark: Mark = (_, text) => text) {
   };
   const onServer = {
     ...inReport,
-    trajectories: ['trajectories', 'Older'],
-    trajectory: [`trajectories/${id}`, 'Search tree'],
-    'side-by-side': [`trajectories/${id}?beside=${other}`, 'The same in both'],
+    runs: ['runs', 'Older'],
+    run: [`runs/${id}`, 'Search tree'],
+    'side-by-side': [`runs/${id}?beside=${other}`, 'The same in both'],
     task: [`experiments/${comparison}?${task}`, 'Question 2'],
   };
   return { folder, store, inReport, onServer };

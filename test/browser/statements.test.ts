@@ -61,7 +61,7 @@ test("a type's list has the runs that it counts in its time range", async () => 
   await page.goto(`${url}#/types/cents?range=7d`);
   const count = Number.parseInt(await page.locator('.chain strong').first().innerText(), 10);
   await page.locator('.card-head a').first().click();
-  await page.getByRole('region', { name: 'Trajectories' }).waitFor();
+  await page.getByRole('region', { name: 'Runs' }).waitFor();
   expect(count).toBeGreaterThan(0);
   expect(await page.locator('tbody tr').count()).toBe(count);
   await inspect(page, 'ranged-list');
@@ -100,7 +100,7 @@ test('results that come back in another order name their calls', async () => {
   const trajectory = { task: { input: 'Weather?' }, steps, output: '' };
   const [{ id }] = await store.traces.add([{ source: { format: 'test' }, trajectory }]);
   const { url } = await serve(folder);
-  const { page } = await open(`${url}#/trajectories/${id}`, { colorScheme: 'dark' });
+  const { page } = await open(`${url}#/runs/${id}`, { colorScheme: 'dark' });
   const said = (step: number) => page.locator(`[data-step="${step}"]`).innerText();
   expect(await said(1)).toContain('for call 2 of step 0: weather({"city":"Rome"})');
   expect(await said(2)).toContain('for call 1 of step 0: weather({"city":"Oslo"})');

@@ -114,11 +114,11 @@ test('it asks for the token, and says what is empty, what is missing and that th
   await see(page, 'Drop a trace file or a folder here');
   const states = {
     types: 'No failure types',
-    trajectories: 'No runs yet',
+    runs: 'No runs yet',
     lessons: 'No lessons yet',
     experiments: 'No experiments yet',
     'types/none': 'The store has no none',
-    'trajectories/%': 'Not found',
+    'runs/%': 'Not found',
     'lessons/%00': 'Not found',
     'experiments/none?task=a&left=b&right=c': 'Not found',
     nowhere: 'There is no page at this address.',

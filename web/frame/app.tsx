@@ -1,4 +1,5 @@
 import { Component, type ReactNode, useEffect } from 'react';
+import { keepToAgent } from '../agent.js';
 import { refresh, useView, type View } from '../api.js';
 import { Experiments } from '../experiments/experiments.js';
 import { counted } from '../format.js';
@@ -23,6 +24,7 @@ const pace = (latest?: View<'status'>): number => (latest?.backlog ? 1000 : 3000
 export function App(): ReactNode {
   const view = useView('status', { every: pace });
   const { data: status, error } = view;
+  if (status) keepToAgent(status.agent);
   const place = usePlace();
   const address = place.path.join('/');
   const counts = JSON.stringify(status?.runs);
@@ -66,7 +68,7 @@ export function App(): ReactNode {
 function pageAt({ path: [section = '', id] }: PageAddress): ReactNode {
   if (section === '') return <OverviewPage />;
   if (section === 'types') return id ? <TypePage key={id} id={id} /> : <Types />;
-  if (section === 'trajectories') return id ? <RunPage id={id} /> : <Runs />;
+  if (section === 'runs') return id ? <RunPage id={id} /> : <Runs />;
   if (section === 'lessons') return <Lessons id={id} />;
   if (section === 'experiments') return <Experiments id={id} />;
   return <Failure title="Not found" message="There is no page at this address." />;

@@ -9,15 +9,16 @@ import { Notice, openDialog } from '../parts/dialog.js';
 import { Icon, type IconName } from '../parts/icon.js';
 import { RecentActions } from '../parts/recent-actions.js';
 import { recalled, remember } from '../remembered.js';
+import { AgentSwitch } from './agent-switch.js';
 
 const everySection: { path: string; label: string; icon: IconName }[] = [
   { path: '', label: 'Overview', icon: 'overview' },
   { path: 'types', label: 'Failure types', icon: 'types' },
-  { path: 'trajectories', label: 'Trajectories', icon: 'trajectories' },
+  { path: 'runs', label: 'Runs', icon: 'trajectories' },
   { path: 'lessons', label: 'Lessons', icon: 'lessons' },
   { path: 'experiments', label: 'Experiments', icon: 'experiments' },
 ];
-const sections = everySection.filter(({ path }) => !snapshot || path !== 'trajectories');
+const sections = everySection.filter(({ path }) => !snapshot || path !== 'runs');
 
 export function Sidebar({ status }: { status?: Status }): ReactNode {
   const [current = ''] = usePlace().path;
@@ -34,7 +35,7 @@ export function Sidebar({ status }: { status?: Status }): ReactNode {
         <Icon name="mark" />
         <div>
           <strong>unrepeat</strong>
-          <span className="muted small">{status?.agent}</span>
+          <AgentSwitch agent={status?.agent} />
         </div>
       </div>
       <nav aria-label="Sections">

@@ -8,8 +8,7 @@ import { Card } from '../parts/layout.js';
 
 export function Awaiting(): ReactNode {
   const { lessons, runs } = useStatus();
-  const toRuns = (query: object): string | undefined =>
-    snapshot ? undefined : hrefOf(['trajectories'], query);
+  const toRuns = (query: object): string | undefined => (snapshot ? undefined : hrefOf(['runs'], query));
   const all = [
     [lessons.candidate, 'Candidate lessons', hrefOf(['lessons'], { status: 'candidate' })],
     [lessons.quarantined, 'Lessons in quarantine', hrefOf(['lessons'], { status: 'quarantined' })],

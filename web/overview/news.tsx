@@ -46,7 +46,7 @@ export function News({ overview: { latestFailures } }: { overview: Overview }): 
               {snapshot ? (
                 <span className="clip">{request}</span>
               ) : (
-                <a className="row-link clip" href={hrefOf(['trajectories', id])}>
+                <a className="row-link clip" href={hrefOf(['runs', id])}>
                   {request || runName(id, task, trial)}
                 </a>
               )}

@@ -1,4 +1,5 @@
 import { type RefObject, useLayoutEffect, useState } from 'react';
+import { shownAgent } from '../agent.js';
 import { recalled, remember } from '../remembered.js';
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;
@@ -18,7 +19,7 @@ interface Draft {
 
 /** Keeps what is typed in a form under a name, for as long as the tab lasts. With no name, nothing is kept. */
 export function useDraft(form: RefObject<HTMLFormElement | null>, name?: string): Draft {
-  const key = name && `draft.${name}`;
+  const key = name && `draft.${shownAgent()}.${name}`;
   const [kept, setKept] = useState<Record<string, string>>(() =>
     JSON.parse((key && recalled('sessionStorage', key)) || '{}'),
   );

@@ -16,7 +16,7 @@ export function Sightings({ sightings }: { sightings: readonly Sighting[] }): Re
             {snapshot ? (
               <strong>{name}</strong>
             ) : (
-              <a className="row-link" href={hrefOf(['trajectories', trajectory], { step })}>
+              <a className="row-link" href={hrefOf(['runs', trajectory], { step })}>
                 {name}
               </a>
             )}

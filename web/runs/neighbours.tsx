@@ -25,8 +25,8 @@ export function useAround(id: string): Around {
 
   const { runs = [], next } = held.current;
   const at = held.current.list === list ? placeIn(held.current) : -1;
-  const linkTo = (run?: { id: string }) => run && hrefOf(['trajectories', run.id], query);
-  const older = next && hrefOf(['trajectories'], { ...query, before: next });
+  const linkTo = (run?: { id: string }) => run && hrefOf(['runs', run.id], query);
+  const older = next && hrefOf(['runs'], { ...query, before: next });
   const { before, after }: Around =
     at < 0 ? {} : { before: linkTo(runs[at - 1]), after: linkTo(runs[at + 1]) ?? older };
   useKeys({
@@ -61,8 +61,8 @@ export function Trials({ run: { id, trials, counterpart } }: { run: RunView }): 
   const { beside } = query;
   const hrefFor = (other: string): string =>
     beside && other !== id
-      ? hrefOf(['trajectories', id], { ...query, beside: other })
-      : hrefOf(['trajectories', other], listQuery(query));
+      ? hrefOf(['runs', id], { ...query, beside: other })
+      : hrefOf(['runs', other], listQuery(query));
   if (!counterpart && !beside) return null;
   return (
     <div className="line spread">

@@ -35,7 +35,7 @@ function Run({ run, around }: { run: RunView; around: Around }): ReactNode {
       <div ref={sharingHeight} className="pinned stack">
         <Header
           title={runName(id, trajectory.task.id, source.trial)}
-          parent={{ href: hrefOf(['trajectories'], listQuery(query)), label: 'Trajectories' }}
+          parent={{ href: hrefOf(['runs'], listQuery(query)), label: 'Runs' }}
           badges={<OutcomeBadge outcome={outcomeOf(verdict)} judge={verdict?.judge} />}
           about={factsOf(run)}
         >

@@ -20,7 +20,7 @@ export function Runs(): ReactNode {
   useRowKeys('run');
   return (
     <>
-      <Header title="Trajectories">
+      <Header title="Runs">
         <RangePicker />
         <ImportButton />
       </Header>
@@ -31,12 +31,12 @@ export function Runs(): ReactNode {
 }
 
 function List({ list: { runs, next }, query }: { list: RunList; query: Query }): ReactNode {
-  const pageAt = (before?: string): string => hrefOf(['trajectories'], { ...query, before });
+  const pageAt = (before?: string): string => hrefOf(['runs'], { ...query, before });
   if (runs.length === 0) return <NoRuns query={query} />;
   return (
     <>
       <div className="card runs">
-        <Table label="Trajectories">
+        <Table label="Runs">
           <thead>
             <tr>
               <th>Outcome</th>
@@ -75,7 +75,7 @@ function NoRuns({ query }: { query: Query }): ReactNode {
       {Object.values(query).some(Boolean) ? (
         <Empty title="No run fits">
           <p>A run must have every word, whole.</p>
-          <a href={hrefOf(['trajectories'])}>Show all runs</a>
+          <a href={hrefOf(['runs'])}>Show all runs</a>
         </Empty>
       ) : (
         <Empty title="No runs yet">
@@ -97,7 +97,7 @@ function Row({ run, query }: { run: Listing; query: Query }): ReactNode {
         <OutcomeBadge outcome={run.outcome} judge={run.judge} />
       </td>
       <td className="wide">
-        <a className="row-link clip" href={hrefOf(['trajectories', id], { ...query, step })}>
+        <a className="row-link clip" href={hrefOf(['runs', id], { ...query, step })}>
           {request || runName(id, task, trial)}
         </a>
         <span className="muted small clip">

@@ -69,7 +69,7 @@ function Type({ type }: { type: TypeView }): ReactNode {
 /** Each leads to just the runs that it counts. */
 function ListLinks({ type: { id, count, suspected } }: { type: TypeView }): ReactNode {
   const range = useRange();
-  const listOf = (outcome: string): string => hrefOf(['trajectories'], { type: id, outcome, range });
+  const listOf = (outcome: string): string => hrefOf(['runs'], { type: id, outcome, range });
   return (
     <span className="line">
       {count > 0 && <a href={listOf('failed')}>{counted(count, 'failed run')}</a>}

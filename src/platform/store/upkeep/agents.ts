@@ -12,6 +12,8 @@ const tables = [
   'failure_types',
 ] as const;
 
+const madeByJob = /^(?:compare|prove)\/([^/]{8,})/;
+
 export async function agentsIn(sql: Sql): Promise<AgentSize[]> {
   const counts = await Promise.all(
     tables.map(async (table) => {
@@ -29,8 +31,25 @@ export async function agentsIn(sql: Sql): Promise<AgentSize[]> {
   });
 }
 
+/** It steps from one name to the next in each table's index, and so reads no more rows than there are agents. */
+export async function agentNamesIn(sql: Sql): Promise<string[]> {
+  const names = new Set<string>();
+  for (const table of ['traces', 'lessons'] as const) {
+    const after = (name: string) =>
+      sql
+        .selectFrom(table)
+        .select('agent')
+        .where('agent', '>', name)
+        .orderBy('agent')
+        .limit(1)
+        .executeTakeFirst();
+    for (let row = await after(''); row; row = await after(row.agent)) names.add(row.agent);
+  }
+  return [...names].filter((name) => !madeByJob.test(name)).sort();
+}
+
 /** The comparison or the proof that made this agent, if it is among the jobs. */
 export function jobOf<Job extends { id: string }>(agent: string, jobs: readonly Job[]): Job | undefined {
-  const start = /^(?:compare|prove)\/([^/]{8,})/.exec(agent)?.[1];
+  const start = madeByJob.exec(agent)?.[1];
   return start === undefined ? undefined : jobs.find(({ id }) => id.startsWith(start));
 }

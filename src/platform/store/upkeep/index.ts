@@ -6,12 +6,13 @@ import { hasErasures } from '../erasure/marks.js';
 import { likenessToErased } from '../erasure/resent.js';
 import { keyOf, nameOf } from '../names.js';
 import { dropTraceSpans } from '../spans.js';
-import { agentsIn } from './agents.js';
+import { agentNamesIn, agentsIn } from './agents.js';
 
 export function upkeep(backend: Backend, agent: string): Upkeep {
   const { read } = backend;
   return {
     agents: () => agentsIn(read),
+    agentNames: () => agentNamesIn(read),
     prune: async (doomed, options) => (await import('./prune.js')).prune(backend, agent, doomed, options),
     scrub: () => backend.scrub(),
     damage: () => backend.damage(),
