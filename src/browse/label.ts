@@ -34,13 +34,18 @@ async function faultOf(
 ): Promise<Fault | undefined> {
   if (given.step === undefined && given.type === undefined) return undefined;
   if (passed)
-    throw new UsageError('A run that passed has no faulty step or type. Leave them out, or label it fail.');
+    throw new UsageError(
+      'A run that passed has no faulty step or type. Leave them out, or label the run as failed.',
+    );
   const type = given.type === undefined ? undefined : findType(await store.taxonomy.types(), given.type).id;
   const known = [...run.faults, ...run.diagnoses.flatMap(({ faults }) => faults)].find(
     (fault) => (given.step ?? fault.step) === fault.step && (type ?? fault.type) === fault.type,
   );
   const step = given.step ?? known?.step;
-  if (step === undefined) throw new UsageError('Say at which step that went wrong, with --step.');
+  if (step === undefined)
+    throw new UsageError(
+      'A failure type belongs to a step. Add --step with the number of the step that went wrong.',
+    );
   return personsFault(run, step, type ?? known?.type, note || known?.reason);
 }
 

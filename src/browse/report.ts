@@ -29,7 +29,8 @@ export async function writeReport(
   { out, agent }: { out: string; agent?: string },
   scope: Scope,
 ): Promise<Written> {
-  if (!/\.html?$/i.test(out)) throw new UsageError(`--out ${out} names no web page. End it in .html.`);
+  if (!/\.html?$/i.test(out))
+    throw new UsageError(`--out ${out} is not an HTML file. Give a name that ends in .html.`);
   if ((await stat(out).catch(() => undefined))?.isDirectory())
     throw new UsageError(`--out ${out} is a folder. Name a file.`);
   await listAll(store, scope);

@@ -87,7 +87,9 @@ export async function undoRunChange(store: Store, id: string, { before, after }:
   const run = await showRun(store, id);
   const now = saidOf(run);
   if (fingerprint(now) !== after)
-    throw new UsageError('The run has been judged or labelled again since. Open it, and change it there.');
+    throw new UsageError(
+      "This run's verdict or label has changed in the meantime. Open the run, and change it there.",
+    );
   if (now.verdicts.length > before.verdicts) await store.traces.withdraw(run.id);
   const { faults } = before;
   if (faults) await store.taxonomy.saveDiagnoses([{ trajectory: run.id, author: 'person', faults }]);

@@ -92,7 +92,7 @@ export async function counterpart(store: Store, run: ShownRun): Promise<string> 
   const closest = best(trials, ({ shared }) => shared);
   if (closest) return closest.id;
   throw new UnrepeatError(
-    `No other trial of this task ${passed ? 'passed' : 'failed'}. Leave out --beside, or give it the id of any run.`,
+    `No other run of this task ${passed ? 'passed' : 'failed'}. Leave out --beside, or give it the id of any run.`,
   );
 }
 

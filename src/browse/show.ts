@@ -34,9 +34,7 @@ export type Shown =
 export async function show(store: Store, text: string, beside?: string | true): Promise<Shown> {
   const { kind, id } = await find(store, text, ['trajectory', 'type', 'lesson']);
   if (kind !== 'trajectory' && beside)
-    throw new UsageError(
-      `${text} is a ${kind}, and --beside is for trajectories. Leave it out, or name a run.`,
-    );
+    throw new UsageError(`${text} is a ${kind}, and --beside compares runs. Leave it out, or name a run.`);
   if (kind === 'type') return { kind, type: await showType(store, id) };
   if (kind === 'lesson') return { kind, lesson: await showLesson(store, id) };
   const run = await showRun(store, id);

@@ -20,8 +20,7 @@ export interface Workflow {
   cancel(): Promise<void>;
 }
 
-const noWorkers =
-  'No worker has been seen. The job waits until one starts: unrepeat worker --temporal ADDRESS';
+const noWorkers = 'No worker is running. The job waits until one starts: unrepeat worker --temporal ADDRESS';
 
 /** The command's side of an operation on workers. It follows a workflow that an earlier command left running. */
 export async function dispatch(
@@ -60,7 +59,10 @@ async function start(
     const earlier = await shared.spec.get();
     const stopped = await shared.stopped.get();
     if (!stopped && canonical(earlier?.brief) === canonical(spec))
-      return scope.emit({ type: 'notice', message: 'The workers are still at this job. Following it.' });
+      return scope.emit({
+        type: 'notice',
+        message: 'The workers are still running this job, so this command follows its progress.',
+      });
     await workflow.cancel();
   }
   await shared.clear();
@@ -78,12 +80,12 @@ async function outcomeOf(ending: Ending | undefined, shared: SharedState, { brea
   if (stopped) breaker.stop(stopped);
   if (outcome) return outcome;
   if (failure) throw new (failure.isUsage ? UsageError : UnrepeatError)(failure.message);
-  throw new UnrepeatError(`${explanations[ending]} Run the same command to go on from here.`);
+  throw new UnrepeatError(`${explanations[ending]} Run the same command again to resume.`);
 }
 
 const explanations: Record<Ending, string> = {
   completed: 'The workers finished, but their result is no longer in the store.',
-  cancelled: 'The workflow was stopped from outside.',
-  failed: 'A unit was lost on every worker that took it. Their logs may say why.',
+  cancelled: 'The workflow was cancelled or terminated in Temporal.',
+  failed: 'A unit of work failed on every worker that took it. Their logs may say why.',
   gone: 'A worker did not find this job. Give the command and every worker the same --store, or each store a --task-queue of its own.',
 };

@@ -95,7 +95,8 @@ async function perform(
     shared.stopped.get(),
   ]);
   if (earlier !== undefined) return;
-  if (input === undefined) throw new JobGone(`Job ${jobContext.job.id} was taken from its workers.`);
+  if (input === undefined)
+    throw new JobGone(`Another process has taken over job ${jobContext.job.id} from its workers.`);
   if (stopped) jobContext.breaker.stop(stopped);
   const result = await units[unit]?.(input as never);
   // An interrupted unit reports an error as its result. Here another worker is to take it on.
@@ -108,7 +109,7 @@ function operationIn({ operation: name, version }: JobSpec) {
   const operation = operations.get(name);
   if (operation && version === ownVersion()) return operation;
   throw new UsageError(
-    `The job is for unrepeat ${version}, and this is ${ownVersion()}. Run one version everywhere.`,
+    `The job was started by unrepeat ${version}, and this worker runs ${ownVersion()}. Use the same version everywhere.`,
   );
 }
 
@@ -121,7 +122,7 @@ async function prepareUnits(
   if (fingerprint(prepared.material) === spec.material) return prepared;
   await prepared.close?.();
   throw new UsageError(
-    'The tasks or the agent are not those that the command read. Give every worker the same files at the same paths, and leave them as they are during a job.',
+    "The worker's task or agent files differ from those that the command read. Give every worker the same files at the same paths, and do not change them during a job.",
   );
 }
 

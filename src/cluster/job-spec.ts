@@ -59,7 +59,7 @@ function expectPortable(name: string, value: unknown): void {
   }
   if (canonical(mapStrings(value, redact)) !== canonical(value)) {
     throw new UsageError(
-      `${flag} holds what looks like a secret, and none is sent to workers. Put it in their environment.`,
+      `${flag} holds what looks like a secret, and secrets are never sent to workers. Put it in their environment.`,
     );
   }
 }

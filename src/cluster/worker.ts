@@ -37,7 +37,9 @@ export async function work(options: WorkerOptions, signal: AbortSignal): Promise
     const { run, ping } = await poller(target, { slots, graceMs, sessionPool: sessions, monitor, log });
     const checks = { store: () => store.jobs.agentOf(''), temporal: ping };
     const routes = await serving(probes(registry, checks, signal), options);
-    signal.addEventListener('abort', () => log('info', 'Stopping. No more units are taken.', { graceMs }));
+    signal.addEventListener('abort', () =>
+      log('info', 'Stopping. This worker takes no more work.', { graceMs }),
+    );
     log('info', 'Ready.', { taskQueue: target.taskQueue, slots, url: routes?.url });
     options.onReady(routes?.url);
     await run(signal).finally(routes?.close);

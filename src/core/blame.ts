@@ -24,7 +24,7 @@ export function rethrowUnlessAgentsFault(error: unknown, signal: AbortSignal): v
     const details: Record<string, unknown> = Object(cause);
     const kind = outageKind(details);
     if (kind)
-      throw new Outage(kind, `A service that the agent uses gave no answer: ${messageOf(error)}`, { cause });
+      throw new Outage(kind, `A service that the agent uses is unavailable: ${messageOf(error)}`, { cause });
     cause = details.cause ?? details.lastError;
   }
 }

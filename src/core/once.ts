@@ -32,7 +32,7 @@ export async function atMostOnce<T>(
   return once(journal, key, async () => {
     if (assume) return assume === 'done' ? lostResult : work();
     throw new UnknownOutcome(
-      `${description} was started, and it is not known whether it took effect. Check, then run the same command with --assume done or --assume not-done.`,
+      `${description} was interrupted, and may or may not have taken effect. Find out which, then run the same command with --assume done or --assume not-done.`,
     );
   });
 }

@@ -47,7 +47,7 @@ export function trialLoop({ evaluator, carry, reflector, maxTrials }: LoopOption
         if (verdict !== judged)
           context.emit({
             type: 'warning',
-            message: `Trial ${number} of ${task.id ?? 'the task'} has no verdict. ${verdict.feedback}`,
+            message: `Attempt ${number} at ${task.id ?? 'the task'} has no verdict. ${verdict.feedback}`,
           });
 
         const trial: Trial = { trajectory, verdict, state: attempt.state };

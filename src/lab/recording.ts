@@ -81,7 +81,10 @@ export async function recordedTraining<Trained extends Omit<Card, 'format' | 'na
   const put = (key: string, value: Plan | TrainingRecord): Promise<void> =>
     store.experiments.put(job.id, key, value);
   const warn = (error: unknown): void =>
-    scope.emit({ type: 'warning', message: `Could not store the loss: ${messageOf(error)}` });
+    scope.emit({
+      type: 'warning',
+      message: `Could not record that the result was lost: ${messageOf(error)}`,
+    });
   await put('plan', { kind: 'train', ...plan });
   let written = Promise.resolve();
   const emit: Emit = (event) => {

@@ -43,7 +43,7 @@ export async function learnWith(
     ...settings,
     hasModel: true,
   });
-  if (byModel.waiting > 0) throw new Waiting(`${byModel.waiting} requests wait for their replies.`);
+  if (byModel.waiting > 0) throw new Waiting(`${byModel.waiting} requests are waiting for their replies.`);
   const stopped = guard.stopped ?? byModel.stopped;
   if (stopped) throw new UnrepeatError(stopped);
 }

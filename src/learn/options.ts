@@ -54,7 +54,9 @@ export function checkModelWork(given: ByModelOptions): void {
   if (!namesModel(options)) {
     const flag = dryRun ? '--dry-run' : exhaustive && '--exhaustive';
     if (flag)
-      throw new UsageError(`${flag} is about a model's work. Add --model local, or --model PROVIDER:NAME.`);
+      throw new UsageError(
+        `${flag} applies only when a model is used. Add --model local, or --model PROVIDER:NAME.`,
+      );
     return;
   }
   for (const like of new Set([reflectorModel, evaluatorModel]))

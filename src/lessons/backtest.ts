@@ -28,7 +28,8 @@ export async function backtestChecks(store: Store, request: BacktestRequest = {}
 
 async function chosen(store: Store, { lessons: ids = [], check }: BacktestRequest): Promise<Lesson[]> {
   if (check) {
-    if (ids.length > 0) throw new UsageError('Give either the ids of lessons or a check to try.');
+    if (ids.length > 0)
+      throw new UsageError('Give either lesson ids or a check to try with --stop-when, not both.');
     compileCheck(check);
     return [
       { id: '(unsaved)', version: 1, rule: '', evidence: [], author: 'person', status: 'candidate', check },

@@ -78,6 +78,8 @@ export async function runsWhere(
   return found;
 }
 
+const nouns: Record<Kind, string> = { trajectory: 'run', type: 'type', lesson: 'lesson' };
+
 const listedBy: Record<Kind, string> = {
   trajectory: 'diagnose',
   type: 'taxonomy list',
@@ -96,10 +98,10 @@ export async function find(
   if (found.length > 1)
     throw ambiguous(
       text,
-      found.map(({ kind, id, label }) => ({ id, label: `${kind}  ${label}` })),
+      found.map(({ kind, id, label }) => ({ id, label: `${nouns[kind]}  ${label}` })),
     );
   if (found[0]) return found[0];
-  const what = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(kinds);
+  const what = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(kinds.map((kind) => nouns[kind]));
   const commands = kinds.map((kind) => `\`unrepeat ${listedBy[kind]}\``).join(', ');
   throw new UsageError(`There is no ${what} ${text || 'with an empty id'}. For the ids, see ${commands}.`);
 }
@@ -107,7 +109,7 @@ export async function find(
 export async function findTrace(store: Store, text: string): Promise<StoredTrace> {
   const { id } = await find(store, text, ['trajectory']);
   for await (const trace of store.traces.read({ ids: [id] })) return trace;
-  throw new UsageError(`The trajectory ${id} has just been pruned. Choose another.`);
+  throw new UsageError(`The run ${id} has just been pruned. Choose another.`);
 }
 
 export async function findLesson(store: Store, text: string): Promise<Lesson> {

@@ -30,7 +30,7 @@ export async function inProof<Report extends { errors: number }>(
   if (job.resumed)
     scope.emit({
       type: 'notice',
-      message: 'Resuming an unfinished proof with these settings. To start over, add --fresh.',
+      message: 'Resuming an unfinished test with these settings. To start over, add --fresh.',
     });
   return inJob(job, scope, (inner) => work(jobContextOf(store, job, inner)));
 }

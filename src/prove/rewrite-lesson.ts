@@ -33,7 +33,7 @@ export async function rewriteLesson(
   const breakages = failed.toReversed().flatMap((proof) => proof.breakages);
   if (breakages.length === 0)
     throw new UsageError(
-      `No proof has seen lesson ${lesson.id} break a task. Test it with \`unrepeat prove --lessons ${lesson.id} --model MODEL\`.`,
+      `A rewrite needs tasks that lesson ${lesson.id} broke, and no test has found any. Test it with \`unrepeat prove --lessons ${lesson.id} --model MODEL\`.`,
     );
 
   const job = await store.jobs.open(

@@ -47,7 +47,7 @@ export function admission(host: string, tokens: Tokens, holdsCalls: boolean): Ad
       if (token === undefined && !isLoopback(named.replace(/:\d+$/, '')))
         throw new Refusal(403, 'With no token, this server answers only as localhost or 127.0.0.1.');
       if (origin !== undefined && origin.replace(/^https?:\/\//, '').toLowerCase() !== named.toLowerCase())
-        throw new Refusal(403, 'Pages of another origin may not call this server.');
+        throw new Refusal(403, 'Cross-origin requests to this server are not allowed.');
     },
 
     roleOf(headers) {

@@ -12,7 +12,7 @@ const tally = z.object({
   unjudgedCalls: z.int(),
   passedCalls: z.int().describe('The calls that it judged in passed runs.'),
   stoppedCalls: z.int(),
-  falseStops: z.int().describe('The stopped calls that the tool accepted and the agent did not mend.'),
+  falseStops: z.int().describe('The stopped calls that the tool accepted and the agent did not correct.'),
   falseStopRate: z.object({ low: z.number(), high: z.number() }),
 });
 

@@ -24,7 +24,7 @@ export function fileRoute(memory: Memory, redact?: readonly Personal[]) {
     async answer(_, name, bytes) {
       const { ids, ...summary } = await memory.import(tracesIn(bytes, name, redact));
       if (ids.length > 0) return summary;
-      throw new Refusal(400, `${name}: ${summary.skipped[0]?.reason ?? 'The file holds no trajectory.'}`);
+      throw new Refusal(400, `${name}: ${summary.skipped[0]?.reason ?? 'The file holds no run.'}`);
     },
   });
 }

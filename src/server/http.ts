@@ -42,6 +42,8 @@ export function bodyOf(request: IncomingMessage, limit: number): Promise<Buffer>
       else pieces.push(piece);
     });
     request.on('end', () => resolve(Buffer.concat(pieces)));
-    request.on('error', () => reject(new Refusal(400, 'The request broke off.')));
+    request.on('error', () =>
+      reject(new Refusal(400, 'The client closed the connection before it had sent the whole request.')),
+    );
   });
 }

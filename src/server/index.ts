@@ -133,7 +133,10 @@ const holdsCalls = ({ watch }: MemoryOptions): boolean =>
 
 function proxyOf(memory: OwnMemory, { upstream, learning, maxBody, emit }: ServerOptions): Handler {
   if (upstream === undefined)
-    return () => Promise.reject(new Refusal(404, 'This server is no proxy. Start it with --upstream.'));
+    return () =>
+      Promise.reject(
+        new Refusal(404, 'This server was started without a proxy. Restart it with --upstream URL.'),
+      );
   const isLocal = /^local(?::(?!\/\/)|$)/.test(upstream);
   return proxy(
     memory,

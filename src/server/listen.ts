@@ -7,7 +7,7 @@ import { UnrepeatError, UsageError } from '../core/errors.js';
 export async function listen(server: Server, host: string, port: number): Promise<string> {
   if (port > 65_535) throw new UsageError('--port is at most 65535.');
   await once(server.listen(port, host), 'listening').catch((cause) => {
-    const why = cause.code === 'EADDRINUSE' ? 'Another program has it' : `It failed (${cause.code})`;
+    const why = cause.code === 'EADDRINUSE' ? 'Another program is using it' : `It failed (${cause.code})`;
     throw new UnrepeatError(
       `Could not listen on port ${port} of ${host}. ${why}. Name another --port or --host.`,
       { cause },

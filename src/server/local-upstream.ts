@@ -52,7 +52,10 @@ export function upstreamOf(model: Model, emit: Scope['emit'], limit = 2 ** 25): 
       const code = error instanceof ContextOverflow ? 'context_length_exceeded' : undefined;
       return jsonAnswer(code || error instanceof UsageError ? 400 : 500, errorBody(messageOf(error), code));
     });
-    return { answer: answered, cancel: () => stopping.abort(new UnrepeatError('The client has gone.')) };
+    return {
+      answer: answered,
+      cancel: () => stopping.abort(new UnrepeatError('The client closed the connection.')),
+    };
   };
 }
 

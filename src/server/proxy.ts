@@ -84,7 +84,7 @@ function pass({ status, headers, body }: Answer, response: ServerResponse, turn?
 }
 
 function brokeOff({ message }: Error): never {
-  throw new Refusal(502, `The upstream's reply broke off (${message}). Send the request again.`);
+  throw new Refusal(502, `The upstream's reply was cut short (${message}). Send the request again.`);
 }
 
 /** Reads the body to its end, and leaves a copy in its place. */

@@ -14,7 +14,7 @@ export function puller(
 ): () => Promise<void> {
   if (everyMs === undefined)
     throw new UsageError(
-      'A server pulls before each round of learning, if it records. Add --learn-every, such as 30m.',
+      '--pull fetches traces before each round of learning, so it needs a store and a schedule. Add --learn-every, such as 30m.',
     );
   checkedApi(options);
   return async () => {

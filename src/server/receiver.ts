@@ -95,7 +95,7 @@ async function unpacked(body: Buffer, encoding = 'identity', limit: number): Pro
   return promisify(gunzip)(body, { maxOutputLength: limit }).catch(({ code }) => {
     throw code === 'ERR_BUFFER_TOO_LARGE'
       ? tooLarge(limit)
-      : new Refusal(400, 'The body is not whole gzip. Send it again, or without Content-Encoding.');
+      : new Refusal(400, 'The body is not valid gzip. Send it again, or without Content-Encoding.');
   });
 }
 

@@ -17,10 +17,7 @@ const types = z.array(z.object({ id: z.string(), name: z.string(), count }));
 export async function trajectoryNamed(store: Store, name: string): Promise<string> {
   const { trajectory = name } = await store.conversations.find({ id: name });
   for await (const { id } of store.traces.heads({ ids: [trajectory] })) return id;
-  throw new Refusal(
-    404,
-    `There is no trajectory or conversation ${name}. Check the id, and the server's --agent.`,
-  );
+  throw new Refusal(404, `There is no run or conversation ${name}. Check the id, and the server's --agent.`);
 }
 
 export function runRoutes(memory: Memory, learn: Learner['learn'], redact: readonly Personal[] = []) {
@@ -40,7 +37,7 @@ function statusRoute(memory: Memory) {
   return route({
     method: 'get',
     path: '/status',
-    summary: 'The mode, and the stored trajectories by outcome',
+    summary: 'The mode, and the stored runs by outcome',
     output: z.object({ mode: z.string(), passed: count, failed: count, unknown: count }),
     async answer() {
       const { traces } = await memory.store();
@@ -138,7 +135,7 @@ function importRoute(memory: Memory, redact: readonly Personal[]) {
         read.map((one) => ('reason' in one ? one : withoutPersonal(one, redact))),
       );
       if (summary.ids.length > 0) return summary;
-      throw new Refusal(400, summary.skipped[0]?.reason ?? 'The body holds no trajectory.');
+      throw new Refusal(400, summary.skipped[0]?.reason ?? 'The body holds no run.');
     },
   });
 }
@@ -147,7 +144,7 @@ function trajectoryRoute(memory: Memory) {
   return route({
     method: 'get',
     path: '/trajectories/{id}',
-    summary: "Read a trajectory, by our id or its conversation's, with its verdict, faults and exposures",
+    summary: "Read a run, by our id or its conversation's, with its verdict, faults and exposures",
     output: z.object({
       id: z.string(),
       trajectory: z.object({

@@ -100,4 +100,5 @@ async function* readFiles(
   yield* others;
 }
 
-const leftOut = 'Links and hidden files in a folder are not read. Name this one if it holds traces.';
+const leftOut =
+  'Links and hidden files in a folder are not read. If this one holds traces, give its path directly.';

@@ -93,7 +93,10 @@ function tracesOf(values: readonly Json[], emit: Emit): Trace[] {
       return { source: read.source, trajectory: read.trajectory };
     });
   } catch (error) {
-    emit({ type: 'warning', message: `A received trace gave no trajectory. ${messageOf(error)}` });
+    emit({
+      type: 'warning',
+      message: `A received trace held no run that could be read. ${messageOf(error)}`,
+    });
     return [];
   }
 }

@@ -100,7 +100,7 @@ test('every kind of job comes through a killed worker, a killed command, a crash
   await Promise.all(orphaning.map(({ ended }) => ended));
   await advance(all, 0.6);
   const following = startAll();
-  for (const { said } of following) await eventually(() => expect(said()).toContain('Following it.'));
+  for (const { said } of following) await eventually(() => expect(said()).toContain('follows its progress'));
 
   await loseTheStore(all, workers);
 

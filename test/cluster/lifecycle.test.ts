@@ -73,7 +73,7 @@ test('a job waits for a worker; on SIGTERM that one finishes what it can, and ha
   );
   const args = ['run', 'quiz.csv', '--method', 'single', '--worker-timeout', '1h', '--json'];
   const job = command(folder, [...args, ...model.flags, ...flags]);
-  await eventually(() => expect(job.said()).toContain('No worker has been seen'));
+  await eventually(() => expect(job.said()).toContain('No worker is running'));
 
   const key = { UNREPEAT_API_KEY: 'for-one-server' };
   const leaving = await hire(['--grace', '8s', '--base-url', model.url], key);
@@ -111,7 +111,7 @@ test('Ctrl-C ends a job that no worker has taken', async () => {
     '--json',
     ...localFleet(folder).flags,
   ]);
-  await eventually(() => expect(job.said()).toContain('No worker has been seen'));
+  await eventually(() => expect(job.said()).toContain('No worker is running'));
   job.child.kill('SIGINT');
   expect(await job.ended).toMatchObject({ status: 130, json: { total: 2, errors: 2 } });
 });

@@ -174,7 +174,7 @@ test('each fault of the set-up is named with its fix, and never with the passwor
     [walled.replace('//postgres', '//guest'), /grant usage on schema extras to USER/],
     [`${postgresUrl}?schema=a;drop`, /schema must be/],
     [`${postgresUrl}#x`, /%23/],
-    [taken, /other program's database/],
+    [taken, /database of another program/],
   ] as const) {
     const error = await openStore({ location: secret(location) }).catch((error) => error);
     expect(error.message).toMatch(fix);

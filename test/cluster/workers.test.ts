@@ -187,16 +187,16 @@ describe('cancellation', () => {
     await workflow.getHandle(`unrepeat-${await jobOf('outside')}`).cancel();
     expect(await first.ended).toMatchObject({
       status: 1,
-      json: { error: expect.stringMatching(/from outside/) },
+      json: { error: expect.stringMatching(/terminated in Temporal/) },
     });
   });
 
   test('a job has one command, stays with its workers when that dies, and takes a new cap', async () => {
     const { folder, args, first, mend } = await stuckRun('orphan');
-    expect((await unrepeat(folder, [...args, ...flags])).stderr).toMatch(/already under way in process/);
+    expect((await unrepeat(folder, [...args, ...flags])).stderr).toMatch(/already running in process/);
     first.child.kill('SIGKILL');
     await first.ended;
-    expect((await unrepeat(folder, [...args, '--store', store])).stderr).toMatch(/under way on workers/);
+    expect((await unrepeat(folder, [...args, '--store', store])).stderr).toMatch(/running on workers/);
 
     mend();
     const { json } = await unrepeat(folder, [...args, ...flags, '--max-tokens', '100']);
@@ -257,7 +257,7 @@ describe('a worker', () => {
     expect((await runOf("'Say it'", 'No')).json.passed).toBe(0);
     expect((await runOf("'Say it'", 'Yes')).json.passed).toBe(1);
     expect((await runOf("'Say ' + process.pid", 'Yes')).json.error).toMatch(
-      /not those that the command read/,
+      /differ from those that the command read/,
     );
   });
 

@@ -221,7 +221,7 @@ describe('a server', () => {
 test.each([
   [{ env: { LANGFUSE_SECRET_KEY: ' ' } }, 'LANGFUSE_SECRET_KEY is not set'],
   [{ env: { LANGFUSE_HOST: 'ann:hidden@no-scheme' } }, /^LANGFUSE_BASE_URL must be the address[^@]*$/],
-  [{ platform: 'langsmith', env: { LANGSMITH_API_KEY: 'hid\nden' } }, /^A line break(?!.*hid)/],
+  [{ platform: 'langsmith', env: { LANGSMITH_API_KEY: 'hid\nden' } }, /^(?!.*hid).*contains a line break/],
   [{ platform: 'weave' }, 'langfuse, langsmith, phoenix, mlflow'],
   [{ since: new Date(Number.NaN) }, 'a date in the past'],
   [{ passIf: 'a or b' }, 'Cannot read the rule'],

@@ -43,7 +43,7 @@ test.each(
   Object.entries<(...given: never[]) => unknown>({ recall, recallFetch, recallMiddleware, recallModel }),
 )('%s says how to get the memory that it was not given', (name, attach) => {
   for (const given of [{ agent: 'support' }, undefined, 'support'])
-    expect(() => attach(given as never, {} as never)).toThrow(`${name} takes a memory first`);
+    expect(() => attach(given as never, {} as never)).toThrow(`${name} needs a memory as its first argument`);
 });
 
 test('a memory is enough for `learn`, and `prove` says how to get its store', async () => {
@@ -77,8 +77,8 @@ test('conversations with no id are not stored as one', async () => {
   expect(await memory.report(undefined as never, { passed: false })).toBe(false);
   expect(await collect((await memory.store()).traces.read())).toEqual([]);
   expect(memory.warnings).toEqual([
-    expect.stringContaining('`record` takes'),
-    expect.stringContaining('`report` takes'),
+    expect.stringContaining('`record` needs'),
+    expect.stringContaining('`report` needs'),
   ]);
 });
 

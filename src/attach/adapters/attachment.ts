@@ -13,7 +13,7 @@ export interface AttachOptions {
 /** Otherwise the slip would show only at the first call of the model, as an error of that call. */
 export function expectMemory(given: unknown, caller: string): void {
   if (typeof Object(given).turn !== 'function')
-    throw new UsageError(`${caller} takes a memory first: \`${caller}(openMemory(), …)\`.`);
+    throw new UsageError(`${caller} needs a memory as its first argument: \`${caller}(openMemory(), …)\`.`);
 }
 
 export const conversationIn = ({ conversation }: AttachOptions): string | undefined =>

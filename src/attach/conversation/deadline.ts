@@ -20,7 +20,10 @@ export function deadlineFor(
   async function attempt<Result>(work: () => Promise<Result>, rested = 0): Promise<Result | undefined> {
     let timer: NodeJS.Timeout | undefined;
     const late = new Promise<never>((_, reject) => {
-      timer = setTimeout(() => reject(new UnrepeatError(`${name} gave no answer in ${waitMs} ms.`)), waitMs);
+      timer = setTimeout(
+        () => reject(new UnrepeatError(`${name} did not answer within ${waitMs} ms.`)),
+        waitMs,
+      );
     });
     const working = Promise.resolve().then(work);
     try {

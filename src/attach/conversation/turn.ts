@@ -178,7 +178,7 @@ class OpenTurn {
 }
 
 const lostEvent =
-  'An event of a streamed reply was missing or unreadable, so the reply was not recorded. Check the provider, and whatever stands between it and this process.';
+  'An event of a streamed reply was missing or unreadable, so the reply was not recorded. Check the provider, and any proxy or gateway in between.';
 
 function read(sent: unknown) {
   const folded = foldStream(unwrapped(sent as Field));

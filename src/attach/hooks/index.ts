@@ -40,7 +40,7 @@ async function handled(event: HookEvent, context: HookContext): Promise<string |
 /** For the person, who would otherwise wonder why nothing acts. */
 async function noticeFor(project: Project, isStoreUsed: boolean): Promise<string | undefined> {
   if (!isStoreUsed && existsSync(project.store))
-    return `unrepeat does not act on ${project.store}, because git tracks it or other users can read it. If it is your own, run \`git rm -r --cached .unrepeat\` or \`chmod 600\` on it.`;
+    return `The hooks ignore the store ${project.store}, because git tracks it or other users can read it. If it is your own, run \`git rm -r --cached .unrepeat\` or \`chmod 600\` on it.`;
   const { teamFileName, untrustedLessonsFile } = await import('../../lessons/team/team-file.js');
   if (!untrustedLessonsFile(project)) return undefined;
   return `${teamFileName} is new or has changed. Read it, and run \`unrepeat trust ${teamFileName}\`.`;

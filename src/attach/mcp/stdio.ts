@@ -13,7 +13,8 @@ export interface Stdio extends Transport {
   serve(): Promise<void>;
 }
 
-const skipped = 'A line was skipped. Send one JSON-RPC message a line, of up to 10 MiB.';
+const skipped =
+  'A line of standard input was skipped, because it is not valid JSON-RPC or is over 10 MiB. Send one message per line.';
 
 /** The SDK's own transport closes with its input, and drops the replies that it still owes. */
 export function stdio({ signal, emit }: Pick<Scope, 'signal' | 'emit'>): Stdio {
@@ -55,7 +56,7 @@ export function stdio({ signal, emit }: Pick<Scope, 'signal' | 'emit'>): Stdio {
         take(Buffer.from('\n')); // The last line may lack its own.
       } catch (error) {
         if (!signal.aborted)
-          emit({ type: 'warning', message: `Standard input broke off: ${messageOf(error)}` });
+          emit({ type: 'warning', message: `Standard input ended unexpectedly: ${messageOf(error)}` });
       }
       if (owed.size > 0)
         await new Promise<void>((resolve) => {

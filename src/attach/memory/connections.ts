@@ -56,7 +56,9 @@ export function connections(options: MemoryOptions, warn: (message: string) => v
     };
   const connect = async (lockWaitMs?: number): Promise<Store> => {
     if (hasStore) return openStore({ location, agent, lockWaitMs });
-    throw new UsageError('These lessons are served from a file, with no store. Name a store too.');
+    throw new UsageError(
+      'This memory serves lessons from a file and has no store. Add the `store` option, or --store.',
+    );
   };
 
   const patient = lazy(connect);

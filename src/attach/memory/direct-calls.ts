@@ -18,7 +18,7 @@ export async function recall(
   const { conversations, adviser, keep } = parts;
   const id = nameIn(given);
   const note = await safely(parts, async () => {
-    if (typeof input !== 'string') throw new UsageError("`recall` takes the user's message, as a string.");
+    if (typeof input !== 'string') throw new UsageError("`recall` needs the user's message, as a string.");
     const conversation = id === undefined ? new Conversation() : await conversations.named(id);
     // With no conversation nothing is recorded, so nothing may be withheld or tried out.
     const own = id === undefined ? { ...adviser, holdout: 0 } : adviser;
@@ -33,7 +33,7 @@ export function record(parts: MemoryParts, given: string, messages: object): Pro
   const { conversations, keep } = parts;
   return safely(parts, async () => {
     const id = nameIn(given);
-    if (id === undefined) throw new UsageError("`record` takes the conversation's id first.");
+    if (id === undefined) throw new UsageError("`record` needs the conversation's id as its first argument.");
     const { prompt, tools, model, user } = exchangeOf(messages as JsonObject, undefined);
     const steps = stepsOf(prompt);
     const conversation = await conversations.named(id, steps);
@@ -52,7 +52,7 @@ export async function report(parts: MemoryParts, given: string, outcome: Report)
   if (isOff || !open.hasStore) return false;
   const id = nameIn(given);
   if (id === undefined) {
-    warnings.warn("`report` takes the conversation's id first. This outcome was not stored.");
+    warnings.warn("`report` needs the conversation's id as its first argument. This outcome was not stored.");
     return false;
   }
   const verdict = verdictIn(outcome, warnings.warn);

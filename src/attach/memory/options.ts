@@ -49,7 +49,10 @@ export interface MemoryOptions {
 export function modeOf({ mode = 'on' }: MemoryOptions, warn: (message: string) => void): Mode {
   const ranks = [mode, process.env.UNREPEAT_MODE?.trim().toLowerCase() || 'on'].map((given) => {
     const rank = modes.indexOf(given as Mode);
-    if (rank < 0) warn(`The mode is on, shadow or off, not ${JSON.stringify(given)}. It is taken as off.`);
+    if (rank < 0)
+      warn(
+        `The mode must be on, shadow or off, not ${JSON.stringify(given)}. unrepeat stays off until you correct it.`,
+      );
     return rank < 0 ? modes.length - 1 : rank;
   });
   return modes[Math.max(...ranks)] as Mode;
@@ -90,13 +93,15 @@ export function checkValues(options: MemoryOptions): void {
   checkKinds(options.redact);
   const { holdout = 0, lessons, store = process.env.UNREPEAT_STORE || undefined } = options;
   if (!(typeof holdout === 'number' && holdout >= 0 && holdout < 1))
-    throw new UsageError(`holdout must be a share from 0 to under 1, such as 0.2, not ${holdout}.`);
+    throw new UsageError(`holdout must be at least 0 and less than 1, such as 0.2, not ${holdout}.`);
   if (holdout > 0 && lessons !== undefined && store === undefined)
     throw new UsageError(
-      'A holdout has to record what it withheld. Name a store beside the file of lessons.',
+      'A holdout needs a store, to record which lessons it withheld. Name a store as well as the lessons file.',
     );
   if (options.examples && lessons !== undefined && store === undefined)
-    throw new UsageError('Examples are stored runs. Name a store beside the file of lessons.');
+    throw new UsageError(
+      'Examples come from stored runs, so they need a store. Name a store as well as the lessons file.',
+    );
   for (const name of ['maxTokens', 'similarity', 'reflections', 'examples', 'waitMs'] as const) {
     const value = options[name] ?? 0;
     const most = name === 'similarity' ? 1 : 2 ** 31 - 1;

@@ -15,11 +15,14 @@ const judges: readonly Judge[] = ['oracle', 'tool', 'model', 'person'];
 export function verdictIn(report: Report | undefined, warn: (message: string) => void): Verdict | undefined {
   const { passed, judge = 'tool', score, feedback } = report ?? {};
   if (typeof passed !== 'boolean' && passed !== null) {
-    warn('An outcome is an object whose `passed` is true, false or null. This one was not stored.');
+    warn('An outcome must be an object whose `passed` is true, false or null. This one was not stored.');
     return undefined;
   }
   const isKnown = judges.includes(judge);
-  if (!isKnown) warn(`A judge is one of ${judges.join(', ')}. The outcome was stored as a tool's.`);
+  if (!isKnown)
+    warn(
+      `An outcome's \`judge\` must be one of ${judges.join(', ')}. This outcome was stored with the judge "tool".`,
+    );
   return {
     passed,
     judge: isKnown ? judge : 'tool',
@@ -43,7 +46,7 @@ export function referenceIn({ reference }: Report, warn: (message: string) => vo
     if (isWhole) return { calls, output, mentions };
   } catch {}
   warn(
-    'A reference is { calls: [{ name, arguments }], output, mentions }. The outcome was stored without it.',
+    'A reference must have the form { calls: [{ name, arguments }], output, mentions }. The outcome was stored without it.',
   );
   return undefined;
 }

@@ -62,7 +62,7 @@ export function turnsOf(
       warnUnread: warnings.unread,
       recovery: new ThinkingRecovery(() =>
         warnings.of('thinking')(
-          'The provider refused thinking blocks, since what stood before them has changed.',
+          'The provider refused thinking blocks, because the messages before them have changed.',
         ),
       ),
     },

@@ -2,15 +2,14 @@ import { messageOf } from '../../core/errors.js';
 import { redact } from '../../platform/redaction/redact.js';
 
 const consequences = {
-  store:
-    'Requests go on, perhaps without lessons. What cannot be stored is tried again until this process ends.',
-  embedder: 'Lessons are found by their words until the embedder answers.',
-  reflector: 'Conversations go on without reflections until it answers.',
-  reflection: 'The conversation went on without it.',
-  listener: 'It came from onIntervention, and the conversation went on.',
+  store: 'Requests continue, possibly without lessons. Writes that fail are retried until this process ends.',
+  embedder: 'Until the embedder is available again, lessons are matched by keywords only.',
+  reflector: 'Until the reflector is available again, conversations continue without reflections.',
+  reflection: 'The conversation continued without this reflection.',
+  listener: 'Your onIntervention callback threw this error, and the conversation continued.',
   thinking:
-    'The request was sent again without them. That happens when advice is gone, or when your code edits the history.',
-  request: 'It went through unchanged, and was not recorded.',
+    'The request was sent again without the thinking blocks. This happens when a lesson is no longer served, or when your code edits the history.',
+  request: 'The request was forwarded unchanged, and was not recorded.',
 };
 
 type Part = keyof typeof consequences;
@@ -48,7 +47,7 @@ export function warningsOf(
       const route = /[/:][\w-]{0,40}$/.exec(path)?.[0] ?? '';
       if (!causes.has(cause))
         warn(
-          `A request to …${route} was passed on unread, with no lessons, record, guards or checks. ${cause}.`,
+          `A request to …${route} could not be read, so it was forwarded with no lessons, record, guards or checks. ${cause}.`,
         );
       causes.add(cause);
     },

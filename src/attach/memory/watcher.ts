@@ -37,7 +37,7 @@ export function watcherOf(
 ): Watcher {
   const { waitMs = 15_000, onIntervention } = options;
   if (!(waitMs >= 0 && waitMs < 2 ** 31))
-    throw new UsageError(`watch.waitMs must be a number from 0 up, not ${waitMs}.`);
+    throw new UsageError(`watch.waitMs must be a number of 0 or more, not ${waitMs}.`);
   const within = reflectorCalls(warnings, closing);
   const watch = { ...watchOf(options), checks: actionsIn(options) };
   const unmatched = new Set([...watch.checks.keys()].filter((id) => id !== '*'));
@@ -52,7 +52,7 @@ export function watcherOf(
       for (const id of unmatched)
         if (!set.lessons.some((lesson) => lesson.id === id))
           warnings.warn(
-            `No lesson in use has the id ${id} and a check. Give a whole id, as \`unrepeat lessons\` lists it.`,
+            `There is no lesson in use that has the id ${id} and a check. Give the full id, as \`unrepeat lessons list\` shows it.`,
           );
       unmatched.clear();
       return set;
@@ -70,13 +70,17 @@ export function watcherOf(
 function actionsIn({ checks = {}, approve }: MemoryWatch): CheckRules['checks'] {
   if (!isPlainObject(checks))
     throw new UsageError(
-      "`checks` is an object that gives each lesson's id a kind, such as { '*': 'refuse' }.",
+      "`checks` must be an object that maps lesson ids to actions, such as { '*': 'refuse' }.",
     );
   for (const [id, action] of Object.entries(checks)) {
     if (!checkActions.includes(action))
-      throw new UsageError(`The check of ${id} must be ${checkActions.join(', ')}, not "${action}".`);
+      throw new UsageError(
+        `The action for the check of lesson ${id} must be one of ${checkActions.join(', ')}, not "${action}".`,
+      );
     if (action === 'approval' && typeof approve !== 'function')
-      throw new UsageError(`The check of ${id} needs an \`approve\` function.`);
+      throw new UsageError(
+        `The check of lesson ${id} is set to wait for approval, so it needs an \`approve\` function.`,
+      );
   }
   return new Map(Object.entries(checks));
 }
@@ -97,7 +101,7 @@ function reflectorCalls(warnings: Warnings, closing: AbortSignal) {
     const stopping = new AbortController();
     const { signal } = stopping;
     const timer = setTimeout(
-      () => stopping.abort(new UnrepeatError(`The reflector gave no answer in ${ms} ms.`)),
+      () => stopping.abort(new UnrepeatError(`The reflector did not answer within ${ms} ms.`)),
       ms,
     );
     working.add(stopping);

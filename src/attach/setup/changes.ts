@@ -22,7 +22,7 @@ export async function changeOf(
   const path = join(checkout, file);
   try {
     if (!realPath(path).startsWith(checkout + sep))
-      throw new UnrepeatError('It leads out of the project, through a link.');
+      throw new UnrepeatError('It is a symbolic link to a place outside the project.');
     const before = existsSync(path) ? editableText(readFileSync(path)).text : null;
     const after = changed(before);
     if (before !== null && after !== before && (await isReadOnly(path)))

@@ -116,7 +116,7 @@ export function serverTable(file: string, [command, ...args]: readonly string[])
       const text = given.includes(JSON.stringify(args)) ? given : given.replace(ours, '');
       if (namesOurServer.test(text)) return text;
       if (/^\s*["']?mcp_servers["']?\s*=/m.test(text))
-        throw new UnrepeatError('Its "mcp_servers" is an inline table, to which no other can be added.');
+        throw new UnrepeatError('Its "mcp_servers" is an inline table, so no server can be added to it.');
       const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
       return [...(text ? [text] : []), ...lines, ''].join(lineEnd);
     },

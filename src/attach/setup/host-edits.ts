@@ -28,7 +28,7 @@ export const hostSetups: Record<HostName, HostSetup> = {
   codex: {
     folder: '.codex',
     server: (line) => serverTable('.codex/config.toml', ['sh', '-c', line]),
-    step: 'Trust this folder, and accept the hooks in /hooks. Until then it skips them.',
+    step: 'Trust this folder, and accept the hooks in /hooks. They do not run until you do.',
   },
   gemini: {
     folder: '.gemini',
@@ -48,7 +48,7 @@ export const hostSetups: Record<HostName, HostSetup> = {
       const file = existsSync(join(checkout, 'opencode.jsonc')) ? 'opencode.jsonc' : 'opencode.json';
       return serverEntry(file, 'mcp', { type: 'local', command: ['sh', '-c', line] });
     },
-    step: 'Start it again, which loads the plugin.',
+    step: 'Restart it, so that it loads the plugin.',
   },
 };
 

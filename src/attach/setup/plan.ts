@@ -28,7 +28,9 @@ export async function planFor(given: Project, named?: readonly HostName[]): Prom
   const all = await Promise.all((named ?? hostNames).map((host) => findLogs(project, host)));
   const found = named ? all : inUse(all, project);
   if (found.length === 0)
-    throw new UsageError(`No coding agent was found here. Name yours with --host: ${hostNames.join(', ')}.`);
+    throw new UsageError(
+      `No coding agent's logs or settings were found for this project. Name your agent with --host: ${hostNames.join(', ')}.`,
+    );
   const chosen = found.map(({ host }) => host);
   return { project, found, changes: await planInstall(project, chosen), launcher: launcherOf(project).file };
 }

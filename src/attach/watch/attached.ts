@@ -192,7 +192,7 @@ async function holdsReply(
   const { conversation, signal, canAskAgain } = turn;
   if (!isWhole && needsApproval(watch.guards))
     throw new CallDeclined(
-      'The reply is not whole or not readable, so its calls cannot be approved. Is it made in the background?',
+      'The reply is incomplete or unreadable, so its tool calls cannot be held for approval. If it is a background response, turn that off.',
     );
   const calls = reply.flatMap((step) => step.calls ?? []);
   const made = await guardsOn(calls, turn.moment(), {

@@ -47,13 +47,11 @@ export const isPlainObject = (value: unknown): boolean =>
 /** A misspelt option could be the one that holds the guards. `own` are the caller's further options. */
 export function checkWatchNames(options: WatchOptions, own: readonly string[]): void {
   if (!isPlainObject(options))
-    throw new UsageError(
-      "A watch takes its options as an object, such as { guards: { '*': 'second-look' } }.",
-    );
+    throw new UsageError("The watch options must be an object, such as { guards: { '*': 'second-look' } }.");
   const names = [...Object.keys(known), ...own];
   const unknown = Object.keys(options).find((name) => !names.includes(name));
   if (unknown !== undefined)
-    throw new UsageError(`A watch has no option "${unknown}". Choose from: ${names.join(', ')}.`);
+    throw new UsageError(`There is no watch option "${unknown}". Choose from: ${names.join(', ')}.`);
 }
 
 export function watchOf(options: WatchOptions): Watch {
@@ -63,7 +61,7 @@ export function watchOf(options: WatchOptions): Watch {
   if (reflectOn.length > 0 && !reflector)
     throw new UsageError('Reflecting in a conversation needs a model, or a reflector.');
   if (!Number.isInteger(maxReflections) || maxReflections < 0)
-    throw new UsageError(`maxReflections must be a whole number from 0 up, not ${maxReflections}.`);
+    throw new UsageError(`maxReflections must be a whole number of 0 or more, not ${maxReflections}.`);
 
   // Foresight costs a call, which is saved when another has fired.
   const ordered = reflectOn.toSorted((a, b) => Number(a === 'foresight') - Number(b === 'foresight'));
@@ -74,16 +72,18 @@ export function watchOf(options: WatchOptions): Watch {
 function rulesOf({ guards: given = {}, reads = [], approve }: WatchOptions): GuardRules {
   if (!isPlainObject(given))
     throw new UsageError(
-      "`guards` is an object that gives each tool a kind, such as { cancel_order: 'approval' }.",
+      "`guards` must be an object that maps tool names to kinds of guard, such as { cancel_order: 'approval' }.",
     );
   if (!Array.isArray(reads) || reads.some((name) => typeof name !== 'string'))
-    throw new UsageError("`reads` is a list of tools' names, such as ['get_order'].");
+    throw new UsageError("`reads` must be a list of tool names, such as ['get_order'].");
   const guards = new Map(Object.entries(given));
   for (const [tool, kind] of guards) {
     if (tool !== '*' && /[*,]/.test(tool))
-      throw new UsageError(`A guard is on one tool by its whole name, or on *, not on "${tool}".`);
+      throw new UsageError(
+        `A guard needs a tool's full name, or * for all tools. Patterns such as "${tool}" are not supported.`,
+      );
     if (!guardKinds.includes(kind))
-      throw new UsageError(`The guard on ${tool} must be ${guardKinds.join(', ')}, not "${kind}".`);
+      throw new UsageError(`The guard on ${tool} must be one of ${guardKinds.join(', ')}, not "${kind}".`);
     if (kind === 'approval' && typeof approve !== 'function')
       throw new UsageError(`The guard on ${tool} needs an \`approve\` function.`);
   }
@@ -92,7 +92,7 @@ function rulesOf({ guards: given = {}, reads = [], approve }: WatchOptions): Gua
 
 function triggerNamed(name: string, model?: Model): Trigger {
   if (name === 'foresight' && !model)
-    throw new UsageError('foresight needs a model, to predict what the user says.');
+    throw new UsageError("The foresight trigger needs a model, to predict the user's next message.");
   if (name === 'foresight' && model) return foresight(model);
   const [, turns] = /^every:([1-9]\d*)$/.exec(name) ?? [];
   const trigger = turns ? every(Number(turns)) : cheapTriggers.find((one) => one.name === name);

@@ -19,7 +19,7 @@ export interface WatchedOptions extends WatchOptions {
 }
 
 const unwatched =
-  'This agent makes its own model calls, so nothing reflected or guarded. Attach it with an adapter or the proxy.';
+  'This agent makes its own model calls, so reflections and guards had no effect on it. Attach it with an adapter or the proxy.';
 
 /** One of our actors, with reflection and guards inside each attempt. */
 export function watched(agent: Agent, options: WatchedOptions): Actor {

@@ -89,7 +89,7 @@ function unread(memory: Attached, request: WireRequest, cause: string): WireCall
   const { failsClosed, warnUnread } = memory.adapting;
   if (failsClosed)
     throw new CallDeclined(
-      `A tool needs approval, and this request cannot be guarded. ${cause}. A client that is not guarded can send it as it is.`,
+      `A tool needs approval, and this request cannot be guarded. ${cause}. To send it unguarded, use a client that has no approval guard.`,
     );
   if (isAdvising(memory, request) && request.method.toUpperCase() === 'POST') warnUnread(request.path, cause);
   return untouched;

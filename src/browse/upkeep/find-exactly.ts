@@ -38,9 +38,7 @@ export async function noSuchId(store: Store, text: string): Promise<UsageError> 
   const lines = near.map((head) => `  ${head.id}  ${labelOf(head)}`);
   const help =
     lines.length > 0
-      ? ['These begin with it:', ...lines].join('\n')
+      ? ['These ids begin with it:', ...lines].join('\n')
       : 'For the ids, see `unrepeat diagnose`.';
-  return new UsageError(
-    `There is no trajectory with the whole id "${text}", so nothing was deleted. ${help}`,
-  );
+  return new UsageError(`There is no run with the full id "${text}", so nothing was deleted. ${help}`);
 }

@@ -60,7 +60,7 @@ function workflowOf(job: string, context: Limits & { client: Client; target: Tar
     await handle.cancel();
     const limit = sleep((await hasWorkers()) ? workerTimeoutMs : 0, undefined, { ref: false });
     if (!(await Promise.race([endingOf(handle), limit])))
-      await handle.terminate('No worker took the cancellation.');
+      await handle.terminate('No worker acknowledged the cancellation.');
   }
 
   return {
@@ -115,7 +115,7 @@ async function patiently<T>(ask: () => Promise<T>, emit: Emit): Promise<T> {
     } catch (error) {
       const isAway = !(error instanceof WorkflowNotFoundError) && isGrpcServiceError(Object(error).cause);
       if (!isAway || tries === outage.tries) throw error;
-      emit({ type: 'warning', message: 'Temporal does not answer. Waiting for it.' });
+      emit({ type: 'warning', message: 'Temporal is unavailable. Waiting for it to come back.' });
       await sleep(outage.pauseMs);
     }
   }

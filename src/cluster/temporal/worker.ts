@@ -69,7 +69,11 @@ export async function poller(
         await connection.close();
       } catch (error) {
         if (!signal.aborted) throw error;
-        log('warning', 'Some units did not stop, and are left to time out.', { reason: messageOf(error) });
+        log(
+          'warning',
+          'Some units of work did not stop in time. Temporal will give them to another worker.',
+          { reason: messageOf(error) },
+        );
       }
     },
   };

@@ -44,7 +44,7 @@ export function dialogueActor(
       return await play(openDialogue(model, options, task, context), context);
     } catch (cause) {
       if (cause instanceof UnrepeatError || context.signal.aborted) throw cause;
-      throw new UnrepeatError(`The attempt broke off, through no fault of the agent: ${messageOf(cause)}`, {
+      throw new UnrepeatError(`The run was cut short by an error outside the agent: ${messageOf(cause)}`, {
         cause,
       });
     }
@@ -70,7 +70,7 @@ function openDialogue(model: Model, options: ActorOptions, task: Task, context: 
     const kept = fitMessages(whole, room);
     const opening = whole.slice(0, whole.findIndex(({ role }) => role === 'user') + 1);
     if (opening.some((message, at) => message !== kept[at])) {
-      const message = `A task or its instructions did not fit the ${model.contextSize} tokens of ${model.name}, and lost their middle. Raise the context size.`;
+      const message = `A task or its instructions did not fit the ${model.contextSize} tokens of ${model.name}, so the middle was cut out. Raise --context-size.`;
       context.emit({ type: 'warning', message });
     }
     return kept;

@@ -5,7 +5,9 @@ import type { Method } from '../methods/method.js';
 export function withCurve(methods: readonly Method[], curve: readonly number[] = []): Method[] {
   const learns = ({ learning, trained }: Method): boolean => Boolean(learning) && trained !== 'needed';
   if (curve.length > 0 && !methods.some(learns))
-    throw new UsageError('A curve needs a method that learns. Add examples or lessons to --methods.');
+    throw new UsageError(
+      'A learning curve needs a method that learns. Add examples or lessons to --methods.',
+    );
   const sizes = [...new Set(curve)].sort((a, b) => a - b);
   return methods.flatMap((method) => [
     ...(learns(method) ? sizes : []).map((size) => ({

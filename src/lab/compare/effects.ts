@@ -68,7 +68,7 @@ function effectGuard(task: Problem['task'], journal: Journal, repeat: number) {
     if (!(await journal.read(allowed))) {
       if (repeat > 1 || (await journal.read(done)))
         throw new UsageError(
-          `${what} has side effects, and another method or repeat would have them again for task ${task.id}. Run the comparison against a test system, and add --repeat-effects.`,
+          `${what} has side effects, and another method or repeat would cause them again for task ${task.id}. Run the comparison against a test system, and add --repeat-effects.`,
         );
       await journal.write(allowed, true);
     }

@@ -12,7 +12,7 @@ const names = Object.keys(purposes) as IdentityFile[];
 async function pathsIn(folder: string): Promise<Map<IdentityFile, string>> {
   const there = await readdir(folder).catch(() => {
     throw new UsageError(
-      `${folder} is no folder that can be read. Name the one with the agent's ${names.join(', ')}.`,
+      `${folder} is not a folder that can be read. Name the folder that holds the agent's ${names.join(', ')}.`,
     );
   });
   const found = names.flatMap((name) => {

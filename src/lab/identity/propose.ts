@@ -45,7 +45,11 @@ const longestLine = 400;
 export const fromLesson: Proposer = async (identity, { lesson }) =>
   lesson && identity['AGENTS.md'] !== undefined
     ? { file: 'AGENTS.md', line: `- ${lessonText({ ...lesson, example: undefined })}` }
-    : { reason: 'With no model, it needs a lesson and an AGENTS.md.', outcome: 'open' };
+    : {
+        reason:
+          'Without a model, an edit can only add an existing lesson to AGENTS.md. Add --model, or run `unrepeat learn` first.',
+        outcome: 'open',
+      };
 
 const instructions = `You are an agent, and the files below make you what you are. You keep making one mistake. Choose the one small change to them that would prevent it.
 ${Object.entries(purposes)
@@ -124,7 +128,7 @@ function proposalOf(
   if (!words && action !== 'remove') return unusable('The model gave no text for its line.');
   if (action === 'add') return { file, after: target?.line, place, line: (bullet ?? '- ') + words };
   if (!target || target.fixed || isFragment(lines, target))
-    return unusable(`The model named no line that it may ${action}.`);
+    return unusable(`The model did not name a line that it is allowed to ${action}.`);
   return { file, old: target.line, place, line: action === 'remove' ? undefined : (bullet ?? '') + words };
 }
 

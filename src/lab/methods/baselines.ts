@@ -9,7 +9,7 @@ export const single: Method = {
 
 export const retry: Method = {
   name: 'retry',
-  summary: 'Try again with a fresh sample, and learn nothing. The baseline to beat.',
+  summary: 'Retry with a fresh sample and no feedback. This is the baseline to beat.',
   solver: strategies.retry,
 };
 

@@ -12,7 +12,7 @@ const ruleTokens = 800;
 export const expel: Method = {
   name: 'expel',
   summary:
-    'Learn rules from failures beside successes, then make one attempt with them and two like successes.',
+    'Learn rules by comparing failures with successes, then make one attempt with the rules and two similar successes.',
   unforeseeable: true,
   learning: {
     practise: (parts) => reflexion({ ...parts, maxTrials: 4, model: parts.models('reflector') }),

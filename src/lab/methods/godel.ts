@@ -36,12 +36,13 @@ function repeatable(parts: MethodParts): MethodParts {
 
 export const godel: Method = {
   name: 'godel',
-  summary: 'Rewrite its own policy and improver in the sandbox, keeping what validation does not fault.',
+  summary: 'Let the agent rewrite its own policy in a sandbox, and keep the changes that pass validation.',
   unforeseeable: true,
   learning: {
     practise: (parts) => single.solver(repeatable(parts)),
     async learn({ store, models, rehearse }, scope) {
-      if (!rehearse) throw new UsageError('godel learns only in `compare`.');
+      if (!rehearse)
+        throw new UsageError('godel has a learning phase, so it works only with `unrepeat compare`.');
       const score = (source: string, at: typeof scope) =>
         rehearse((parts) => following(source, repeatable(parts)), at);
       await keep(store, await evolve({ score, model: models('reflector') }, scope));

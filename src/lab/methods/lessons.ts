@@ -12,7 +12,7 @@ export const fromOneAttempt: LearningPhase = {
 
 export const lessons: Method = {
   name: 'lessons',
-  summary: 'Learn from one attempt at each training task, then make one attempt with the lessons that fit.',
+  summary: 'Learn from one attempt at each training task, then make one attempt with the relevant lessons.',
   learning: fromOneAttempt,
   solver: single.solver,
 };
@@ -22,7 +22,8 @@ const usualExamples = 3;
 /** StreamBench's Self-StreamICL (Wu et al., 2024), with the stream stopped before the test tasks. */
 export const examples: Method = {
   name: 'examples',
-  summary: 'Make one attempt at each training task, then one attempt with three like tasks that went right.',
+  summary:
+    'Make one attempt at each training task, then one attempt with three similar solved tasks as examples.',
   learning: {
     practise: single.solver,
     learn: async () => {},
@@ -34,7 +35,7 @@ export const examples: Method = {
 
 export const lessonsAndExamples: Method = {
   name: 'lessons-and-examples',
-  summary: 'Learn as `lessons` does, and show three like tasks that went right as well.',
+  summary: 'Learn as `lessons` does, and show three similar solved tasks as well.',
   learning: { ...fromOneAttempt, examples: usualExamples },
   solver: single.solver,
 };

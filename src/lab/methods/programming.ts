@@ -22,7 +22,7 @@ export const testsOnly: Method = {
 
 export const reflectionOnly: Method = {
   name: 'reflection-only',
-  summary: 'For programs: reflect and rewrite in every trial, with no tests.',
+  summary: 'For programs: reflect and rewrite in every attempt, with no tests.',
   solver: (parts) =>
     either(repair({ ...reflective(parts), evaluator: undefined }), refusal('reflection-only')),
 };

@@ -10,14 +10,14 @@ import type { Method, MethodParts } from './method.js';
 
 export const selfRefine: Method = {
   name: 'self-refine',
-  summary: 'Revise by its own feedback, with all earlier drafts in view, until it is content.',
+  summary: 'Revise by its own feedback, with all earlier drafts in view, until it finds nothing to change.',
   judgesItself: true,
   solver: (parts) => bySelf({ ...parts, model: parts.models('reflector') }),
 };
 
 export const critic: Method = {
   name: 'critic',
-  summary: "Revise by a critique that Python, the task's tools or --documents back.",
+  summary: "Revise by a critique that is checked with Python, the task's tools or --documents.",
   unforeseeable: true,
   judgesItself: true,
   solver(parts) {

@@ -46,7 +46,7 @@ export const interTask: Method = {
 
 export const interTaskDetected: Method = {
   name: 'inter-task-detected',
-  summary: 'The same lessons, but only after a failure, and only those that bear on it.',
+  summary: 'Learn as inter-task does, but show only the relevant lessons, and only after a failure.',
   learning: synthesis,
   solver: (parts) =>
     repeating(parts, {

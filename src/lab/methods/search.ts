@@ -32,8 +32,10 @@ export const treesOfThoughts: readonly Method[] = [
     'Search breadth-first over rated thoughts, then make one attempt with the best.',
     {},
   ),
-  thinking('tree-of-thoughts-vote', 'The same, with votes among the thoughts.', { scoring: 'vote' }),
-  thinking('tree-of-thoughts-depth', 'The same, depth-first, backing out of hopeless thoughts.', {
+  thinking('tree-of-thoughts-vote', 'As tree-of-thoughts, but the model votes among the thoughts.', {
+    scoring: 'vote',
+  }),
+  thinking('tree-of-thoughts-depth', 'As tree-of-thoughts, but depth-first, with backtracking.', {
     search: 'depth-first',
   }),
 ];

@@ -17,7 +17,7 @@ export const samule: Method = {
 
 export const retroformer: Method = {
   name: 'retroformer',
-  summary: 'The same, with a model that was trained to prefer the reflections that worked.',
+  summary: 'Retry with a reflection by a model that was trained to prefer the reflections that worked.',
   trained: 'needed',
   solver,
 };

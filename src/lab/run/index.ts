@@ -45,8 +45,8 @@ export interface RunReport extends Spending {
 }
 
 const noLearning =
-  'A run has no learning phase, and recalls what the store already holds. `compare` has one.';
-const resuming = 'Resuming an unfinished run with these settings. To start over, add --fresh.';
+  '`run` has no learning phase, so it uses only the lessons that are already stored. To learn and then test, use `unrepeat compare`.';
+const resuming = 'Resuming an unfinished job with these settings. To start over, add --fresh.';
 
 export const running: Operation<RunSettings, RunUnits, TaskResult[]> = {
   name: 'run',

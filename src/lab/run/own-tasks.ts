@@ -45,7 +45,7 @@ export async function ownTasks(
 async function readRows(path: string, module: UserModule): Promise<TaskRow[]> {
   if (!existsSync(path)) {
     throw new UsageError(
-      `"${path}" is no file, and no benchmark. The benchmarks are: ${[...benchmarks.keys()].join(', ')}.`,
+      `There is no file or benchmark named "${path}". The benchmarks are: ${[...benchmarks.keys()].join(', ')}.`,
     );
   }
   if (!module.tasks) {

@@ -97,7 +97,7 @@ export class ResumedScene {
     if (behind) this.doubt({ reason: lostBy(behind.tool), isPassSound: false });
     if (behind?.isLost)
       throw new UnrepeatError(
-        `${description} was not made, and the task has no verdict. ${lostBy(behind.tool)} Finish the task by hand, and have the scene read such things from the world.`,
+        `${description} was not made, and the task has no verdict. ${lostBy(behind.tool)} Finish the task by hand, and have the scene's state() read external effects from where they happened.`,
       );
     this.#behind = undefined;
     if (this.#skipped) this.doubt({ reason: lostBy(this.#skipped), isPassSound: true });

@@ -19,7 +19,9 @@ export function taskRows(rows: readonly { place: string; values: unknown }[]): T
     const id = textOf(givenId).trim() || `${at + 1}`;
     if (!textOf(input).trim()) throw new UnrepeatError(`${place} has no \`input\`. Each task needs one.`);
     if (places.has(id))
-      throw new UnrepeatError(`${place} has the id "${id}", as ${places.get(id)} does. Make them differ.`);
+      throw new UnrepeatError(
+        `${place} has the id "${id}", and so does ${places.get(id)}. Give each task its own id.`,
+      );
     places.set(id, place);
 
     const answers = (Array.isArray(expected) ? expected : [expected])

@@ -24,7 +24,7 @@ export function reflectorsFor(
   const unused = Object.keys(named).find((key) => !takers.some(({ name }) => key === '*' || key === name));
   if (unused) {
     throw new UsageError(
-      `--reflector ${named[unused]} is for no method of this job. The methods samule, retroformer, sample-reflections, foresight and triggers take one.`,
+      `--reflector ${named[unused]} is not used by any method of this job. The methods samule, retroformer, sample-reflections, foresight and triggers take one.`,
     );
   }
   return new Map(
@@ -56,6 +56,6 @@ export function seenInTraining(reflectors: Reflectors, tasks: readonly Task[]): 
     const known = new Set(Object.values(card.tasks).flat());
     const seen = tasks.filter((task) => known.has(inputKey(task)));
     if (seen[0])
-      return `${labelOf(card)} was made from ${seen.length} of these tasks, such as ${seen[0].id}, so they flatter it.`;
+      return `${labelOf(card)} was made from ${seen.length} of these tasks, such as ${seen[0].id}, so its results on them are too optimistic.`;
   }
 }

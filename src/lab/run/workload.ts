@@ -40,7 +40,7 @@ export interface Workload {
   material: unknown;
 }
 
-export const taskIsGone = 'The task is gone from its file. Put it back, or start over with --fresh.';
+export const taskIsGone = 'The task is no longer in its file. Put it back, or start over with --fresh.';
 
 const oneAttempt =
   'The agent has side effects, so each task gets one attempt. To allow retries, add --repeat-effects.';

@@ -42,7 +42,7 @@ export async function answersIn(
     }
   }
   for (const field of keyFields.filter((name) => read.has(name))) {
-    const message = `${file}: grading the field "${field}". If that is the data set's own key, put your answers in "output".`;
+    const message = `${file}: grading the field "${field}". If that is the data set's answer key, put your answers in "output".`;
     setup.scope.emit({ type: 'warning', message });
   }
   if (answers.length > 0) return answers;
@@ -68,9 +68,9 @@ export function answersBy(answers: readonly Recorded[], by: string | undefined):
   const authors = [...new Set(answers.flatMap((answer) => answer.by ?? []))];
   if (by === undefined)
     throw new UsageError(
-      `The files hold only the data set's own key. To grade that, add --by ${authors[0]}.`,
+      `The files hold only the data set's answer key. To grade that, add --by ${authors[0]}.`,
     );
   throw new UsageError(
-    `No answer is by "${by}". ${authors.length > 0 ? `Choose from: ${authors.join(', ')}.` : 'Leave out --by.'}`,
+    `The files have no answers by "${by}". ${authors.length > 0 ? `Choose from: ${authors.join(', ')}.` : 'Leave out --by.'}`,
   );
 }

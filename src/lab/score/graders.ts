@@ -44,7 +44,7 @@ function graderOf(
   if (!problem) {
     const [example] = known.keys();
     throw new UnrepeatError(
-      `${file}:${line} answers "${task.slice(0, 80)}", which is no task of ${name}. Its ids look like ${example}.`,
+      `${file}:${line} answers "${task.slice(0, 80)}", which is not a task of ${name}. Its ids look like ${example}.`,
     );
   }
   if (problem.grade || !problem.environment || problem.byOutput || problem.reference?.output !== undefined) {

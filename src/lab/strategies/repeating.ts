@@ -31,7 +31,7 @@ export type TrialLimits = Pick<RetryOptions, 'maxTrials' | 'sideEffects' | 'repe
 
 export function trialsOf({ maxTrials = defaultTrials, sideEffects, repeatEffects }: TrialLimits): number {
   if (!Number.isInteger(maxTrials) || maxTrials < 1) {
-    throw new UsageError(`maxTrials must be a whole number from 1 up, not ${maxTrials}.`);
+    throw new UsageError(`maxTrials must be a whole number of 1 or more, not ${maxTrials}.`);
   }
   return sideEffects && repeatEffects !== true ? 1 : maxTrials;
 }
@@ -45,7 +45,8 @@ export function repeating(options: RetryOptions, loop: Pick<LoopOptions, 'carry'
   }
   const strategy = trialLoop({ ...loop, maxTrials, evaluator: wary(toEvaluator(evaluator)) });
   return async (task, context) => {
-    if (typeof task?.input !== 'string') throw new UsageError('A task is an object such as { input: "…" }.');
+    if (typeof task?.input !== 'string')
+      throw new UsageError('A task must be an object such as { input: "…" }.');
     return strategy(restaged(options))(task, toContext(context));
   };
 }

@@ -57,7 +57,7 @@ export class ResetScene {
   }
 
   #doubt({ name }: LastingCall, isPassSound: boolean): void {
-    const reason = `An earlier attempt called ${name}, which is not run again, so this attempt's scene lacks what that call set. Have the scene read such things from the world.`;
+    const reason = `An earlier attempt called ${name}, which is not run again, so this attempt's scene lacks what that call set. Have the scene's state() read external effects from where they happened.`;
     this.#unrestored = graver(this.#unrestored, { reason, isPassSound });
   }
 }

@@ -40,7 +40,7 @@ export async function exportTrainingData(
   const settings = settingsOf(recipe, options);
   const taken = dataFiles.map((name) => join(folder, name)).find(existsSync);
   if (taken && !options.force)
-    throw new UsageError(`${taken} is there already. Name another folder, or add --force.`);
+    throw new UsageError(`${taken} already exists. Name another folder, or add --force.`);
   const data = await dataFor(store, recipe, settings);
   await writeDataSet(folder, data, options.format ?? 'trl', settings);
   return summaryOf(data);

@@ -134,7 +134,7 @@ async function trainIn(
 function inherited(from: StoredReflector | undefined, options: TrainOptions): Partial<TrainSettings>[] {
   if (!from) return [];
   const own = (['base', 'gguf', 'rank'] as const).find((key) => options[key] !== undefined);
-  if (own) throw new UsageError(`With --from, --${own} is that of ${labelOf(from.card)}. Leave it out.`);
+  if (own) throw new UsageError(`With --from, --${own} is taken from ${labelOf(from.card)}. Leave it out.`);
   const { base, gguf, rank, maxLength } = from.card.settings;
   return [{ base, gguf, rank, maxLength }];
 }

@@ -18,7 +18,7 @@ export const adapterFile = 'adapter.gguf';
 export function versionsFolderOf(storeFolder: string, name: string): string {
   if (/^[a-z\d][a-z\d_-]{0,63}$/.test(name)) return join(storeFolder, 'reflectors', name);
   throw new UsageError(
-    `A reflector's name is up to 64 small letters, digits, - and _, unlike ${JSON.stringify(name)}.`,
+    `A reflector's name may have up to 64 lowercase letters, digits, - and _. ${JSON.stringify(name)} does not fit that.`,
   );
 }
 
@@ -64,7 +64,8 @@ function reflectorIn(folder: string): StoredReflector {
   try {
     const card: Card = JSON.parse(readFileSync(path, 'utf8').trim());
     if (card.format > 1) throw new Error('it is from a newer release of unrepeat');
-    if (!(card.settings?.base && card.data && card.scores)) throw new Error('it is no card of a reflector');
+    if (!(card.settings?.base && card.data && card.scores))
+      throw new Error('it does not describe a reflector');
     return { folder, card };
   } catch (cause) {
     throw new UnrepeatError(

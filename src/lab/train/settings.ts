@@ -56,11 +56,11 @@ const ranges = {
   epochs: [(value) => value > 0 && value < Infinity, 'above 0'],
   learningRate: [(value) => value > 0 && value < 1, 'between 0 and 1'],
   heldOut: [(value) => value > 0 && value < 1, 'between 0 and 1'],
-  maxSteps: [isWhole(1), 'a whole number from 1 up'],
-  batchSize: [isWhole(1), 'a whole number from 1 up'],
-  rank: [isWhole(1), 'a whole number from 1 up'],
-  gpus: [isWhole(1), 'a whole number from 1 up'],
-  maxLength: [isWhole(512), 'a whole number from 512 up'],
+  maxSteps: [isWhole(1), 'a whole number of 1 or more'],
+  batchSize: [isWhole(1), 'a whole number of 1 or more'],
+  rank: [isWhole(1), 'a whole number of 1 or more'],
+  gpus: [isWhole(1), 'a whole number of 1 or more'],
+  maxLength: [isWhole(512), 'a whole number of 512 or more'],
 } satisfies Partial<Record<keyof TrainSettings, [(value: number) => boolean, string]>>;
 
 /** Later layers win. A layer that names a base brings its own `gguf`, or none. */

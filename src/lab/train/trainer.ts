@@ -83,7 +83,7 @@ export async function runTrainer(
       (cause) => {
         scope.signal.throwIfAborted();
         const advice =
-          'The same command goes on from the last checkpoint. A lower --max-length needs less memory.';
+          'Run the same command again to resume from the last checkpoint. A lower --max-length needs less memory.';
         throw new UnrepeatError(`The trainer failed: ${messageOf(cause)}\n${advice}`, { cause });
       },
     );

@@ -21,6 +21,6 @@ export class LatestRuns {
     const calls = runs.reduce((sum, run) => sum + run.calls, 0);
     const unjudged = failing.reduce((sum, run) => sum + run.unjudgedCalls, 0);
     if (unjudged < fewestUnjudged || unjudged < calls / 2) return undefined;
-    return `It could not judge ${unjudged} of its latest ${calls} calls, so a tool may have changed. ${failing[0]?.reason}`;
+    return `It could not be evaluated on ${unjudged} of its latest ${calls} calls, so a tool may have changed. ${failing[0]?.reason}`;
   }
 }

@@ -54,6 +54,6 @@ function checkEffects(effects: Effects, guide: ToolGuide): void {
   const unknown = Object.keys(effects).find((name) => !names.includes(name));
   if (unknown === undefined) return;
   throw new UsageError(
-    `No trace has a tool named "${unknown}". The tools are: ${names.join(', ') || 'none'}.`,
+    `No stored run has a tool named "${unknown}". The tools are: ${names.join(', ') || 'none'}.`,
   );
 }

@@ -84,7 +84,9 @@ export const importing =
     for (const [id, place] of places) {
       const from = types.get(id)?.split?.from ?? id;
       if (taxonomy.type(id)?.mergedInto || !types.has(from))
-        throw new UnrepeatError(`${place}: its merge or split leads to no type. Add that type to the file.`);
+        throw new UnrepeatError(
+          `${place}: it is merged into or split from a type that does not exist. Add that type to the file.`,
+        );
     }
     return { action: 'import', types: [...places.keys()].flatMap((id) => types.get(id) ?? []) };
   };

@@ -13,7 +13,7 @@ export function toolFix({ type, cases }: Material, { check }: Insight): string |
   if (type.kind === 'tool-error') {
     return most(cases, namesRemedy)
       ? undefined
-      : `The error of ${tool} does not say what would work. Have it say so, and the agent can mend the call by itself.`;
+      : `The error of ${tool} does not say what would work. Have it say so, and the agent can fix the call by itself.`;
   }
   const wentThrough = most(cases, ({ run, finding }) =>
     run.actions.some(

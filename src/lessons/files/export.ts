@@ -33,9 +33,11 @@ export async function writeLessons(
 ): Promise<LessonFormat> {
   const named = given ?? byEnding[extname(file).toLowerCase()];
   if (!named)
-    throw new UsageError(`--out ${file} names no format. End it in .md, .jsonl or .csv, or add --format.`);
+    throw new UsageError(
+      `--out ${file} has no known file extension. End it in .md, .jsonl or .csv, or add --format.`,
+    );
   const there = await stat(file).catch(() => undefined);
-  if (there && !there.isFile()) throw new UsageError(`--out ${file} is no plain file. Name one.`);
+  if (there && !there.isFile()) throw new UsageError(`--out ${file} is not a regular file. Name another.`);
   const isMarkdown = named === 'markdown' || named === 'section';
   const bytes = there ? await readFile(file) : Buffer.alloc(0);
   if (bytes.includes(0) && !isMarkdown)

@@ -17,7 +17,7 @@ function boundsIn(text: string): [from: number, to: number] | undefined {
   if (starts.length + ends.length === 0) return undefined;
   if (starts.length === 1 && ends.length === 1 && from < to) return [from + start.length, to];
   throw new UsageError(
-    `The file needs one ${start} and, after it, one ${end}, or neither. Add or remove a mark. Nothing was changed.`,
+    `The file's unrepeat section is not marked correctly. It needs one line ${start} and, after it, one line ${end}. Add the missing line or remove the extra one. Nothing was changed.`,
   );
 }
 

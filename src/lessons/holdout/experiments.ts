@@ -59,7 +59,11 @@ export function decided<Entry extends Pick<Standing, 'experiment'>>(
   return entries.map((entry, at) => {
     if (!helps[at]) return { ...entry, decision: entry.experiment.test.standing() };
     if (entry.experiment.counts().bias !== 'likely') return { ...entry, decision: 'helps' };
-    return { ...entry, decision: 'open', held: 'Outcomes go missing more often on one side.' };
+    return {
+      ...entry,
+      decision: 'open',
+      held: 'One side of the holdout is missing outcomes more often than the other.',
+    };
   });
 }
 

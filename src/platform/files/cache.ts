@@ -42,7 +42,7 @@ export async function buildOnce(
     if (!['ENOSPC', 'EDQUOT', 'EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'EEXIST'].includes(codeOf(error)))
       throw error;
     throw new UnrepeatError(
-      `Could not write ${path} (${messageOf(error)}). Make room, or set UNREPEAT_CACHE to a writable folder.`,
+      `Could not write ${path} (${messageOf(error)}). Free some disk space, or set UNREPEAT_CACHE to a writable folder.`,
       { cause: error },
     );
   }

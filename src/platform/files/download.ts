@@ -153,7 +153,10 @@ async function transfer(file: RemoteFile, partial: string, scope: Scope, silence
   const had = await bytesAt(partial);
   if (had > 0 && had >= (file.bytes ?? Infinity)) return;
   const stop = new AbortController();
-  const silence = setTimeout(() => stop.abort(new DOMException('no data came', 'TimeoutError')), silenceMs);
+  const silence = setTimeout(
+    () => stop.abort(new DOMException('no data was received', 'TimeoutError')),
+    silenceMs,
+  );
   try {
     const signal = AbortSignal.any([scope.signal, stop.signal]);
     const response = await request(file, { signal, headers: had > 0 ? { range: `bytes=${had}-` } : {} });
@@ -175,7 +178,7 @@ async function transfer(file: RemoteFile, partial: string, scope: Scope, silence
     } finally {
       await handle.close();
     }
-    if (done < (file.bytes ?? 0)) throw connectionOutage(file, 'it ended early');
+    if (done < (file.bytes ?? 0)) throw connectionOutage(file, 'the download ended early');
   } finally {
     clearTimeout(silence);
     stop.abort();

@@ -43,7 +43,7 @@ export async function readList(file: string, shape: ListShape): Promise<Item[]> 
   const bare = items.find(({ values }) => !shape.key.some((key) => key in values));
   if (bare)
     throw new UnrepeatError(`${bare.place}: "${shape.key[0]}" is missing. Fill it in, or remove the item.`);
-  if (items.length === 0) throw new UnrepeatError(`${file} lists nothing. Put one item on each line.`);
+  if (items.length === 0) throw new UnrepeatError(`${file} is empty. Put one item on each line.`);
   return items;
 }
 

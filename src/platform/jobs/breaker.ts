@@ -40,7 +40,7 @@ export function breaker(signal: AbortSignal): Breaker {
         if (lasting) reason ??= messageOf(error);
         if (error instanceof Outage) failures++;
         if (error instanceof Outage && failures >= failuresInARow) {
-          reason ??= `There were ${failures} outages in a row. The last: ${messageOf(error)}`;
+          reason ??= `A service was unavailable ${failures} times in a row. The last error was: ${messageOf(error)}`;
         }
         return { error: messageOf(error) };
       }

@@ -165,5 +165,5 @@ function exceeded({ maxTokens, maxCost }: Caps): string {
     maxTokens !== undefined && `--max-tokens ${maxTokens}`,
     maxCost !== undefined && `--max-cost ${maxCost}`,
   ];
-  return `The next call could pass ${caps.filter(Boolean).join(' or ')}. Run the same command with a higher cap to go on from here.`;
+  return `The next call could exceed ${caps.filter(Boolean).join(' or ')}. Run the same command with a higher cap to resume.`;
 }

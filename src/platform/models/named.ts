@@ -37,7 +37,7 @@ export function namedModel(spec: string, options: ModelOptions = {}): Model {
   if (family === 'local') return localModel(id, { contextSize: options.contextSize });
   if (family === 'batch') return batchFileModel(folderIn(spec), options);
   const provider = providers.get(family);
-  if (!provider || !id) throw new UsageError(`${JSON.stringify(spec)} names no model. Use ${choices}.`);
+  if (!provider || !id) throw new UsageError(`${JSON.stringify(spec)} is not a known model. Use ${choices}.`);
   const ignoresUrl = Boolean(baseUrl) && provider !== compatible && provider !== ollama;
   const connection = provider(id, ignoresUrl ? {} : { baseUrl, apiKey });
   const contextSize = options.contextSize ?? knownContextSize(`${family}:${id}`) ?? connection.contextSize;

@@ -59,6 +59,6 @@ function waitFor(outage: Outage, backoffMs: number): number {
   const asked = outage.retryAfterMs;
   if (!asked) return backoffMs * (1 + Math.random() / 4);
   if (asked <= longestWaitMs) return asked;
-  const advice = `It asks for a wait of ${Math.ceil(asked / 60_000)} minutes. Run this again after that.`;
+  const advice = `The provider asks you to wait ${Math.ceil(asked / 60_000)} minutes. Run this again after that.`;
   throw new Outage('quota', `${outage.message} ${advice}`, { retryAfterMs: asked });
 }

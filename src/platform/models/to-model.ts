@@ -32,7 +32,7 @@ export function toModel(like: ModelLike): Model {
     }
   }
   throw new UsageError(
-    "A model is a name such as 'openai:gpt-5-mini', or an AI SDK model such as openai('gpt-5-mini').",
+    "A model must be a name such as 'openai:gpt-5-mini', or an AI SDK model such as openai('gpt-5-mini').",
   );
 }
 

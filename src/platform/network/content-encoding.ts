@@ -24,7 +24,7 @@ export async function decodedBody(body: Buffer, encodings: string, limit: number
     const decode = decoders.get(name);
     if (!decode) throw new UnrepeatError('Its Content-Encoding is none of gzip, deflate, br and zstd');
     bytes = await decode(bytes, { maxOutputLength: limit }).catch((error) => {
-      throw error instanceof RangeError ? error : new UnrepeatError(`Its body is not whole ${name}`);
+      throw error instanceof RangeError ? error : new UnrepeatError(`Its body is not valid ${name}`);
     });
   }
   return bytes;

@@ -59,7 +59,7 @@ async function expectRoom(folder: string, { name, bytes }: PythonEnvironment): P
   const { bavail, bsize } = await statfs(folder);
   if (bavail * bsize >= bytes) return;
   throw new UnrepeatError(
-    `The ${name} needs about ${formatBytes(bytes)} for its Python packages, and ${folder} has ${formatBytes(bavail * bsize)} free. Make room, or set UNREPEAT_CACHE to another disk. ${ownInstead}`,
+    `The ${name} needs about ${formatBytes(bytes)} for its Python packages, and ${folder} has ${formatBytes(bavail * bsize)} free. Free some disk space, or set UNREPEAT_CACHE to another disk. ${ownInstead}`,
   );
 }
 

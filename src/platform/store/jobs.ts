@@ -98,12 +98,12 @@ async function expectFree(sql: Sql, job: Pick<Row, 'id' | 'kind' | 'owner'>, cla
   const { id, kind, owner } = job;
   if (owner && owner !== thisProcess() && (await hasLiveOwner(sql, job))) {
     throw new UnrepeatError(
-      `This ${kind} is already under way in process ${nameOf(owner)}. Wait for it, or stop it first. If it died on another machine, the job is free within a minute.`,
+      `This ${kind} job is already running in process ${nameOf(owner)}. Wait for it, or stop it first. If it died on another machine, try again in a minute.`,
     );
   }
   if (!claim.shared && !claim.fresh && (await isLeased(sql, id, 'worker')))
     throw new UnrepeatError(
-      `This ${kind} is under way on workers. Add --temporal to follow it or to stop it.`,
+      `This ${kind} job is running on workers. Add --temporal to follow it or to stop it.`,
     );
 }
 

@@ -58,5 +58,7 @@ async function versionOf(sql: Sql, { location, tables }: Target): Promise<number
   const names = await tables(sql);
   if (names.length === 0) return 0;
   if (names.includes('schema_version') && names.includes('traces')) return storedVersion(sql);
-  throw new UnrepeatError(`${location} is some other program's database. Name another for the store.`);
+  throw new UnrepeatError(
+    `${location} is a database of another program, not an unrepeat store. Name another with --store.`,
+  );
 }

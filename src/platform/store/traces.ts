@@ -56,9 +56,7 @@ function writeTo({ agent, write }: Database, id: string, change: (sql: Sql) => P
   return write(async (sql) => {
     const found = await sql.selectFrom('traces').select('agent').where('id', '=', id).executeTakeFirst();
     if (found?.agent !== agent)
-      throw new UsageError(
-        `The agent "${agent}" has no trajectory ${id}. Check the id, or name another agent.`,
-      );
+      throw new UsageError(`The agent "${agent}" has no run ${id}. Check the id, or name another agent.`);
     await change(sql);
   });
 }

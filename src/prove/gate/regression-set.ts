@@ -60,7 +60,7 @@ export async function loadRegressions(store: Store, files: readonly string[], sc
   }
   if (faults.size === 0)
     throw new UnrepeatError(
-      `${files.join(', ')} holds no regression. Make one with \`unrepeat export --type TYPE --out FILE\`.`,
+      `${files.join(', ')} holds no failures to test. Make a regression set with \`unrepeat export --type TYPE --out FILE\`.`,
     );
   await store.taxonomy.saveDiagnoses(
     [...faults].map(([trajectory, faults]) => ({ trajectory, author: 'person', faults })),

@@ -65,7 +65,7 @@ function recordOf({ lesson, counts, failing }: Tally): CheckRecord {
   const { stopped, overridden } = counts;
   const flags = [
     isOften(overridden, stopped) &&
-      `The agent overrode ${overridden} of its ${stopped} stops. It may stop right calls.`,
+      `The agent overrode ${overridden} of its ${stopped} stops. It may be stopping correct calls.`,
     failing,
   ];
   return { id: lesson.id, text: lessonText(lesson), ...counts, flags: flags.flatMap((flag) => flag || []) };

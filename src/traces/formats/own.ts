@@ -84,11 +84,15 @@ const shape = z.object({
 /** Our own JSON Lines: one `Trace` a line. The schema only checks; the record is kept as it is. */
 export const own: RecordFormat = {
   name: 'unrepeat',
-  matches: (record) => 'unrepeat' in record || (isObject(record.source) && isObject(record.trajectory)),
+  // Other files have a key of this name too: a package.json's dependencies, or a list of MCP servers.
+  matches: (record) =>
+    typeof record.unrepeat === 'number' || (isObject(record.source) && isObject(record.trajectory)),
 
   read(record: JsonObject): ReadTrace[] {
-    if ((record.unrepeat ?? version) !== version) {
-      throw new UnrepeatError('Another release of unrepeat wrote this record. Upgrade to read it.');
+    if (Number(record.unrepeat) > version) {
+      throw new UnrepeatError(
+        `A newer release of unrepeat exported this run, in format ${record.unrepeat}. Upgrade unrepeat to read it.`,
+      );
     }
     const issue = shape.safeParse(record).error?.issues[0];
     if (issue) throw new UnrepeatError(`Fix the field \`${issue.path.join('.')}\`. ${issue.message}.`);

@@ -51,7 +51,7 @@ export function passIf(rule: string): Outcomes {
       if (missed === 0) return undefined;
       const others =
         seen.size > 0 ? `They have: ${[...seen].slice(0, 12).join(', ')}.` : 'They have no scores.';
-      return `The rule "${rule}" could not be applied to ${missed} of ${missed + judged} trajectories. ${others}`;
+      return `The rule "${rule}" could not be applied to ${missed} of ${missed + judged} runs. ${others}`;
     },
   };
 }

@@ -76,7 +76,7 @@ export async function sideFile(file: string): Promise<Outcomes> {
       const [first] = unused;
       return (
         first &&
-        `${unused.size} of ${entries.size} ids in ${file} match no trajectory, such as "${first.id}" on line ${first.line}.`
+        `${unused.size} of ${entries.size} ids in ${file} match no run, such as "${first.id}" on line ${first.line}.`
       );
     },
   };
@@ -91,7 +91,7 @@ function entryOf({ line, values }: Row, file: string): OutcomeRow | undefined {
   const passed = outcomeOf(written);
   if (passed === undefined)
     throw new UnrepeatError(
-      `${file}, line ${line}: "${written.slice(0, 40)}" is no outcome. Write pass or fail, true or false, 1 or 0.`,
+      `${file}, line ${line}: "${written.slice(0, 40)}" is not an outcome. Write pass or fail, true or false, 1 or 0.`,
     );
   if (id === '')
     throw new UnrepeatError(

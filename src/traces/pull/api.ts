@@ -145,13 +145,13 @@ export class Api {
       );
     if (status === 429 || (status === 503 && waitMs !== undefined)) {
       const when = waitMs ? `in ${Math.ceil(waitMs / 60_000)} min` : 'later';
-      const message = `${title} is limiting requests. Pull again ${when}, which goes on from here.`;
+      const message = `${title} is limiting requests. Pull again ${when} to resume.`;
       return new Outage('throttled', message, { retryAfterMs: waitMs });
     }
     const said = text && !text.trimStart().startsWith('<') ? `: ${this.#quotable(text)}` : '';
     const advice =
       status >= 500
-        ? 'Pull again later, which goes on from here.'
+        ? 'Pull again later to resume.'
         : `Check that ${settings.url} is the address of its API, and that the server is a recent one.`;
     return new Declined(status, `${title} answered ${status} for ${url.pathname}${said}. ${advice}`);
   }
@@ -173,16 +173,14 @@ export class Api {
 function baseUrlOf({ title, url, settings }: Endpoint): URL {
   if (/^https?:\/\//i.test(url) && URL.canParse(url)) return new URL(url);
   throw new UsageError(
-    `${settings.url} must be the address of the ${title} server, from http:// or https:// on.`,
+    `${settings.url} must be the address of the ${title} server, starting with http:// or https://.`,
   );
 }
 
 function headersOf({ headers, settings }: Endpoint, { username, password }: URL): Record<string, string> {
   const given = Object.entries(headers).filter((pair): pair is [string, string] => pair[1] !== undefined);
   if (given.some(([name, value]) => !/^[\w-]+$/.test(name) || /[^ -~]/.test(value)))
-    throw new UsageError(
-      `A line break or another character that no key has is in ${settings.key}. Set it again.`,
-    );
+    throw new UsageError(`${settings.key} contains a line break or another invalid character. Set it again.`);
   const login = username && basicAuthorization(percentDecoded(username), percentDecoded(password));
   return { ...(login && { authorization: login }), ...Object.fromEntries(given) };
 }

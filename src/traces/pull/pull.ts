@@ -34,7 +34,7 @@ export function checkedApi(options: PullOptions): Api {
   const { platform, since, env = process.env } = options;
   if (!platformNames.includes(platform))
     throw new UsageError(
-      `"${platform}" is no platform to pull from. Name one of: ${platformNames.join(', ')}.`,
+      `"${platform}" is not a platform that unrepeat can pull from. Choose from: ${platformNames.join(', ')}.`,
     );
   if (
     since !== undefined &&

@@ -46,7 +46,7 @@ export async function decodeOtlp(bytes: Uint8Array, signal?: 'traces' | 'logs'):
   });
   const request = decoded.find(hasSpans) ?? decoded.at(-1);
   if (!request)
-    throw new UnrepeatError('This is not a whole OTLP request in protobuf. Export it again, or as JSON.');
+    throw new UnrepeatError('This is not a complete OTLP request in protobuf. Export it again, or as JSON.');
   return request;
 }
 

@@ -91,7 +91,7 @@ describe("the host's request succeeds, with one warning", () => {
     for (let time = 0; time < 3; time++) await ask(upstream.url, recallFetch(memory));
     expect(upstream.requests.every(({ text }) => text.includes('in cents'))).toBe(true);
     expect(asked.filter((one) => one === 'A refund')).toHaveLength(1);
-    expect(memory.warnings).toEqual([expect.stringMatching(/embedder gave no answer/)]);
+    expect(memory.warnings).toEqual([expect.stringMatching(/embedder did not answer/)]);
   });
 
   it('when the reflector is down, and the model is given up after three rounds', async () => {

@@ -212,8 +212,8 @@ describe('a slip in the guards is refused', () => {
     [{ watch: { guard: guards } }, 'no option "guard"'],
     [{ wacth: declining }, 'Guards go in `watch`'],
     [declining, 'Guards go in `watch`'],
-    [{ watch: { ...declining, guards: new Map(Object.entries(guards)) } }, 'is an object'],
-    [{ watch: { ...declining, reads: 'get_order' } }, 'is a list'],
+    [{ watch: { ...declining, guards: new Map(Object.entries(guards)) } }, 'must be an object'],
+    [{ watch: { ...declining, reads: 'get_order' } }, 'must be a list'],
     [{ mode: 'off', watch: { ...declining, guards: { cancel_order: 'aproval' } } }, 'not "aproval"'],
     [{ mode: 'off', watch: { guards } }, 'needs an `approve`'],
   ])('in the options, case %#', (options, message) => {

@@ -165,7 +165,7 @@ describe.each(ways)('through the %s', (way) => {
   it.each([
     ['/model/m/converse', converse, { authorization: 'AWS4-HMAC-SHA256 x' }, 'AWS Signature 4'],
     ['/model/llama/invoke', { prompt: '<|begin_of_text|>Refund' }, {}, 'has no messages'],
-    ['/v1/chat/completions', claude, { 'content-encoding': 'gzip' }, 'not whole gzip'],
+    ['/v1/chat/completions', claude, { 'content-encoding': 'gzip' }, 'not valid gzip'],
     ['/v1/chat/completions', claude, { 'content-encoding': 'lz4' }, 'none of gzip'],
     ['/v1/completions', { prompt: task }, {}, 'not one that unrepeat reads'],
   ])(

@@ -20,7 +20,7 @@ test('a report holds what `learn` found, may ask for nothing, and has no whole r
 test('a report is never written over the store or a folder', async () => {
   const folder = scratch();
   mkdirSync(join(folder, 'pages.html'));
-  const refusals = { '.unrepeat/store.db': 'End it in .html.', 'pages.html': 'is a folder. Name a file.' };
+  const refusals = { '.unrepeat/store.db': 'ends in .html.', 'pages.html': 'is a folder. Name a file.' };
   for (const [out, fix] of Object.entries(refusals))
     expect(await unrepeat(folder, ['report', '--out', out])).toMatchObject({
       status: 2,

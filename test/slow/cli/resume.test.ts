@@ -86,7 +86,7 @@ test('a 429, a 500 and a hung connection make no verdict, reflection or lesson',
     total: 5,
     passed: 0,
     errors: 5,
-    stopped: expect.stringContaining('3 outages in a row'),
+    stopped: expect.stringContaining('unavailable 3 times in a row'),
   });
   expect(model.requests).toHaveLength(3);
   expect((await unrepeat(folder, ['learn', '--json'])).json.lessons ?? []).toEqual([]);

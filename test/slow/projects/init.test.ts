@@ -101,7 +101,7 @@ test('the installed command stops a call in a worktree, and is silent for a team
   expect(git('mate', 'status --short')).toBe('');
 });
 
-test('a file that cannot be parsed, or that leads out of the project, stops it before any change', async () => {
+test('a file that cannot be parsed, or that outside the project, stops it before any change', async () => {
   const { init, tree, write, at } = shop();
   write('shop/.gemini/settings.json', '{\n  "a": 1,,\n}');
   write('elsewhere/hooks.json', '{}');
@@ -109,7 +109,7 @@ test('a file that cannot be parsed, or that leads out of the project, stops it b
   const before = tree();
   const broken = await init('--yes', '--host', 'codex,gemini');
   expect(broken.stderr).toContain('.gemini/settings.json cannot be changed. It is not valid JSON at line 2.');
-  expect((await init('--yes', '--host', 'cursor')).stderr).toContain('leads out of the project');
+  expect((await init('--yes', '--host', 'cursor')).stderr).toContain('outside the project');
   expect(tree()).toEqual(before);
   expect(existsSync(at('shop/.unrepeat'))).toBe(false);
 });

@@ -98,7 +98,7 @@ test('the runs of other users are shown only when asked for, and their words sta
   expect((await ask([])).tools).toEqual(['recall_lessons', 'report_failure', 'list_failure_types']);
   await imported('logs');
   const reading: [string, object] = ['read_evidence', { run: ngozi, step: 0 }];
-  expect((await ask([reading])).texts[0]).toContain('There is no trajectory');
+  expect((await ask([reading])).texts[0]).toContain('There is no run');
   const quotes = [{ run: piet, step: 1, text: 'has been refunded' }];
   const { texts } = await ask(
     [reading, ['propose_lesson', { rule: 'Call the refund tool for Ngozi Okafor.', quotes }]],

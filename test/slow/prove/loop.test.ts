@@ -141,7 +141,7 @@ describe('the gate', () => {
     });
     await expect(gate(store, { regressions: [join(folder, 'cut.jsonl')], model })).rejects.toThrow(/line 4/);
     await expect(gate(store, { regressions: [join(folder, 'plain.jsonl')], model })).rejects.toThrow(
-      /no regression/,
+      /no failures to test/,
     );
 
     const [old] = runs(0, 1, false);

@@ -236,7 +236,7 @@ describe('the receiver', () => {
     ]);
   });
 
-  it('answers in the type that it received, and 503 when the store is away', async () => {
+  it('answers in the type that it received, and 503 when the store is unavailable', async () => {
     const { url } = await serving();
     const type = { 'content-type': 'application/x-protobuf' };
     const [empty, broken] = await Promise.all(
@@ -381,7 +381,7 @@ describe('`mcp`', () => {
       4: { code: -32601 },
       5: { content: [{ text: expect.stringContaining('Refund in cents.') }] },
     });
-    expect([status, stderr]).toEqual([0, expect.stringContaining('A line was skipped')]);
+    expect([status, stderr]).toEqual([0, expect.stringContaining('A line of standard input was skipped')]);
     expect(await store.traces.count()).toMatchObject({ failed: 1 });
   });
 

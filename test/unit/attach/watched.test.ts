@@ -176,8 +176,8 @@ describe('the cheap triggers', () => {
   it.each([
     [{ reflectOn: ['every:0'], reflector: () => {} }, 'Choose from: foresight'],
     [{ reflectOn: ['loop'] }, 'needs a model'],
-    [{ reflectOn: ['foresight'], reflector: () => {} }, 'foresight needs a model'],
-    [{ guards: { 'cancel_*': 'show' } }, 'whole name'],
+    [{ reflectOn: ['foresight'], reflector: () => {} }, 'foresight trigger needs a model'],
+    [{ guards: { 'cancel_*': 'show' } }, 'full name'],
     [{ guards: { cancel: 'block' } }, 'not "block"'],
     [{ guards: { cancel: 'approval' } }, '`approve`'],
   ])('refuse %j', (options, message) => expect(() => watchOf(options as never)).toThrow(message));

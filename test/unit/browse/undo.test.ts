@@ -46,7 +46,7 @@ it('counts a withdrawn verdict nowhere, and undoes nothing that has been overrul
   await store.lessons.expose(id, [{ lesson: 'l', version: 1, shown: true, probability: 0.5 }]);
   const first = await giveVerdict(store, id, false);
   const second = await giveVerdict(store, id, true);
-  await expect(undoRunChange(store, id, first)).rejects.toThrow('judged or labelled again');
+  await expect(undoRunChange(store, id, first)).rejects.toThrow('changed in the meantime');
   expect(await collect(store.proofs.draws())).toMatchObject([{ passed: true }]);
   for (const change of [second, first]) await undoRunChange(store, id, change);
   expect(await judgeAgreement(store)).toEqual([]);

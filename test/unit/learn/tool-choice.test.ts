@@ -65,7 +65,7 @@ describe('notes for people', () => {
     [undefined, 'book silently accepts a wrong `date`. Have it refuse, or put the rule in its description.'],
     [
       'Error: bad date',
-      'The error of book does not say what would work. Have it say so, and the agent can mend the call by itself.',
+      'The error of book does not say what would work. Have it say so, and the agent can fix the call by itself.',
     ],
     ['Error: bad date. Use DD.MM.YYYY', undefined],
   ])('say when the fix belongs in a tool that answers %j', async (error, fix) => {

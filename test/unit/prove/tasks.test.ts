@@ -145,7 +145,7 @@ describe('a rewrite', () => {
     const { tasks } = await lab({ tasks: rows, agent });
     const writer = (rule: string) =>
       scriptedModel(() => JSON.stringify({ misled: 'Too wide.', when: 'When it has no prefix', rule }));
-    await expect(rewriteLesson(store, id, { model: writer('x') })).rejects.toThrow(/No proof has seen/);
+    await expect(rewriteLesson(store, id, { model: writer('x') })).rejects.toThrow(/no test has found any/);
     await prove(store, { tasks });
     const before = new Set(seen.splice(0));
 

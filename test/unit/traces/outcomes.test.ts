@@ -93,7 +93,7 @@ describe('a side file', () => {
   });
 
   test.each([
-    ['id,outcome\n7,maybe', 'line 2: "maybe" is no outcome'],
+    ['id,outcome\n7,maybe', 'line 2: "maybe" is not an outcome'],
     ['id,outcome\n7,pass\n7,fail', 'line 3: 7 has another outcome on line 2'],
     ['id,outcome\n,pass', 'line 2: The row has an outcome but no id'],
     ['7,pass', 'needs a header row with "id" and "outcome"'],

@@ -16,7 +16,9 @@ export function byCommand(line: string, { passEnv = [], timeoutMs }: CommandOpti
   const unset = passEnv.findIndex((name) => process.env[name] === undefined);
   // What was given may be a secret in place of its name, so it is not repeated.
   if (unset >= 0)
-    throw new UsageError(`--pass-env takes names of variables that are set, and number ${unset + 1} is not.`);
+    throw new UsageError(
+      `--pass-env needs the names of environment variables that are set. Name number ${unset + 1} in the list is not set.`,
+    );
   const env = Object.fromEntries(passEnv.map((name) => [name, process.env[name]]));
 
   return async (input, { signal }) => {
@@ -24,7 +26,8 @@ export function byCommand(line: string, { passEnv = [], timeoutMs }: CommandOpti
     const { status, stdout, timedOut } = exit;
     const said = exit.stderr.trim().slice(-1000);
     if (timedOut) return { crash: `The agent ran for more than ${timeoutMs / 1000} s.` };
-    if (status === tryLater) throw new Outage('overloaded', `The agent met an outage. ${said}`.trim());
+    if (status === tryLater)
+      throw new Outage('overloaded', `The agent reported that a service is unavailable. ${said}`.trim());
     if (couldNotRun(status))
       throw new UsageError(`The agent could not run. Check the command. It said: ${said}`);
     if (stdout.length > longestReply) return { crash: 'The agent printed more than 16 MB.' };

@@ -21,7 +21,7 @@ const passing: Record<number, OutageKind> = {
 /** Posts the request. It is sent once and follows no redirect, since the agent may act on it. */
 export function byUrl(address: string, { token, timeoutMs }: UrlOptions): Exchange {
   if (!URL.canParse(address))
-    throw new UsageError('--actor is no valid URL. Give one such as http://localhost:8000/.');
+    throw new UsageError('--actor is not a valid URL. Give one such as http://localhost:8000/.');
   const url = new URL(address);
 
   return async (request, { signal }) => {
@@ -36,7 +36,7 @@ export function byUrl(address: string, { token, timeoutMs }: UrlOptions): Exchan
         throw stop.signal.aborted
           ? new Outage(
               'timeout',
-              `The agent at ${url.origin} gave no answer in ${timeoutMs / 1000} s. Raise --timeout.`,
+              `The agent at ${url.origin} did not answer within ${timeoutMs / 1000} s. Raise --timeout.`,
             )
           : new Outage(
               'unreachable',

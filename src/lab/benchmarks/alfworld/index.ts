@@ -61,7 +61,7 @@ export const alfworld: Benchmark = {
     const game = all.find(({ id }) => id === idIn(name));
     if (!game)
       throw new UnrepeatError(
-        `${context.place} plays "${name}", which is no game of alfworld. Its ids look like ${all[0]?.id}.`,
+        `${context.place} plays "${name}", which is not an alfworld game. Its ids look like ${all[0]?.id}.`,
       );
     return [
       { task: game.id, output: '', grade: (_trajectory, scope) => play(game, commands.map(textOf), scope) },

@@ -88,7 +88,7 @@ export async function schemasOf(domain: Domain, setup: Setup): Promise<ToolSchem
   const stranger = schemas.find(({ name }) => !Object.hasOwn(domain.operations, name));
   if (stranger)
     throw new UnrepeatError(
-      `${source} has ${stranger.name}, which is no tool of ${domain.name}. Use the official file.`,
+      `${source} has ${stranger.name}, which is not a tool of ${domain.name}. Use the official file.`,
     );
   return schemas;
 }

@@ -73,7 +73,7 @@ async function stageOf(settings: CompareSettings, scope: Scope): Promise<Stage> 
   const open = methods.find(({ unforeseeable }) => unforeseeable);
   if (open)
     throw new UsageError(
-      `The calls of ${open.name} cannot be foreseen. Run with a small --limit, and read its tokens for a task.`,
+      `The calls of ${open.name} cannot be estimated. Run with a small --limit, and see how many tokens a task takes.`,
     );
   const { models, requests } = probe(modelFor('actor').contextSize);
   const store = await openStore({ location: ':memory:', blocking: true });
@@ -82,7 +82,7 @@ async function stageOf(settings: CompareSettings, scope: Scope): Promise<Stage> 
     const workload = await loadWorkload(settings, models, job.journal, scope);
     if (workload.ownAgent)
       throw new UsageError(
-        "Your own agent's calls cannot be foreseen. Run with a small --limit, and read its tokens for a task.",
+        "Your own agent's calls cannot be estimated. Run with a small --limit, and see how many tokens a task takes.",
       );
     const plan = await planOf(workload, methods, settings, job.journal);
     const tested = new Set(plan.test);

@@ -37,7 +37,7 @@ export async function round(
       // A later edit must not build on one that a person may yet decline.
       if (!waits(edit)) identity[edit.file] = next.text;
       edits.push({ ...edit, status: 'proposed' });
-    } else skip({ reason: 'It has no clear place in the file.', outcome: 'open' });
+    } else skip({ reason: 'The edit could not be placed in the file.', outcome: 'open' });
   }
   return { edits, skipped };
 }

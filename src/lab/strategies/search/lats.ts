@@ -105,7 +105,7 @@ async function expand(node: Node, search: Search): Promise<Node[]> {
   const here = await replay(actor, task, replies, within(context, 'restore'));
   if ('attempt' in here)
     throw new UsageError(
-      'The same calls led to another state. A tree search needs an environment that repeats itself.',
+      'The same calls led to a different state. A tree search needs a deterministic environment.',
     );
   const sampled = await Promise.all(
     Array.from({ length: samples }, (_, at) => here.ask(within(context, `sample:${at + 1}`))),

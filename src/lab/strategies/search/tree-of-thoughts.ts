@@ -60,9 +60,9 @@ const depthFirst: Search = async (expand, { depth, breadth }) => {
 export function treeOfThoughts(options: TreeOptions): Actor {
   const { search = 'breadth-first', scoring = 'rate', depth = 3, breadth = 2, samples = 3 } = options;
   if (![depth, breadth, samples].every((count) => Number.isInteger(count) && count > 0))
-    throw new UsageError('depth, breadth and samples must be whole numbers from 1 up.');
+    throw new UsageError('depth, breadth and samples must be whole numbers of 1 or more.');
   if (!['breadth-first', 'depth-first'].includes(search) || !['rate', 'vote'].includes(scoring))
-    throw new UsageError('search is breadth-first or depth-first, and scoring is rate or vote.');
+    throw new UsageError('search must be breadth-first or depth-first, and scoring must be rate or vote.');
   const model = toModel(options.model);
   const actor = toActor(options.actor);
 

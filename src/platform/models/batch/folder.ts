@@ -46,7 +46,7 @@ function exchangeIn(folder: string): Exchange {
     if (known?.model === body.model) return known;
 
     if (failure)
-      emit({ type: 'warning', message: `A request failed, and is asked again: ${failure.message}` });
+      emit({ type: 'warning', message: `A request failed, and will be sent again: ${failure.message}` });
     const open = await appendRequest(folder, line, round.replies, round.open);
     if (open.number !== round.open?.number) round.listing = withFile(round.listing, open.number);
     round.open = open;

@@ -36,7 +36,7 @@ export function batchFileModel(
       if ('finish' in found) return completed(found, request);
       const file = join(folder, requestFileName(found.number));
       emit({ type: 'request_waiting', id: line.custom_id, file });
-      throw new Waiting(`The request waits for its reply in ${file}.`);
+      throw new Waiting(`The request is waiting for its reply in ${file}.`);
     },
   };
 }

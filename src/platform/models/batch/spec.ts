@@ -18,7 +18,7 @@ export function providerModelIn(batchModel: string): string {
   const id = /^(?:openai|anthropic|google|compatible):\s*(.+)$/.exec(batchModel.trim())?.[1];
   if (id) return id;
   throw new UsageError(
-    `${JSON.stringify(batchModel)} names no model for a batch. Use openai:NAME, anthropic:NAME, google:NAME, or compatible:NAME for any other provider.`,
+    `${JSON.stringify(batchModel)} is not a valid --batch-model. Use openai:NAME, anthropic:NAME, google:NAME, or compatible:NAME for any other provider.`,
   );
 }
 

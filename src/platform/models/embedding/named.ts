@@ -26,7 +26,7 @@ export function namedEncoder(
   const provider = providers.get(family);
   if (!provider || !id) {
     const choices = [...providers.keys()].map((name) => `${name}:NAME`).join(', ');
-    throw new UsageError(`${JSON.stringify(spec)} names no embedder. Use ${choices} or local.`);
+    throw new UsageError(`${JSON.stringify(spec)} is not a known embedder. Use ${choices} or local.`);
   }
   if (!((timeoutMs ?? 1) > 0)) throw new UsageError(`timeoutMs must be above 0, not ${timeoutMs}.`);
   const hosted = provider === openai || provider === google;

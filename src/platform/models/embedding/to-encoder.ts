@@ -49,7 +49,7 @@ export function toEncoder(like: EmbedderLike): Encoder {
     }
   }
   throw new UsageError(
-    "An embedder is a name such as 'local', an AI SDK model such as openai.embeddingModel('text-embedding-3-small'), or a function from texts to vectors.",
+    "An embedder must be a name such as 'local', an AI SDK model such as openai.embeddingModel('text-embedding-3-small'), or a function from texts to vectors.",
   );
 }
 

@@ -108,7 +108,7 @@ export const catalogue: readonly CatalogueModel[] = [
   },
   {
     name: 'smollm2-135m',
-    summary: 'For checking a set-up.',
+    summary: 'For checking that the setup works.',
     repository: 'HuggingFaceTB/SmolLM2-135M-Instruct',
     commit: '12fd25f77366fa6b3b4b768ec3050bf629380bac',
     precision: 'q8_0',
@@ -124,7 +124,7 @@ export const catalogue: readonly CatalogueModel[] = [
   },
   {
     name: defaultEmbedder,
-    summary: 'The default embedder. Tells which English texts are alike.',
+    summary: 'The default embedder. Finds similar English texts.',
     repository: 'sentence-transformers/all-MiniLM-L6-v2',
     commit: '1110a243fdf4706b3f48f1d95db1a4f5529b4d41',
     precision: 'q8_0',

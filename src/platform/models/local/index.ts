@@ -26,7 +26,8 @@ const engineFor = onDemand<Engine>();
  */
 export function localModel(name?: string, options: LocalOptions = {}): Model {
   const weights = findWeights(name);
-  if (weights.embeds) throw new UsageError(`${name} cannot converse. Use it as --embedder local.`);
+  if (weights.embeds)
+    throw new UsageError(`${name} is an embedding model, and cannot chat. Use it with --embedder local.`);
   const adapter = options.adapter === undefined ? undefined : adapterAt(options.adapter);
   const settings = { ...engineSettings(options), adapter: adapter?.path, adapterName: adapter?.name };
   return {

@@ -117,6 +117,7 @@ async function send(
     model.doGenerate({ ...call, abortSignal }),
   );
   if (isBlank(result)) throw new Outage('unreachable', `${name} sent something that is not a model's reply.`);
-  if (brokeOff(result)) throw new Outage('overloaded', `${name} broke off in the middle of a reply.`);
+  if (brokeOff(result))
+    throw new Outage('overloaded', `${name} closed the connection in the middle of a reply.`);
   return result;
 }

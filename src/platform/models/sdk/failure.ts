@@ -98,7 +98,7 @@ function explain(failure: Failure, fixes: Service['fixes'] = {}): [OutageKind, s
   if (noTools.test(text)) {
     return [
       'rejected',
-      'takes no tools',
+      'does not support tools',
       'Enable tool calls on its server, or use text actions or another model.',
     ];
   }

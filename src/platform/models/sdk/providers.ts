@@ -133,5 +133,5 @@ function requiredKey(
 
 function cleanKey(key: string): string {
   if (/^[ -~]+$/.test(key.trim())) return key.trim();
-  throw new UsageError('The API key holds a line break or a character that no key has. Copy it again.');
+  throw new UsageError('The API key holds a line break or another invalid character. Copy it again.');
 }

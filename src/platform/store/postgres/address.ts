@@ -19,7 +19,7 @@ export function addressOf(location: string): Address {
   const named = url.searchParams.get('schema');
   const schema = named ?? 'unrepeat';
   if (!/^(?!pg_)[a-z_][a-z\d_]{0,39}$/.test(schema)) {
-    throw new UsageError("The store's schema must be up to 40 small letters, digits and underscores.");
+    throw new UsageError("The store's schema must be up to 40 lowercase letters, digits and underscores.");
   }
   url.searchParams.delete('schema');
   const name = `postgres://${url.host}${url.pathname}${named ? `?schema=${schema}` : ''}`;

@@ -17,7 +17,7 @@ const explanations: [RegExp, string][] = [
   [/readonly|read-only|EACCES|EROFS/i, 'cannot be written. Check its permissions, or name another file'],
   [
     /disk I\/O error|unable to open/i,
-    'cannot be read or written. Check that its folder is on a local disk with room, and is yours',
+    'cannot be read or written. Check that you own its folder, and that it is on a local disk with free space',
   ],
   [/EISDIR|ENOTDIR|EEXIST/, 'must be a file in a folder, such as .unrepeat/store.db'],
 ];

@@ -43,7 +43,7 @@ export async function scrub(sql: Sql, file: string): Promise<void> {
     throw unfinished(messageOf(cause), cause);
   }
   const { rows } = await raw<{ busy: number }>`pragma wal_checkpoint(truncate)`.execute(sql);
-  if (rows[0]?.busy) throw unfinished('Another program is in the middle of reading it. Let that end.');
+  if (rows[0]?.busy) throw unfinished('Another program is still reading the store. Wait for it to finish.');
 }
 
 /** The integrity check does not look into values, and a long one lies on pages of its own. */

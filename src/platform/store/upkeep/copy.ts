@@ -42,7 +42,7 @@ export function copyRows(
           counts[table] = await countOf(target, table);
           if (counts[table] !== total)
             throw new UnrepeatError(
-              `${to.name} was written to during the copy, which is undone. Stop its writers first.`,
+              `${to.name} was written to during the copy, so the copy was undone. Stop its writers first.`,
             );
         }
         return counts;

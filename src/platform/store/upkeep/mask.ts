@@ -52,7 +52,7 @@ export async function mask(
     const isSameRule = before.when === after.when && bareRule(before) === bareRule(after);
     if (isSupported || isSameRule || !approved.includes(after.status)) continue;
     const reason =
-      'A prune erased words of its rule, and no stored run supports it. Edit it, then approve it.';
+      'Pruning removed words from its rule, and no stored run supports it any more. Edit it, then approve it.';
     const next = { ...after, restores: undefined, version: after.version + 1, reason };
     await saveLesson(sql, agent, backend.text, { ...next, status: 'quarantined' });
     quarantined.push(after.id);

@@ -39,7 +39,7 @@ function currentBranch({ mapping, current_node }: JsonObject): JsonObject[] {
   for (let node = nodes.get(textOf(current_node)) ?? newest; node; node = nodes.get(textOf(node.parent))) {
     if (path.has(node))
       throw new UnrepeatError(
-        'The messages of this conversation answer each other in a circle. Export it again.',
+        'The messages of this conversation refer to each other in a cycle. Export it again.',
       );
     path.add(node);
   }

@@ -63,7 +63,7 @@ export function noSpeakerKnown(messages: readonly Json[]): UnrepeatError {
   );
   if (names.length === 0)
     return new UnrepeatError(
-      'These records hold no words of a user or an agent, so they are no conversation.',
+      'These records hold no messages of a user or an agent, so they are not a conversation.',
     );
   return new UnrepeatError(
     `None of the speakers (${names.slice(0, 5).join(', ')}) is known to be the user or the agent. If this is a chat, name one with --columns user=SPEAKER or --columns assistant=SPEAKER.`,

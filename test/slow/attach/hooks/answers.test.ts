@@ -196,7 +196,7 @@ describe('the store', () => {
     chmodSync(join(archive, '.unrepeat/store.db'), 0o644);
     for (const folder of [clone, linked, archive]) {
       expect(await said(folder, { ...install, session_id: folder })).toBe('');
-      expect(await said(folder, { hook_event_name: 'SessionStart' })).toContain('does not act on');
+      expect(await said(folder, { hook_event_name: 'SessionStart' })).toContain('hooks ignore the store');
     }
     git(clone, 'rm', '-r', '--cached', '.unrepeat');
     expect(await said(clone, { ...install, session_id: 'own' })).toContain('pnpm.');

@@ -83,7 +83,7 @@ test('each training is a new version, whose card says plainly when it is no bett
 
 test('a failed trainer is named, and the same options find its checkpoint unless told to start afresh', async () => {
   const { store, options } = await attemptContext({ failsOnce: true });
-  await expect(train(store, options)).rejects.toThrow(/No memory\s+The same command goes on/);
+  await expect(train(store, options)).rejects.toThrow(/No memory\s+Run the same command again/);
   await expect(train(store, { ...options, fresh: true })).rejects.toThrow('No memory');
   await train(store, options);
   expect(readdirSync(join(store.folder, 'reflectors', 'retroformer'))).toEqual(['1']);
@@ -98,7 +98,7 @@ test('a comparison refuses tasks that the reflector was made from, and a reflect
   );
   const reflector = { '*': 'retroformer' };
   await expect(run(store, { ...settings, method: 'retry', reflector }, toScope())).rejects.toThrow(
-    'is for no method',
+    'is not used by any method',
   );
   await expect(run(store, { ...settings, method: 'samule' }, toScope())).rejects.toThrow(
     'no reflector "samule"',
@@ -154,7 +154,7 @@ test('Python is set up only where there is room for it, and where there is a Pyt
   vi.stubEnv('UNREPEAT_CACHE', cache);
   const environment = { name: 'trainer', requirements: [join(cache, 'pins.txt')] };
   await expect(pythonFor({ ...environment, bytes: 1e18 }, toScope())).rejects.toThrow(
-    /needs about .* free\. Make room/,
+    /needs about .* free\. Free some disk space/,
   );
   vi.stubEnv('PATH', cache);
   await expect(pythonFor({ ...environment, bytes: 1 }, toScope())).rejects.toThrow(

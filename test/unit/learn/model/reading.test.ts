@@ -24,7 +24,7 @@ const invented = reading(() => ({
 }));
 
 it.each([
-  [{ model: 'opnai:gpt' }, 'names no model'],
+  [{ model: 'opnai:gpt' }, 'is not a known model'],
   [{ model: reviewer(), evaluatorModel: 'local:no-such' }, 'no local model'],
   [{ model: reviewer(), maxCost: 1 }, 'needs the price'],
 ])('refuses a model that cannot work before it reads any run: %#', async (options, message) => {

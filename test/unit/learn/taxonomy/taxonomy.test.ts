@@ -173,14 +173,18 @@ describe("the user's file", () => {
 
   it.each([
     ['a.jsonl', 'Our types\n{"name": "One"}', /does not begin as JSON/],
-    ['a.txt', '\n\n', /lists nothing/],
+    ['a.txt', '\n\n', /is empty/],
     ['a.csv', 'name,definition\nOne,x\n,y', /line 3: "name" is missing/],
     ['a.csv', 'name,blame\nOne,weather', /line 2: "blame" is wrong/],
-    ['a.json', '[{"name": "One"}, {"name": "Two", "mergedInto": "three"}]', /item 2: .*leads to no type/],
+    [
+      'a.json',
+      '[{"name": "One"}, {"name": "Two", "mergedInto": "three"}]',
+      /item 2: .*a type that does not exist/,
+    ],
     [
       'a.json',
       '[{"id": "a", "name": "A", "mergedInto": "b"}, {"id": "b", "name": "B", "mergedInto": "a"}]',
-      /leads to no type/,
+      /a type that does not exist/,
     ],
   ])('is refused whole when it is bad: %s %j', async (name, text, message) => {
     const store = await scratchStore();

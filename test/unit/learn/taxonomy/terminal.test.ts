@@ -38,8 +38,8 @@ describe('show', () => {
     expect(await show(store, 'charge with')).toMatchObject({ kind: 'type', type: { count: 2 } });
     expect(await show(store, report.lessons[0]!.id.slice(0, 6))).toMatchObject({ kind: 'lesson' });
     await expect(show(store, '7')).rejects.toThrow(/7\/0 +failed\n.*7\/1 +passed/);
-    await expect(show(store, '8', true)).rejects.toThrow('No other trial of this task passed');
-    await expect(show(store, 'nothing')).rejects.toThrow('There is no trajectory, type or lesson nothing');
+    await expect(show(store, '8', true)).rejects.toThrow('No other run of this task passed');
+    await expect(show(store, 'nothing')).rejects.toThrow('There is no run, type or lesson nothing');
   });
 
   it('marks the faulty step, and gives the three levels and the lessons seen', async () => {

@@ -66,7 +66,7 @@ test.each([
 
 test.each<[ServerReply, RegExp]>([
   [{ status: 404, body: { error: 'model "m" not found' } }, /"m" not found.*ollama pull m/],
-  [failing(400, 'm does not support tools'), /takes no tools.*text actions/],
+  [failing(400, 'm does not support tools'), /does not support tools.*text actions/],
   [failing(400, 'bad\n\u001b[2Jthing'), /bad \[2Jthing/],
 ])('a message names the cause and the fix (%#)', async (reply, message) => {
   await expect((await served('ollama:m', [reply])).ask()).rejects.toThrow(message);

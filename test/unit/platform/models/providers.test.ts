@@ -293,8 +293,8 @@ describe('keys', () => {
 
 test.each([
   ['gpt-4o', {}, /openai:NAME.*local/],
-  ['openai:', {}, /names no model/],
-  ['constructor:m', {}, /names no model/],
+  ['openai:', {}, /is not a known model/],
+  ['constructor:m', {}, /is not a known model/],
   ['compatible:m', {}, /--base-url/],
   ['compatible:m', { baseUrl: 'localhost:1' }, /starts with http/],
   ['compatible:m', { baseUrl: 'http://me:pw@localhost:1' }, /no password/],

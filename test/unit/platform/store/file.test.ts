@@ -42,7 +42,9 @@ test('a file that is no store is named and left alone', async () => {
   const folder = scratch({ 'notes.txt': 'These are my notes, and they are long enough to fill a header.' });
   directLink(join(folder, 'other.db')).query('create table mine (x text)', []);
   await expect(openStore({ location: join(folder, 'notes.txt') })).rejects.toThrow('not an unrepeat store');
-  await expect(openStore({ location: join(folder, 'other.db') })).rejects.toThrow("other program's database");
+  await expect(openStore({ location: join(folder, 'other.db') })).rejects.toThrow(
+    'database of another program',
+  );
   await expect(openStore({ location: folder })).rejects.toThrow('must be a file');
   expect(readFileSync(join(folder, 'notes.txt'), 'utf8')).toMatch(/^These are my notes/);
 });
