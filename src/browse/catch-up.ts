@@ -5,7 +5,7 @@ import type { Store } from '../core/store.js';
 import type { FailureType } from '../core/taxonomy.js';
 import { type Account, accounts } from '../learn/taxonomy/accounts.js';
 import { Taxonomy } from '../learn/taxonomy/taxonomy.js';
-import { entryOf } from './entry.js';
+import { edition, entryOf } from './entry.js';
 import { facetTerm } from './terms.js';
 
 /** Runs to a transaction: few enough to let other writers in. */
@@ -55,12 +55,22 @@ async function entriesOf(
   return entries;
 }
 
+/** It heads the shape, so a catalogue that another release has written to is noticed. */
+const editionMark: FailureType = { id: `edition ${edition}`, name: '', definition: '' };
+
+const everyRun = ['passed', 'failed', 'unknown'].map((outcome) => facetTerm('outcome', outcome));
+
 /** A merge or a split moves runs to other types, so those that it may have moved are listed again. */
 async function reshaped({ catalogue }: Store, types: readonly FailureType[]): Promise<FailureType[]> {
-  const shape = types.flatMap(({ id, mergedInto, split }) =>
+  const moved = types.flatMap(({ id, mergedInto, split }) =>
     mergedInto || split ? { id, name: '', definition: '', mergedInto, split } : [],
   );
+  const shape = [editionMark, ...moved];
   const before = await catalogue.shape();
+  if (before[0]?.id !== editionMark.id) {
+    await catalogue.reshape(shape, everyRun);
+    return shape;
+  }
   const missingFrom = (all: FailureType[], some: FailureType[]): FailureType[] => {
     const known = new Set(all.map(canonical));
     return some.filter((type) => !known.has(canonical(type)));

@@ -1,48 +1,61 @@
 import { withoutAdvice } from '../core/advice.js';
 import type { Listing } from '../core/catalogue.js';
-import { fingerprint } from '../core/json.js';
-import { callText } from '../core/message.js';
+import { fingerprint, type Json } from '../core/json.js';
 import type { StoredTrace } from '../core/store.js';
 import type { Fault } from '../core/taxonomy.js';
+import type { Source, Step } from '../core/trial.js';
+import { readable } from './line-breaks.js';
+import { textTerms, wordsIn } from './words.js';
+
+/** What a list of runs can be filtered by. */
+export type Filter = 'outcome' | 'judge' | 'type' | 'model' | 'tag' | 'project' | 'state';
 
 /** What runs can be picked by, beside their words. */
-export type Facet = 'outcome' | 'judge' | 'type' | 'model' | 'tag' | 'task' | 'state';
+export type Facet = Filter | 'task' | 'name' | 'source' | 'parent';
 
 /** No word begins with an underscore, so nothing that a trace says can pass for a facet. */
 export const facetTerm = (facet: Facet, value: string): string => `_${fingerprint([facet, value], 16)}`;
 
-/** Characters that are read of one step, and terms that are kept of one run. */
-const most = { characters: 20_000, terms: 20_000 };
-const longestWord = 64;
+/** Finds what is called exactly that, such as "Task 12", whatever its case and punctuation. */
+export const nameTerm = (name: string): string => facetTerm('name', wordsIn(name).join(' '));
 
-/** Scripts with no spaces between words are taken a character at a time. */
-const unspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
+/** Finds the runs that a source gave this id, or the sub-agents that name it as their caller. */
+export const sourceTerm = (facet: 'source' | 'parent', { format }: Source, id: string): string =>
+  facetTerm(facet, `${format} ${id}`);
 
-const wordsIn = (text: string): string[] =>
-  text
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(unspaced, ' $& ')
-    .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}_]*/gu) ?? [];
+/** Characters that are read of one text, and words that are kept of one run. */
+const most = { characters: 20_000, words: 20_000 };
 
-/** Enough for "cancelled" to meet "cancel". A word with a digit or an underscore is a name, and stays whole. */
-const termOf = (word: string): string =>
-  /^[a-z]{4,64}$/.test(word)
-    ? word.replace(/(?<=...)(?:ing|ed|es|e|s)$/, '').replace(/(.)\1$/, '$1')
-    : word.slice(0, longestWord);
+const searched = (text = ''): string => withoutAdvice(text).slice(0, most.characters);
 
-export const queryTerms = (text: string): string[] => [...new Set(wordsIn(text).map(termOf))];
+/** With no quotes or escapes, which would join a word to the line break before it. */
+function plainText(value: Json | undefined): string {
+  if (typeof value === 'string') return readable(value);
+  if (Array.isArray(value)) return value.map(plainText).join(', ');
+  if (typeof value !== 'object' || value === null) return `${value}`;
+  return Object.entries(value)
+    .map(([name, field]) => `${name}: ${plainText(field)}`)
+    .join(', ');
+}
 
-/** The system prompt is left out, since every run has it. `get_order` is also found by `order`. */
+/** What a search reads of a step. The system prompt is left out, since every run has it. */
+export function stepTexts({ role, text, calls = [] }: Step): string[] {
+  if (role === 'system') return [];
+  const made = calls.map((call) => searched(`${call.name}(${plainText(call.arguments)})`));
+  return [readable(searched(text)), ...made];
+}
+
 export function wordTerms(
   { trajectory, source, verdict }: StoredTrace,
   faults: readonly Fault[],
   listing: Listing,
 ): string[] {
-  const texts = [
+  const about = [
     listing.id,
     listing.id.slice(0, 8),
     listing.task,
+    listing.file,
+    listing.project,
     source.id,
     listing.model,
     ...listing.tags,
@@ -50,12 +63,6 @@ export function wordTerms(
     ...faults.map(({ reason }) => reason),
     trajectory.task.input,
     trajectory.output,
-    ...trajectory.steps.flatMap(({ role, text, calls = [] }) =>
-      role === 'system' ? [] : [text, ...calls.map(callText)],
-    ),
   ];
-  const said = texts.map((text = '') => withoutAdvice(text).slice(0, most.characters)).join(' ');
-  const words = [...new Set(wordsIn(said))].slice(0, most.terms);
-  const parts = words.flatMap((word) => (word.includes('_') ? word.split('_').filter(Boolean) : []));
-  return [...new Set([...words, ...parts].map(termOf))];
+  return textTerms([...about.map(searched), ...trajectory.steps.flatMap(stepTexts)].join(' '), most.words);
 }

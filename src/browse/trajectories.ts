@@ -5,12 +5,16 @@ import { errorIn } from '../learn/examine/error-in.js';
 import { readTaxonomy } from '../learn/taxonomy/taxonomy.js';
 import { aligned, contentOf } from './aligned.js';
 import { extentOf, type Range, ranges } from './periods.js';
+import { searchFor } from './search.js';
 import { counterpart, type ShownRun, showRun } from './show-run.js';
-import { type Facet, facetTerm, queryTerms } from './terms.js';
+import { callerOf, type Relative, subAgentsOf } from './sub-agents.js';
+import { type Filter, facetTerm } from './terms.js';
 
-export interface RunQuery extends Partial<Record<Exclude<Facet, 'task'>, string>> {
+export interface RunQuery extends Partial<Record<Filter, string>> {
   /** Words that must all be there. */
   search?: string;
+  /** With `sub-agents`, it lists those in place of runs. */
+  of?: string;
   range?: string;
   before?: string;
 }
@@ -18,9 +22,14 @@ export interface RunQuery extends Partial<Record<Exclude<Facet, 'task'>, string>
 export interface RunList {
   runs: Listing[];
   next?: string;
+  /** How many fit, on all pages. Where there are more than `most`, counting stops one past it. */
+  counts: { runs: number; subAgents: number; most: number };
+  /** Those of the search's words, to mark. */
+  terms: string[];
   /** To filter by. */
   models: string[];
   tags: string[];
+  projects: string[];
 }
 
 export interface ReadRun extends ShownRun {
@@ -35,6 +44,9 @@ export interface RunView extends ReadRun {
   counterpart?: string;
   /** Those written for the next try at its task, oldest first. */
   reflections: Reflection[];
+  subAgents: Relative[];
+  /** Of a sub-agent. */
+  caller?: Relative;
 }
 
 export interface Pair {
@@ -44,28 +56,35 @@ export interface Pair {
   rows: { left?: number; right?: number; isSame: boolean }[];
 }
 
-const most = { listed: 50, names: 100, words: 20, reflections: 5 };
+const most = { listed: 50, names: 100, counted: 1000, reflections: 5 };
 
 export async function runList(
   store: Store,
-  { search = '', range, before, ...given }: RunQuery = {},
+  { search = '', of, range, before, ...given }: RunQuery = {},
 ): Promise<RunList> {
-  const type = given.type && ((await readTaxonomy(store)).type(given.type)?.id ?? given.type);
+  const { catalogue } = store;
+  const taxonomy = await readTaxonomy(store);
+  const type = taxonomy.type(given.type)?.id ?? given.type;
   const facets = Object.entries({ ...given, type }).flatMap(([facet, value]) =>
-    value ? facetTerm(facet as Facet, value) : [],
+    value ? facetTerm(facet as Filter, value) : [],
   );
+  const { wanted, terms } = await searchFor(store, taxonomy, search);
+  const among = (state: 'top-level' | 'sub-agent') => [...facets, ...wanted, facetTerm('state', state)];
   const known = (Object.keys(ranges) as Range[]).find((one) => one === range);
   const { since = '' } = known ? await extentOf(store, known) : {};
-  const [found, models, tags] = await Promise.all([
-    store.catalogue.find([...facets, ...queryTerms(search).slice(0, most.words)], {
-      limit: most.listed,
-      before,
-    }),
-    store.catalogue.names('model', most.names),
-    store.catalogue.names('tag', most.names),
+  const bounds = { limit: most.counted + 1, since };
+  const [found, runCount, subAgents, models, tags, projects] = await Promise.all([
+    catalogue.find(among(of === 'sub-agents' ? 'sub-agent' : 'top-level'), { limit: most.listed, before }),
+    catalogue.count(among('top-level'), bounds),
+    catalogue.count(among('sub-agent'), bounds),
+    catalogue.names('model', most.names),
+    catalogue.names('tag', most.names),
+    catalogue.names('project', most.names),
   ]);
   const runs = found.runs.filter(({ at }) => at >= since);
-  return { runs, next: runs.length < found.runs.length ? undefined : found.next, models, tags };
+  const next = runs.length < found.runs.length ? undefined : found.next;
+  const counts = { runs: runCount, subAgents, most: most.counted };
+  return { runs, next, counts, terms, models, tags, projects };
 }
 
 export async function runView(store: Store, id: string): Promise<RunView> {
@@ -79,6 +98,8 @@ export async function runView(store: Store, id: string): Promise<RunView> {
     // The catalogue may be behind on a verdict, and then there is no such trial after all.
     counterpart: hasOpposite ? await counterpart(store, run).catch(() => others[0]?.id) : others[0]?.id,
     reflections: await store.reflections.latest(run.trajectory.task, most.reflections),
+    subAgents: await subAgentsOf(store, run),
+    caller: await callerOf(store, run),
   };
 }
 

@@ -13,6 +13,10 @@ export interface Listing {
   judge?: Judge;
   model?: string;
   tags: readonly string[];
+  /** The last part of its file's path, and of a coding agent's working folder. */
+  file?: string;
+  project?: string;
+  isSubAgent?: true;
   steps: number;
   /** The start of what was asked. */
   request: string;
@@ -44,6 +48,9 @@ export interface CatalogueEntry {
   counted: readonly string[];
 }
 
+/** A term, or several of which any one will do. */
+export type Wanted = string | readonly string[];
+
 /**
  * Lists, searches and counts trajectories in a time that does not grow with their number. It is all derived:
  * a write to a trajectory only notes a change, and whoever browses brings the catalogue up to date.
@@ -51,7 +58,7 @@ export interface CatalogueEntry {
 export interface CatalogueStore {
   changes(limit: number): Promise<Change[]>;
   backlog(): Promise<number>;
-  /** The merged and split types that the listings were resolved through. */
+  /** What the listings were made by: their edition, and the merged and split types that they were resolved through. */
   shape(): Promise<FailureType[]>;
   /** Also notes a change of every run that has any of the terms. */
   reshape(shape: readonly FailureType[], terms: readonly string[]): Promise<void>;
@@ -62,15 +69,17 @@ export interface CatalogueStore {
   ): Promise<number>;
   /** Those with all the terms, newest first. `next` is the `before` of the page that follows. */
   find(
-    terms: readonly string[],
+    terms: readonly Wanted[],
     page: { limit: number; before?: string },
   ): Promise<{ runs: Listing[]; next?: string }>;
+  /** How many have all the terms, from the second that holds `since`. It stops counting at `limit`. */
+  count(terms: readonly Wanted[], bounds: { limit: number; since?: string }): Promise<number>;
   /** The times of the oldest and the newest run. */
   span(): Promise<{ from: string; to: string } | undefined>;
   /** The periods that have runs, oldest first, from the one that holds `since`. */
   tallies(grain: Grain, since?: string): Promise<{ period: string; tally: Tally }[]>;
   /** Up to `limit` of those that some run has. */
-  names(of: 'model' | 'tag', limit: number): Promise<string[]>;
+  names(of: 'model' | 'tag' | 'project', limit: number): Promise<string[]>;
   /** `versions` rises with every edit. */
   lessonCounts(): Promise<{ status: LessonStatus; count: number; versions: number }[]>;
 }

@@ -4,6 +4,7 @@ import { typeView } from '../browse/failure-type.js';
 import { lessonList, lessonView } from '../browse/lessons.js';
 import { overview } from '../browse/overview.js';
 import { type Range, ranges } from '../browse/periods.js';
+import { excerpts } from '../browse/search.js';
 import { type Status, status } from '../browse/status.js';
 import { pairOf, readRun, runList, runView } from '../browse/trajectories.js';
 import type { Store } from '../core/store.js';
@@ -24,6 +25,8 @@ const runQuery = z
     type: z.string(),
     model: z.string(),
     tag: z.string(),
+    project: z.string(),
+    of: z.string(),
     before: z.string().regex(/^[0-7][\da-f]{15}$/),
   })
   .partial();
@@ -67,6 +70,9 @@ export function viewRoutes(browser: Browser) {
     view('overview', period, (store, _, query) => overview(store, query)),
     view('types/{id}', period, typeView),
     view('trajectories', runQuery, (store, _, query) => runList(store, query)),
+    view('excerpts', z.object({ ids: z.string(), terms: z.string() }), (store, _, { ids, terms }) =>
+      excerpts(store, ids.split(' '), terms.split(' ')),
+    ),
     view('trajectories/{id}', none, async (store, id) => runView(store, await trajectoryNamed(store, id))),
     view('trajectories/{id}/pair', z.object({ beside: z.string() }), async (store, id, { beside }) => {
       const read = async (name: string) => readRun(store, await trajectoryNamed(store, name));

@@ -1,13 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { catchUp } from '../../src/browse/catch-up.js';
+import { catchUp, listSome } from '../../src/browse/catch-up.js';
 import { overview } from '../../src/browse/overview.js';
 import { typeRate } from '../../src/browse/periods.js';
+import { facetTerm } from '../../src/browse/terms.js';
 import { runList } from '../../src/browse/trajectories.js';
 import type { Store } from '../../src/core/store.js';
 import { learn } from '../../src/learn/index.js';
 import { census } from '../../src/learn/taxonomy/census.js';
-import { merge, split } from '../../src/learn/taxonomy/edits.js';
+import { merge, rename, split } from '../../src/learn/taxonomy/edits.js';
 import { type Sketch, traceOf } from '../unit/learn/runs.js';
 import { overcharge } from '../unit/learn/taxonomy/support.js';
 import { scratchStore } from './scratch.js';
@@ -122,6 +123,73 @@ export function catalogueSuite(place: () => string) {
       for (const query of [{ search: 'desk' }, { search: 'cancel', outcome: 'passed' }, { model: 'none' }])
         expect(await tasksFound(store, query)).toEqual([]);
       expect(await runList(store)).toMatchObject({ models: ['__proto__'], tags: ['night\u0000'] });
+    });
+
+    it("is found by its task, id and file, by a word after a line break, and by its type's present name", async () => {
+      const store = await open();
+      const runOf = (task: string, trial: number, text: string) => ({
+        ...traceOf({ task, request: `Write ${text}`, made: [['write', { text: `one\n${text}` }]] }),
+        source: { format: 'test', trial, file: `/logs/${task === '12' ? 'monday' : 'friday'}.jsonl` },
+      });
+      const [{ id }] = await store.traces.add([
+        runOf('12', 0, 'a'),
+        runOf('12', 1, 'b'),
+        runOf('7', 0, '12'),
+      ]);
+      await store.traces.add([
+        traceOf({ task: '8', request: 'Go', made: [['write', { text: 'one\nsecond' }]] }),
+      ]);
+      await store.taxonomy.saveTypes([{ id: 't', name: 'Wrong `payment_id`', definition: '' }]);
+      const faults = [{ step: 1, type: 't', reason: '' }];
+      await store.taxonomy.saveDiagnoses([{ trajectory: id, author: 'code', faults }]);
+      const found = async (search: string) => (await tasksFound(store, { search })).sort().join();
+      expect(await found('12')).toBe('12,12,7');
+      for (const search of ['Task 12', 'monday.jsonl', '/logs/monday.jsonl', 'write task 12'])
+        expect(await found(search), search).toBe('12,12');
+      for (const search of ['Task 12 · attempt 1', id, id.slice(0, 11), 'wrong payment', 'payment_id monday'])
+        expect(await found(search), search).toBe('12');
+      expect(await found('second')).toBe('8');
+      await store.taxonomy.revise(rename('t', { name: 'Gift card' }));
+      expect([await found('gift cards'), await found('payment'), await found('gift friday')]).toEqual([
+        '12',
+        '',
+        '',
+      ]);
+    });
+
+    it('counts what fits on all its pages, within its range, and sub-agents apart', async () => {
+      const store = await open();
+      const old = Array.from({ length: 60 }, (_, at) => dated(overcharge(at), '2020-01-01T00:00:00Z'));
+      const helper = {
+        ...traceOf(overcharge(61)),
+        source: { format: 'test', parent: 'p', folder: '/a/shop' },
+      };
+      await store.traces.add([...old, traceOf(overcharge(60)), helper]);
+      await catchUp(store);
+      expect(await runList(store)).toMatchObject({ counts: { runs: 61, subAgents: 1 }, projects: ['shop'] });
+      expect(await runList(store, { range: '24h' })).toMatchObject({ runs: [{}], counts: { runs: 1 } });
+      expect((await runList(store, { of: 'sub-agents', project: 'shop' })).runs).toMatchObject([
+        { isSubAgent: true },
+      ]);
+      expect(await store.catalogue.count([], { limit: 5 })).toBe(5);
+    });
+
+    it('is listed again, once, where the first release indexed it', async () => {
+      const store = await open();
+      await store.traces.add([traceOf({ task: '12', request: 'Go', made: [] })]);
+      const apply: typeof store.catalogue.apply = (changes, shape) => {
+        const terms = [facetTerm('outcome', 'failed'), facetTerm('state', 'top-level')];
+        return store.catalogue.apply(
+          changes.map((one) => ({ ...one, entry: { ...one.entry!, terms } })),
+          shape,
+        );
+      };
+      await catchUp({ ...store, catalogue: { ...store.catalogue, apply } });
+      expect(await tasksFound(store, { search: 'Task 12' })).toEqual([]);
+      await store.catalogue.reshape([], []);
+      expect(await tasksFound(store, { search: 'Task 12' })).toEqual(['12']);
+      expect(await listSome(store)).toBe(0);
+      expect((await overview(store)).totals).toMatchObject({ failed: 1 });
     });
 
     it('is found however long its words are and however far back it lies, also while other agents are listed', async () => {

@@ -3,7 +3,7 @@ import { canonical } from '../../../core/json.js';
 import type { FailureType } from '../../../core/taxonomy.js';
 import type { Database, Sql } from '../database.js';
 import { noteChanges } from './changes.js';
-import { afterAllPlaces } from './places.js';
+import { afterAllPlaces, beforeAllPlaces, placeOf } from './places.js';
 import { relist } from './relist.js';
 import type { TermIndex } from './term-index.js';
 
@@ -32,6 +32,9 @@ export function catalogueStore(database: Database, index: TermIndex): CatalogueS
       const runs = await listingsAt(read, agent, places.slice(0, limit));
       return { runs, next: places.length > limit ? places[limit - 1] : undefined };
     },
+
+    count: (terms, { limit, since }) =>
+      index.count(read, agent, terms, { from: since ? placeOf(since, 0) : beforeAllPlaces, limit }),
 
     async span() {
       const from = await timeOfEnd('asc');

@@ -9,4 +9,5 @@ export function placeOf(at: string, serial: number): string {
   return second.toString(16).padStart(9, '0') + serial.toString(16).padStart(7, '0');
 }
 
+export const beforeAllPlaces = '0000000000000000';
 export const afterAllPlaces = '7fffffffffffffff';

@@ -34,7 +34,7 @@ export interface BrowseTables {
     /** The listing, and the keys that it is counted under. */
     body: string;
   };
-  /** Under the grains `model` and `tag`, a period is the fingerprint of a name, and that name is the one key. */
+  /** Under the grains `model`, `tag` and `project`, a period is the fingerprint of a name, and that name is the one key. */
   tallies: { agent: string; grain: string; period: string; body: string };
   catalogue_shapes: { agent: string; body: string };
   experiment_records: { agent: string; job: string; key: string; body: string; created_at: string };

@@ -20,7 +20,7 @@ export async function recount(sql: Sql, agent: string, runs: Counted[], sign: 1 
     for (const some of batches([...periods])) await add(sql, { agent, grain }, new Map(some));
 }
 
-function talliesOf({ listing: { at, model, tags }, counted }: Counted) {
+function talliesOf({ listing: { at, model, tags, project }, counted }: Counted) {
   const named = (grain: string, name: string) => ({ grain, period: fingerprint(name, 16), keys: [name] });
   return [
     ...Object.entries(grains).map(([grain, length]) => ({
@@ -29,6 +29,7 @@ function talliesOf({ listing: { at, model, tags }, counted }: Counted) {
       keys: counted,
     })),
     ...(model ? [named('model', model)] : []),
+    ...(project ? [named('project', project)] : []),
     ...tags.map((tag) => named('tag', tag)),
   ];
 }

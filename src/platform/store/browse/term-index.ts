@@ -1,3 +1,4 @@
+import type { Wanted } from '../../../core/catalogue.js';
 import { fingerprint } from '../../../core/json.js';
 import type { Sql } from '../database.js';
 
@@ -14,9 +15,16 @@ export interface TermIndex {
   find(
     sql: Sql,
     agent: string,
-    terms: readonly string[],
+    terms: readonly Wanted[],
     page: { before: string; limit: number },
   ): Promise<string[]>;
+  /** How many places from `from` upwards have all the terms, up to `limit`. */
+  count(
+    sql: Sql,
+    agent: string,
+    terms: readonly Wanted[],
+    bounds: { from: string; limit: number },
+  ): Promise<number>;
 }
 
 /** Every listing has its agent's term, so a search of the index reads no other's. */

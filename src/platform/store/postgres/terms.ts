@@ -1,4 +1,5 @@
 import { sql as raw } from 'kysely';
+import type { Wanted } from '../../../core/catalogue.js';
 import { agentTerm, type TermIndex } from '../browse/term-index.js';
 
 export const termTable = `
@@ -9,6 +10,13 @@ create index run_terms_by_term on run_terms using gin (terms) with (gin_pending_
 
 /** So many of the newest runs are read for each one that is wanted, before the index is asked. */
 const lookAhead = 20;
+
+function having(agent: string, terms: readonly Wanted[]) {
+  const choices = terms.map((wanted) => [wanted].flat());
+  const required = [agentTerm(agent), ...choices.filter((some) => some.length === 1).flat()];
+  const overlaps = choices.filter((some) => some.length > 1).map((some) => raw`terms && ${some}`);
+  return raw.join([raw`terms @> ${required}`, ...overlaps], raw` and `);
+}
 
 export const ginTerms: TermIndex = {
   async add(sql, agent, entries) {
@@ -28,15 +36,21 @@ export const ginTerms: TermIndex = {
    * is slow for rare ones. The planner cannot tell which terms go together, so a short walk comes first.
    */
   async find(sql, agent, terms, { before, limit }) {
-    const wanted = [agentTerm(agent), ...terms];
+    const isWanted = having(agent, terms);
     const newest = raw`select place, terms from run_terms
       where agent = ${agent} and place < ${before} order by place desc limit ${lookAhead * limit}`;
     const walked = await raw<{ place: string }>`select place from (${newest}) as newest
-      where terms @> ${wanted} order by place desc limit ${limit}`.execute(sql);
+      where ${isWanted} order by place desc limit ${limit}`.execute(sql);
     if (walked.rows.length === limit) return walked.rows.map(({ place }) => place);
     const { rows } = await raw<{ place: string }>`
-      with found as materialized (select place from run_terms where terms @> ${wanted})
+      with found as materialized (select place from run_terms where ${isWanted})
       select place from found where place < ${before} order by place desc limit ${limit}`.execute(sql);
     return rows.map(({ place }) => place);
+  },
+
+  async count(sql, agent, terms, { from, limit }) {
+    const { rows } = await raw<{ count: string }>`select count(*) as count from (select 1 from run_terms
+      where ${having(agent, terms)} and place >= ${from} limit ${limit}) as found`.execute(sql);
+    return Number(rows[0]?.count);
   },
 };

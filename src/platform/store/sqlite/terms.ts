@@ -1,4 +1,5 @@
 import { sql as raw } from 'kysely';
+import type { Wanted } from '../../../core/catalogue.js';
 import { agentTerm, type TermIndex } from '../browse/term-index.js';
 
 /** It keeps neither the text nor where in it a term stands, which makes it a small part of the store. */
@@ -11,6 +12,13 @@ const rowOf = (place: string) => raw`cast(${String(BigInt(`0x${place}`))} as int
 
 /** Each agent has terms of its own, so that a search need not also walk the list of all its runs. The index stores a shared start once. */
 const ownTerms = (own: string, terms: readonly string[]): string[] => terms.map((term) => own + term);
+
+function queryOf(agent: string, terms: readonly Wanted[]): string {
+  const own = agentTerm(agent);
+  const anyOf = (some: readonly string[]): string =>
+    `(${some.map((term) => `"${term.replaceAll('"', '')}"`).join(' OR ')})`;
+  return terms.map((wanted) => anyOf(ownTerms(own, [wanted].flat()))).join(' AND ') || anyOf([own]);
+}
 
 export const ftsTerms: TermIndex = {
   async add(sql, agent, entries) {
@@ -29,14 +37,19 @@ export const ftsTerms: TermIndex = {
   },
 
   async find(sql, agent, terms, { before, limit }) {
-    const own = agentTerm(agent);
-    const query = (terms.length > 0 ? ownTerms(own, terms) : [own])
-      .map((term) => `"${term.replaceAll('"', '')}"`)
-      .join(' ');
+    const query = queryOf(agent, terms);
     const { rows } = await raw<{ place: string }>`select printf('%016x', rowid) as place from run_terms
       where run_terms match ${query} and rowid < ${rowOf(before)} order by rowid desc limit ${limit}`.execute(
       sql,
     );
     return rows.map(({ place }) => place);
+  },
+
+  async count(sql, agent, terms, { from, limit }) {
+    const { rows } = await raw<{ count: number }>`select count(*) as count from (select 1 from run_terms
+      where run_terms match ${queryOf(agent, terms)} and rowid >= ${rowOf(from)} limit ${limit})`.execute(
+      sql,
+    );
+    return Number(rows[0]?.count);
   },
 };
