@@ -11,8 +11,14 @@ export interface TemporalFlags {
 }
 
 export const temporalOptions = (): Option[] => [
-  new Option('--temporal <address>', "Temporal's server, such as localhost:7233"),
-  new Option('--task-queue <name>', 'that the command and its workers share (default: unrepeat)'),
+  new Option(
+    '--temporal <address>',
+    'run on workers, through the Temporal server at this address, such as localhost:7233',
+  ),
+  new Option(
+    '--task-queue <name>',
+    'the Temporal task queue that the command and its workers share (default: unrepeat)',
+  ),
 ];
 
 export function expectSharedStore({ store }: TemporalFlags): void {
@@ -27,13 +33,13 @@ export function distributable<Flags extends { cluster?: Cluster }>(
   const timeout = () =>
     new Option(
       '--worker-timeout <time>',
-      "of silence, after which a worker's units go to another (default: 30s)",
+      "give a worker's work to another after it has been silent for this long (default: 30s)",
     ).argParser(period);
   return {
     ...definition,
     options: () => [
       ...(definition.options?.() ?? []),
-      ...[...temporalOptions(), timeout()].map((option) => option.helpGroup('On workers:')),
+      ...[...temporalOptions(), timeout()].map((option) => option.helpGroup('Running on workers:')),
     ],
 
     async action(invocation) {
@@ -41,7 +47,7 @@ export function distributable<Flags extends { cluster?: Cluster }>(
       if (!address) return definition.action(invocation);
       expectSharedStore(invocation.options);
       if (workerTimeoutMs !== undefined && workerTimeoutMs < 3000)
-        throw new UsageError('--worker-timeout is at least 3s, since a worker reports every 2 seconds.');
+        throw new UsageError('--worker-timeout must be at least 3s, since a worker reports every 2 seconds.');
       const { connectCluster } = await import('../cluster/index.js');
       const cluster = await connectCluster({ address, taskQueue, workerTimeoutMs });
       return definition

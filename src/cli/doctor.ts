@@ -71,13 +71,16 @@ function checkNode(): Found {
 function checkMachine(): Found {
   const { parallel, contextSize } = engineSettings();
   const machine = `${process.platform} ${process.arch}, cores: ${allowedCores()}, memory: ${formatBytes(totalmem())}`;
-  return { status: 'ok', detail: `${machine}, local calls at once: ${parallel} of ${contextSize} tokens` };
+  return {
+    status: 'ok',
+    detail: `${machine}, local model: ${parallel} at once, with a context of ${contextSize} tokens`,
+  };
 }
 
 async function checkStore({ storeLocation, store }: SetUp): Promise<Found> {
   const isUrl = storeLocation.includes('://');
   if (!isUrl && !existsSync(storeLocation))
-    return { status: 'missing', detail: `${storeLocation} is made on first use.` };
+    return { status: 'missing', detail: `${storeLocation} will be created on first use.` };
   const damage = await (await store()).upkeep.damage();
   if (damage !== undefined)
     return {
@@ -133,6 +136,6 @@ function checkPyodide(): Found {
 
 function checkKeys(): Found {
   const set = keyVariables.filter((name) => process.env[name]?.trim());
-  if (set.length > 0) return { status: 'ok', detail: `${set.join(', ')} (set, not tried)` };
+  if (set.length > 0) return { status: 'ok', detail: `${set.join(', ')} (set, but not tested)` };
   return { status: 'missing', detail: `A hosted model needs one of ${keyVariables.slice(0, 3).join(', ')}.` };
 }

@@ -10,8 +10,13 @@ export interface EffectFlags {
 
 /** For every command that runs the detectors. `effectsOf` reads them. */
 export const effectOptions = (): Option[] => [
-  new Option('--reads <tools>', 'tools that change nothing, where the guess is wrong').argParser(wordList),
-  new Option('--writes <tools>', 'tools that change something, where the guess is wrong').argParser(wordList),
+  new Option('--reads <tools>', 'treat these tools as read-only, if unrepeat guesses wrongly').argParser(
+    wordList,
+  ),
+  new Option(
+    '--writes <tools>',
+    'treat these tools as changing something, if unrepeat guesses wrongly',
+  ).argParser(wordList),
 ];
 
 export function effectsOf({ reads = [], writes = [] }: EffectFlags): Effects {

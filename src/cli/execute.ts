@@ -1,15 +1,16 @@
 import type { Command } from 'commander';
 import { messageOf, UnrepeatError, UsageError, Waiting } from '../core/errors.js';
 import type { Store } from '../core/store.js';
-import type { Definition } from './command.js';
+import type { Definition, Result , StoreFlags } from './command.js';
 import { destinationNotices } from './destinations.js';
 import { openDisplay } from './display.js';
 import { harmless } from './harmless.js';
 import { logDisplay, logOf } from './logging.js';
+import { nextStepText } from './next/step.js';
 import { settle } from './settings.js';
 import { expectOneProcess, waitingRequests } from './waiting.js';
 
-const inFlight = 'Waiting for work in flight. Press Ctrl-C again to leave now.';
+const inFlight = 'Waiting for the current work to finish. Press Ctrl-C again to quit now.';
 
 /** Runs a command, prints what it gives, and sets the exit status. */
 export async function execute(definition: Definition, command: Command): Promise<void> {
@@ -40,12 +41,14 @@ export async function execute(definition: Definition, command: Command): Promise
     const args = command.processedArgs;
     const result = await definition.action({ args, options: options as never, scope, store });
     display.close();
-    const output = json ? JSON.stringify(waiting.addedTo(result.json), null, 2) : harmless(result.text);
+    const output = json
+      ? JSON.stringify(waiting.addedTo(result.json), null, 2)
+      : await textOf(waiting.size > 0 ? { ...result, next: undefined } : result, options);
     if ((json || output) && !definition.runsUntilStopped) process.stdout.write(`${output}\n`);
     process.exitCode = result.status ?? 0;
   } catch (error) {
     display.close();
-    const message = signal.aborted ? 'Interrupted. Run the same command to go on from here.' : explain(error);
+    const message = signal.aborted ? 'Interrupted. Run the same command again to resume.' : explain(error);
     if (!(error instanceof Waiting && waiting.size > 0)) complain(message);
     if (json) process.stdout.write(`${JSON.stringify(waiting.addedTo({ error: message }))}\n`);
     process.exitCode = error instanceof UsageError ? 2 : 1;
@@ -57,6 +60,11 @@ export async function execute(definition: Definition, command: Command): Promise
     if (signal.aborted && !definition.runsUntilStopped) process.exitCode = 130;
     await opening?.then((store) => store.close()).catch(() => {});
   }
+}
+
+async function textOf({ text, next }: Result, flags: StoreFlags): Promise<string> {
+  const step = await next?.();
+  return harmless([text, step && nextStepText(step, flags)].filter(Boolean).join('\n\n'));
 }
 
 const remedies: Record<string, string> = {
@@ -71,7 +79,7 @@ function explain(error: unknown): string {
   if (error instanceof UnrepeatError) return error.message;
   if (typeof syscall === 'string')
     return `${messageOf(error)}. ${remedies[code] ?? 'Fix that, and run the command again.'}`;
-  return `Something broke that should not have. Please report it with this:\n${Object(error).stack ?? error}`;
+  return `unrepeat hit an unexpected error. Please report it with this stack trace:\n${Object(error).stack ?? error}`;
 }
 
 /** Work is journalled as it ends, so leaving at once loses nothing either. Waiting lets a side effect report back. */

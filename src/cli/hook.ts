@@ -9,7 +9,7 @@ const limits = { bytes: 16_000_000, ms: 8000 };
 export async function runHook(words: readonly string[]): Promise<void> {
   const complain = (message: string): unknown => process.stderr.write(`unrepeat hook: ${message}\n`);
   setTimeout(() => {
-    complain(`It had no answer within ${limits.ms / 1000} seconds, so the agent goes on.`);
+    complain(`It timed out after ${limits.ms / 1000} seconds, so the agent continues without it.`);
     process.exit(0);
   }, limits.ms).unref();
   try {
@@ -42,6 +42,8 @@ async function readEvent(): Promise<JsonObject> {
     // On Windows a host's shell may put a byte order mark first.
     return Object(JSON.parse(Buffer.concat(chunks).toString().trim()));
   } catch {
-    throw new Error('Standard input must hold one event, as a JSON object. docs/hooks.md describes it.');
+    throw new Error(
+      'Standard input must hold one event, as a JSON object. A coding agent runs this command; `unrepeat init` sets that up.',
+    );
   }
 }

@@ -74,7 +74,7 @@ async function askFault(store: Store, run: ShownRun, ask: Ask): Promise<Omit<Lab
   const hint = suspect
     ? `Suspected: step ${suspect.step}, ${clipped(suspect.typeName ?? suspect.reason, 200)}.\n`
     : '';
-  const step = await untilSound(ask, hint, 'Faulty step (Enter to leave it open): ', async (answer) => {
+  const step = await untilSound(ask, hint, 'Step that went wrong (Enter to skip): ', async (answer) => {
     if (!/^\d+$/.test(answer)) throw new UsageError('Give the number of a step.');
     expectStep(run, Number(answer));
     return Number(answer);

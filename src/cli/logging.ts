@@ -7,7 +7,9 @@ export interface LogFlags {
 }
 
 export const logOption = (): Option =>
-  new Option('--log-format <format>', 'of standard error (default: text)').choices(logFormats);
+  new Option('--log-format <format>', 'the format of the log on standard error (default: text)').choices(
+    logFormats,
+  );
 
 export function logOf({ logFormat = 'text' }: LogFlags): Log {
   return logTo((line) => process.stderr.write(line), logFormat);

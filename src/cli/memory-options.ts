@@ -10,11 +10,11 @@ export const memoryOptions = (): Option[] =>
   [
     new Option(
       '--mode <name>',
-      'shadow records what it would have added; UNREPEAT_MODE can lower it; approval guards stay',
+      '`shadow` records what would be added without adding it; UNREPEAT_MODE can lower the mode; approval guards apply in every mode',
     ).choices(modes),
     new Option(
       '--lessons <file>',
-      'serve these, from `lessons export`; with no --store, nothing is recorded',
+      'serve the lessons in this file from `lessons export`; without --store, nothing is recorded',
     ),
     new Option('--candidates', 'also serve lessons that nobody has approved'),
     new Option(
@@ -23,19 +23,26 @@ export const memoryOptions = (): Option[] =>
     ).argParser(share),
     new Option(
       '--advice-tokens <n>',
-      'for all the advice in a conversation (default: 400, and 200 for each example)',
+      'the token budget for all advice in a conversation (default: 400, plus 200 for each example)',
     ).argParser(wholeNumber(0)),
-    new Option('--embedder <name>', 'also find lessons by meaning: local or PROVIDER:NAME'),
-    new Option('--similarity <cosine>', 'at which a lesson fits by meaning (default: 0.3)').argParser(amount),
-    new Option('--reflections <n>', 'on like tasks, to follow the lessons (default: 0)').argParser(
-      wholeNumber(0),
+    new Option(
+      '--embedder <name>',
+      'also match lessons by meaning, with this embedding model: local or PROVIDER:NAME',
     ),
     new Option(
+      '--similarity <cosine>',
+      'the least similarity at which --embedder counts a lesson as relevant (default: 0.3)',
+    ).argParser(amount),
+    new Option(
+      '--reflections <n>',
+      'also show up to n reflections on similar failed tasks (default: 0)',
+    ).argParser(wholeNumber(0)),
+    new Option(
       '--examples <n>',
-      "like tasks that went right, which are other users' runs (default: 0)",
+      "also show up to n similar solved tasks, which may be other users' runs (default: 0)",
     ).argParser(wholeNumber(0)),
     redactOption(),
-  ].map((option) => option.helpGroup('Memory:'));
+  ].map((option) => option.helpGroup('What the agent is given:'));
 
 export function memoryIn(flags: MemoryFlags): MemoryOptions {
   const { store, agent, mode, lessons, candidates, adviceTokens, embedder, similarity, reflections, redact } =

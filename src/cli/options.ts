@@ -5,7 +5,7 @@ export function wholeNumber(least: number): (text: string) => number {
   return (text) => {
     const value = /^\d+$/.test(text.trim()) ? Number(text) : Number.NaN;
     if (Number.isSafeInteger(value) && value >= least) return value;
-    throw new InvalidArgumentError(`Give a whole number from ${least} up.`);
+    throw new InvalidArgumentError(`Give a whole number of ${least} or more.`);
   };
 }
 
@@ -36,7 +36,7 @@ export function share(text: string): number {
   const [, number, percent] = /^(\d+\.?\d*|\.\d+) ?(%?)$/.exec(text.trim()) ?? [];
   const value = Number(number) / (percent ? 100 : 1);
   if (value < 1) return value;
-  throw new InvalidArgumentError('Give a share under 1, such as 0.2 or 20%.');
+  throw new InvalidArgumentError('Give a share below 1, such as 0.2 or 20%.');
 }
 
 function prices(text: string, earlier: Record<string, Price> = {}): Record<string, Price> {
@@ -54,44 +54,66 @@ function prices(text: string, earlier: Record<string, Price> = {}): Record<strin
 export const except = (options: Option[], ...names: string[]): Option[] =>
   options.filter((option) => !names.includes(option.name()));
 
+export const commonGroup = 'Common options:';
+
 export const commonOptions = (): Option[] =>
   [
     new Option(
       '--store <place>',
-      "a SQLite file or a postgres:// URL (default: the project's .unrepeat/store.db)",
+      "where runs and lessons are kept: a SQLite file or a postgres:// URL (default: the project's .unrepeat/store.db)",
     ),
-    new Option('--agent <name>', 'scopes what is stored and recalled'),
+    new Option('--agent <name>', 'whose runs and lessons to use, if several agents share the store'),
     new Option(
       '--config <file>',
-      'settings (default: unrepeat.config.json, if it is there; see `unrepeat trust`)',
+      'read settings from this file (default: unrepeat.config.json, if there is one; see `unrepeat trust`)',
     ),
-    new Option('--json', 'print one JSON value'),
-  ].map((option) => option.helpGroup('Common options:'));
+    new Option('--json', 'print the result as JSON'),
+  ].map((option) => option.helpGroup(commonGroup));
 
 /** These parse to the fields of `ModelSettings`, once passed through `modelSettings`. */
 export const modelOptions = (): Option[] =>
   [
     new Option(
       '--model <name>',
-      'local, or openai:, anthropic:, google:, ollama:, local: or compatible: and a name, or batch:DIR',
+      'the model to use: openai:NAME, anthropic:NAME, google:NAME, ollama:NAME, compatible:NAME, local, local:NAME, or batch:DIR to write the requests to files',
     ),
-    new Option('--actor-model <name>', 'another model for attempts'),
-    new Option('--evaluator-model <name>', 'another model for judging'),
-    new Option('--reflector-model <name>', 'another model for reflections'),
-    new Option('--user-model <name>', "another model for a benchmark's simulated user"),
-    new Option('--batch-model <name>', "the provider's model that the requests of batch:DIR name"),
-    new Option('--base-url <url>', 'the server of a compatible: or ollama: model'),
-    new Option('--context-size <tokens>', "the model's context, where the default is wrong").argParser(
-      wholeNumber(256),
+    new Option('--actor-model <name>', "use this model for the agent's attempts, instead of --model"),
+    new Option('--evaluator-model <name>', 'use this model to judge runs, instead of --model'),
+    new Option(
+      '--reflector-model <name>',
+      'use this model to read failures and write reflections, instead of --model',
     ),
-    new Option('--timeout <seconds>', 'for one call to a hosted model, or to your agent').argParser(amount),
-    new Option('--retries <n>', 'of a call that met an outage').argParser(wholeNumber(0)),
-    new Option('--seed <n>', 'from which every call gets its own (default: 1)').argParser(wholeNumber(0)),
-    new Option('--concurrency <n>', 'how much is done at once').argParser(wholeNumber(1)),
-    new Option('--rate-limit <n>', 'calls a minute to each hosted model').argParser(wholeNumber(1)),
-    new Option('--max-tokens <n>', 'stop before the job uses more').argParser(wholeNumber(0)),
-    new Option('--max-cost <dollars>', 'stop before the job costs more').argParser(amount),
-    new Option('--price <[model=]in,out>', 'dollars for a million tokens; may be repeated').argParser(prices),
+    new Option('--user-model <name>', "use this model for a benchmark's simulated user, instead of --model"),
+    new Option('--batch-model <name>', "the provider's model to name in the request files of batch:DIR"),
+    new Option('--base-url <url>', 'the address of the server for a compatible: or ollama: model'),
+    new Option(
+      '--context-size <tokens>',
+      "the size of the model's context window, if the default is wrong",
+    ).argParser(wholeNumber(256)),
+    new Option(
+      '--timeout <seconds>',
+      'how long to wait for one call to a hosted model, or to your agent',
+    ).argParser(amount),
+    new Option(
+      '--retries <n>',
+      'how often to retry a call when the provider is unavailable (default: 6)',
+    ).argParser(wholeNumber(0)),
+    new Option(
+      '--seed <n>',
+      "the random seed, from which each call's seed is derived (default: 1)",
+    ).argParser(wholeNumber(0)),
+    new Option('--concurrency <n>', 'how many tasks or model calls to run at once').argParser(wholeNumber(1)),
+    new Option('--rate-limit <n>', 'the most calls per minute to each hosted model').argParser(
+      wholeNumber(1),
+    ),
+    new Option('--max-tokens <n>', 'stop before the job uses more tokens than this').argParser(
+      wholeNumber(0),
+    ),
+    new Option('--max-cost <dollars>', 'stop before the job costs more than this').argParser(amount),
+    new Option(
+      '--price <[model=]in,out>',
+      "the model's price in dollars per million input and output tokens; may be repeated",
+    ).argParser(prices),
   ].map((option) => option.helpGroup('Models:'));
 
 export interface ModelFlags {

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { compare } from './commands/compare.js';
+import { completion } from './commands/completion.js';
 import { demo } from './commands/demo.js';
 import { diagnose } from './commands/diagnose.js';
 import { doctor } from './commands/doctor.js';
@@ -28,46 +29,42 @@ import { train } from './commands/train.js';
 import { trust } from './commands/trust.js';
 import { worker } from './commands/worker.js';
 import { remarkingIfEmpty } from './empty-store.js';
+import { firstSteps } from './help.js';
 import { register } from './register.js';
 
+const setUpGroup = 'Set up and maintain:';
+
 /** A command's file imports its work only when it runs, which keeps `--help` quick. */
-const commands = [
-  init,
-  remarkingIfEmpty(learn),
-  remarkingIfEmpty(diagnose),
-  remarkingIfEmpty(show),
-  remarkingIfEmpty(label),
-  importCommand,
-  pull,
-  remarkingIfEmpty(exportCommand),
-  run,
-  compare,
-  remarkingIfEmpty(prove),
-  score,
-  train,
-  reflect,
-  serve,
-  remarkingIfEmpty(report),
-  mcp,
-  hook,
-  worker,
-  lessons,
-  taxonomy,
-  methods,
-  models,
-  store,
-  trust,
-  doctor,
-  demo,
-];
+const commandsByJob = {
+  'Find and fix what goes wrong:': [remarkingIfEmpty(learn), init, lessons, serve, demo],
+  'Look closer:': [
+    remarkingIfEmpty(show),
+    remarkingIfEmpty(diagnose),
+    remarkingIfEmpty(label),
+    taxonomy,
+    remarkingIfEmpty(report),
+  ],
+  'Move runs in and out:': [importCommand, pull, remarkingIfEmpty(exportCommand)],
+  'Test lessons and compare methods:': [remarkingIfEmpty(prove), run, compare, methods, score, train],
+  'Other ways to give an agent its lessons:': [mcp, hook, reflect],
+  [setUpGroup]: [doctor, models, store, trust, worker, completion],
+};
 
 export function program(): Command {
   const { version, description } = createRequire(import.meta.url)('#package/package.json');
   const root = new Command('unrepeat')
     .description(description)
-    .version(version)
+    .version(version, undefined, 'print the version')
+    .helpOption('-h, --help', 'show this help')
+    .configureHelp({ subcommandTerm: (command) => command.name() })
+    .addHelpText('after', firstSteps)
     .showHelpAfterError('Add --help to see the usage.')
     .exitOverride();
-  for (const command of commands) register(root, command);
-  return root;
+  for (const [job, commands] of Object.entries(commandsByJob)) {
+    root.commandsGroup(job);
+    for (const command of commands) register(root, command);
+  }
+  return root
+    .commandsGroup(setUpGroup)
+    .helpCommand('help [command]', "Show a command's options and examples");
 }

@@ -17,7 +17,7 @@ export interface ProjectFlags {
 export const projectOption = (): Option =>
   new Option(
     '--project <folder>',
-    "take a coding agent's logs of this folder for this project's; may be repeated",
+    "treat a coding agent's logs from this folder as this project's; may be repeated",
   ).argParser((path, earlier?: string[]) =>
     repeated(isAbsolute(path) || win32.isAbsolute(path) ? path : resolve(path), earlier),
   );

@@ -5,9 +5,15 @@ import { type PlatformName, type PullOptions, platformNames } from '../traces/pu
 export type PullFlags = Pick<PullOptions, 'project' | 'passIf' | 'writeBack'>;
 
 export const pullOptions = (): Option[] => [
-  new Option('--project <name>', "or MLflow's experiment (default: the one that its variables name)"),
-  new Option('--pass-if <rule>', 'judge by the platform\'s scores, such as "correctness >= 0.8"'),
-  new Option('--write-back', "give each trace its run's cause, as a score or a tag"),
+  new Option(
+    '--project <name>',
+    "the platform's project, or MLflow's experiment (default: from the platform's environment variables)",
+  ),
+  new Option(
+    '--pass-if <rule>',
+    'decide pass or fail by a rule on the platform\'s scores, such as "correctness >= 0.8"',
+  ),
+  new Option('--write-back', "write each failed run's cause back to its trace, as a score or a tag"),
 ];
 
 export interface ScheduledPullFlags extends PullFlags, Pick<PullOptions, 'redact'> {
@@ -17,7 +23,10 @@ export interface ScheduledPullFlags extends PullFlags, Pick<PullOptions, 'redact
 /** For `serve`. */
 export const scheduledPullOptions = (): Option[] =>
   [
-    new Option('--pull <platform>', 'fetch new traces before each round of learning').choices(platformNames),
+    new Option(
+      '--pull <platform>',
+      'fetch new traces from this platform before each round of learning',
+    ).choices(platformNames),
     ...pullOptions(),
   ].map((option) => option.helpGroup('Pulling traces:'));
 

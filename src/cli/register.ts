@@ -1,19 +1,22 @@
 import type { Command } from 'commander';
 import type { Definition, Group } from './command.js';
-import { commonOptions } from './options.js';
+import { addOptions, examplesText } from './help.js';
 
 export function register(parent: Command, definition: Definition | Group, isDefault = false): void {
   const command = parent.command(definition.usage, { isDefault }).description(definition.summary);
   if ('commands' in definition) {
     for (const [at, child] of definition.commands.entries()) register(command, child, at === 0);
+    command.configureHelp({}).helpCommand(false);
+    command.addHelpText(
+      'after',
+      `\nWith no command it runs \`${command.commands[0]?.name()}\`. For a command's options: unrepeat ${command.name()} COMMAND --help`,
+    );
     command.hook('preSubcommand', refuseStrayWord);
     return;
   }
-  for (const option of [...(definition.options?.() ?? []), ...commonOptions()]) command.addOption(option);
-  command.addHelpText(
-    'after',
-    `\nExamples:\n${definition.examples.map((line) => `  unrepeat ${line}`).join('\n')}`,
-  );
+  addOptions(command, definition);
+  if (definition.details) command.addHelpText('after', `\n${command.createHelp().boxWrap(definition.details, 80)}`);
+  command.addHelpText('after', examplesText(definition.examples));
   command.action(async () => (await import('./execute.js')).execute(definition, command));
 }
 

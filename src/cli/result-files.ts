@@ -22,7 +22,7 @@ export async function resultFiles(
   const targets = files.map((file) => {
     const format = formats.get(extname(file).toLowerCase());
     if (format) return { file, format };
-    throw new UsageError(`--out ${file} names no format. End it in .json, .csv or .md.`);
+    throw new UsageError(`--out ${file} has no known file extension. End it in .json, .csv or .md.`);
   });
   for (const file of files) await checkWritable(file, { path: tasks, name: 'the tasks' });
 

@@ -60,6 +60,6 @@ function expectOwnServer(command: Command): void {
     throw new UsageError('No model uses --base-url. To call that server, add --model compatible:NAME.');
   if (modelRoles.some(isMisdirected))
     throw new UsageError(
-      'A base URL is set, but no model uses it, so a provider would be called instead. Name the model as compatible:NAME, or take out UNREPEAT_BASE_URL or "baseUrl".',
+      'A base URL is set, but no model uses it, so a provider would be called instead. Name the model as compatible:NAME, or remove UNREPEAT_BASE_URL or "baseUrl".',
     );
 }

@@ -16,11 +16,17 @@ export interface TraceFlags extends ProjectFlags {
 /** For every command that takes paths of traces. */
 export function traceOptions(): Option[] {
   return [
-    new Option('--pass-if <rule>', 'judge by a score in the traces, such as "reward >= 0.8"'),
-    new Option('--outcomes <file>', 'a CSV, TSV or JSON Lines file with the columns id and outcome'),
+    new Option(
+      '--pass-if <rule>',
+      'decide pass or fail by a rule on the traces\' scores, such as "reward >= 0.8"',
+    ),
+    new Option(
+      '--outcomes <file>',
+      'take pass or fail from a CSV, TSV or JSON Lines file with the columns id and outcome',
+    ),
     new Option(
       '--columns <map>',
-      'the columns of a table of chats, such as role=who,text=said,conversation=ref',
+      'say which columns of a table hold the chat, such as role=who,text=said,conversation=ref',
     ).argParser(columnMap),
     redactOption(),
     projectOption(),
@@ -40,7 +46,10 @@ function columnMap(text: string, earlier: Columns = {}): Columns {
 }
 
 export const redactOption = (): Option =>
-  new Option('--redact <kinds>', 'emails, phones or emails,phones (secrets always are)').argParser(kinds);
+  new Option(
+    '--redact <kinds>',
+    'also remove emails, phones or emails,phones from stored text; secrets are always removed',
+  ).argParser(kinds);
 
 function kinds(text: string, earlier: Personal[] = []): Personal[] {
   const named = text
@@ -84,5 +93,5 @@ export function nothingRead(
   const cause = first
     ? `${first.file}:${first.line}: ${first.reason}`
     : 'No file there holds a message or a model call. docs/traces.md lists the formats.';
-  return new UnrepeatError(`No trace could be read from ${[paths].flat().join(', ')}. ${cause}`);
+  return new UnrepeatError(`No run could be read from ${[paths].flat().join(', ')}. ${cause}`);
 }

@@ -9,10 +9,10 @@ export interface TrendFlags {
 /** For every command that reports which types are new, rising or gone. `slicingOf` reads them. */
 export function trendOptions(): Option[] {
   return [
-    new Option('--since <when>', 'set later runs against earlier ones: a date, or an age such as 7d')
+    new Option('--since <when>', 'compare runs before and since this date, or an age such as 7d')
       .argParser((text) => moment(text))
       .conflicts('by'),
-    new Option('--by <field>', 'set runs against each other: model, tag, model=NAME or tag=NAME').argParser(
+    new Option('--by <field>', 'compare runs by model or tag: model, tag, model=NAME or tag=NAME').argParser(
       field,
     ),
   ];

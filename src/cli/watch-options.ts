@@ -20,7 +20,9 @@ function guards(text: string, earlier: Record<string, string> = {}): Record<stri
   const kind = given.toLowerCase();
   // A kind that is joined on with anything but "=" would pass for a name, and leave the tool unguarded.
   if (names.length === 0 || names.some((name) => /(?:^|[\s:])(?:approval|second-look)$/i.test(name)))
-    throw new InvalidArgumentError('Give a tool, and perhaps a kind, such as cancel_order=approval.');
+    throw new InvalidArgumentError(
+      "Give a tool's name and optionally a kind of guard, such as cancel_order=approval.",
+    );
   const twice = names.find((name) => Object.hasOwn(earlier, name) && earlier[name] !== kind);
   if (twice)
     throw new InvalidArgumentError(`${twice} already has the guard ${earlier[twice]}. Give it one kind.`);
@@ -42,25 +44,31 @@ function seconds(text: string): number {
 /** For `serve`. `watchIn` reads them. */
 export const watchOptions = (): Option[] =>
   [
-    new Option('--reflect-on <a,b>', 'foresight, tool-error, loop, correction, unsure or every:N').argParser(
-      (text, earlier?: string[]) => wordList(text.toLowerCase(), earlier),
+    new Option(
+      '--reflect-on <a,b>',
+      'reflect during a conversation on these triggers: foresight, tool-error, loop, correction, unsure or every:N',
+    ).argParser((text, earlier?: string[]) => wordList(text.toLowerCase(), earlier)),
+    new Option(
+      '--watch-model <name>',
+      "the model that writes those reflections, and predicts the user's reply for foresight",
     ),
-    new Option('--watch-model <name>', 'writes the reflections, and predicts for foresight'),
-    new Option('--reflector <name>', 'one that `unrepeat train` made, to write them instead'),
-    new Option('--max-reflections <n>', 'in one conversation (default: 3)').argParser(wholeNumber(0)),
+    new Option('--reflector <name>', 'write them with a model that `unrepeat train` made, instead'),
+    new Option('--max-reflections <n>', 'the most reflections in one conversation (default: 3)').argParser(
+      wholeNumber(0),
+    ),
     new Option(
       '--reflection-wait <seconds>',
-      'the longest that a request waits for one (default: 15)',
+      'how long a request may wait for a reflection (default: 15)',
     ).argParser(seconds),
     new Option(
       '--guard <tools[=kind]>',
-      "show, second-look (the default) or approval; '*' is every tool not in --reads; may be repeated",
+      "guard calls of these tools: `show` adds their lessons, `second-look` (the default) has the model reconsider, and `approval` waits for a person; '*' means every tool not in --reads; may be repeated",
     ).argParser(guards),
     new Option(
       '--check <lessons=kind>',
-      "what a lesson's check does: second-look (the default), approval or refuse; '*' is every other; may be repeated",
+      "what happens when these lessons' checks fire: second-look (the default), approval or refuse; '*' means all other lessons; may be repeated",
     ).argParser(checks),
-    new Option('--approval-wait <seconds>', 'after which a held call is declined')
+    new Option('--approval-wait <seconds>', 'decline a held call if nobody has answered in this time')
       .argParser(seconds)
       .default(300),
   ].map((option) => option.helpGroup('Inside a conversation:'));

@@ -9,7 +9,7 @@ test('pull names the scores that a rule can test, and says when the server is go
   for (const id of shop.log(['1', '2'])) shop.score(id, 1);
   const folder = scratch();
   const pulled = await unrepeat(folder, ['pull', 'langfuse'], shop);
-  expect(pulled.stdout).toContain('Read 2 trajectories: 2 added');
+  expect(pulled.stdout).toContain('Read 2 runs: 2 added');
   expect(pulled.stdout).toContain('Give outcomes with --pass-if. Their scores are: correctness.');
   await shop.close();
   expect(await unrepeat(folder, ['pull', 'langfuse'], shop)).toMatchObject({

@@ -1,17 +1,20 @@
-import { UnrepeatError } from '../../core/errors.js';
-import type { Definition } from '../command.js';
+import type { ModelWork } from '../../learn/report/fields.js';
+import type { Definition , StoreFlags , NextStep } from '../command.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
+import { noRuns } from '../empty-store.js';
+import { forRealStep, sameModel } from '../next/model.js';
 import { modelSettings } from '../options.js';
 import { type ReadingFlags, readingOptions } from '../reading-options.js';
 import { importPaths, nothingRead, type TraceFlags, traceOptions } from '../trace-input.js';
-import { type PageFlags, pageOf } from '../views/page.js';
+import {pageOf} from '../views/page.js';
 
-type Flags = TraceFlags & EffectFlags & PageFlags & ReadingFlags;
+type Flags = TraceFlags & EffectFlags & StoreFlags & ReadingFlags;
 
 export const diagnose: Definition<Flags> = {
   usage: 'diagnose [paths...]',
-  summary: 'Say where and why each failed run went wrong, and write no lesson',
+  summary: 'List where and why each failed run went wrong, without writing lessons',
   examples: ['diagnose ./traces', 'diagnose results.json.gz --model local --json'],
+  usual: ['model', 'pass-if', 'outcomes', 'dry-run', 'max-cost'],
   options: () => [...effectOptions(), ...traceOptions(), ...readingOptions()],
 
   async action(invocation) {
@@ -38,16 +41,23 @@ export const diagnose: Definition<Flags> = {
       ...scope,
       only: ids,
     });
-    if (tasks === 0) {
-      throw new UnrepeatError('There are no traces yet. Name a file or a folder: unrepeat diagnose ./traces');
-    }
-
+    if (tasks === 0) throw noRuns();
     const diagnoses = await decisiveFaults(store, ids);
     const { skipped } = imported;
     return {
       json: { diagnoses, skipped, ...work },
+      next: () => nextStep(work, options),
       status: work.stopped ? 1 : undefined,
-      text: diagnoseView(diagnoses, { ...pageOf(options), skipped, work }),
+      text: diagnoseView(diagnoses, { ...pageOf(), skipped, work }),
     };
   },
 };
+
+function nextStep({ model, estimate, stopped }: ModelWork, flags: Flags): NextStep | undefined {
+  if (stopped) return undefined;
+  if (estimate) return forRealStep(flags, estimate.cost);
+  return {
+    purpose: 'Next, group these failures into types and write lessons:',
+    command: ['learn', ...(model === undefined ? [] : sameModel(flags))],
+  };
+}

@@ -2,7 +2,7 @@ import type { Definition } from '../command.js';
 
 export const doctor: Definition<{ store?: string }> = {
   usage: 'doctor',
-  summary: 'Show what is set up and what is missing',
+  summary: 'Check the installation, the store, local models and API keys',
   examples: ['doctor'],
 
   async action({ options, store, scope }) {

@@ -20,16 +20,22 @@ const outcomes = { passed: true, failed: false, unknown: null };
 
 export const exportCommand: Definition<Flags> = {
   usage: 'export',
-  summary: 'Write the stored traces as JSON Lines that import reads back',
+  summary: 'Write the stored runs as JSON Lines, which `import` can read back',
   examples: [
     'export > traces.jsonl',
     'export --only failed --out failures.jsonl.gz',
     'export --type unwanted-write-3f9a1c --out regressions.jsonl',
   ],
   options: () => [
-    new Option('--out <file>', 'gzipped if it ends in .gz (default: standard output)'),
-    new Option('--only <outcome>', 'only these trajectories').choices(Object.keys(outcomes)),
-    new Option('--type <type>', 'its failures, as a set for `prove --regressions`; may be repeated')
+    new Option(
+      '--out <file>',
+      'write to this file, gzipped if its name ends in .gz (default: standard output)',
+    ),
+    new Option('--only <outcome>', 'export only the runs with this outcome').choices(Object.keys(outcomes)),
+    new Option(
+      '--type <type>',
+      'export the failures of this type, as a set for `prove --regressions`; may be repeated',
+    )
       .argParser(repeated)
       .conflicts('only'),
   ],
@@ -65,7 +71,7 @@ export const exportCommand: Definition<Flags> = {
       await pipeline(stages, { signal });
       return {
         json: { trajectories, out },
-        text: `Wrote ${counted(trajectories, 'trajectory', 'trajectories')} to ${out}.`,
+        text: `Wrote ${counted(trajectories, 'run')} to ${out}.`,
       };
     }
     if (json) {

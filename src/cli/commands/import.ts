@@ -1,13 +1,14 @@
 import type { ImportCounts } from '../../traces/import.js';
 import { recordsSkipped } from '../../traces/skipped.js';
-import type { Definition } from '../command.js';
+import type { Definition , StoreFlags } from '../command.js';
+import { learnStep } from '../next/steps.js';
 import { importPaths, nothingRead, readAny, type TraceFlags, traceOptions } from '../trace-input.js';
-import { commandLines, type PageFlags, pageOf } from '../views/page.js';
 import { counted } from '../views/text.js';
 
-export const importCommand: Definition<TraceFlags & PageFlags> = {
+export const importCommand: Definition<TraceFlags & StoreFlags> = {
   usage: 'import <paths...>',
-  summary: 'Read traces into the store: files, folders, globs, or - for standard input',
+  summary: 'Store the runs in trace files, without analysing them',
+  details: 'Each path is a file, a folder, a glob, or - for standard input. The format is detected.',
   examples: [
     'import ./traces',
     'import langfuse.json --pass-if "correctness >= 0.8"',
@@ -17,8 +18,7 @@ export const importCommand: Definition<TraceFlags & PageFlags> = {
 
   async action(invocation) {
     const summary = await importPaths(invocation);
-    const next = commandLines({ 'Find what goes wrong': 'unrepeat learn' }, pageOf(invocation.options).flags);
-    if (readAny(summary)) return { json: summary, text: [importView(summary), ...next].join('\n') };
+    if (readAny(summary)) return { json: summary, text: importView(summary), next: () => learnStep };
     const error = nothingRead(invocation.args[0] ?? [], summary).message;
     invocation.scope.emit({ type: 'warning', message: error });
     return {
@@ -50,8 +50,8 @@ function importView(summary: ImportCounts): string {
     counted(toolCalls, 'tool call'),
   ];
   return [
-    `Read ${counted(trajectories, 'trajectory', 'trajectories')}${subAgents > 0 ? ` and ${counted(subAgents, 'sub-agent')}` : ''}: ${size.join(', ')}.`,
-    `${passed} passed, ${failed} failed, ${unknown} unknown.${unknown === trajectories ? ' Give outcomes with --pass-if or --outcomes.' : ''}`,
+    `Read ${counted(trajectories, 'run')}${subAgents > 0 ? ` and ${counted(subAgents, 'sub-agent')}` : ''}: ${size.join(', ')}.`,
+    `${passed} passed, ${failed} failed, ${unknown} with no verdict.${unknown === trajectories ? ' If you know the outcomes, import again with --pass-if RULE or --outcomes FILE.' : ''}`,
     `${added} added, ${updated} updated, ${trajectories - added - updated} already in the store.`,
     ...(summary.skipped.length > 0 ? ['', skippedView(summary)] : []),
   ].join('\n');

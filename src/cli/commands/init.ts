@@ -15,13 +15,17 @@ function hostList(text: string, earlier: string[] = []): string[] {
 
 export const init: Definition<InitFlags> = {
   usage: 'init',
-  summary: "Learn from your coding agents' logs of this project, and install hooks that deliver the lessons",
+  summary: "Learn from your coding agent's logs, and install hooks that deliver the lessons",
   examples: ['init', 'init --model openai:gpt-5-mini', 'init --yes --host codex', 'init --undo'],
+  usual: ['model', 'host', 'dry-run', 'yes', 'undo'],
   options: () => [
-    new Option('--host <names>', `${hostNames.join(', ')} (default: those used here)`).argParser(hostList),
-    new Option('-y, --yes', 'ask nothing, and approve no lesson'),
-    new Option('--dry-run', 'say what would be read and written, and change nothing'),
-    new Option('--undo', "take its entries out of the agents' settings"),
+    new Option(
+      '--host <names>',
+      `the agents to set up: ${hostNames.join(', ')} (default: those used in this project)`,
+    ).argParser(hostList),
+    new Option('-y, --yes', 'ask no questions; lessons stay candidates until you approve them'),
+    new Option('--dry-run', 'show what would be read and written, and change nothing'),
+    new Option('--undo', "remove unrepeat's entries from the agents' settings"),
     ...except(modelOptions(), 'actor-model', 'user-model'),
   ],
   action: async (invocation) => (await import('../init/run.js')).runInit(invocation),

@@ -1,12 +1,14 @@
 import { Option } from 'commander';
 import type { ShownRun } from '../../browse/show-run.js';
-import { UnrepeatError, UsageError } from '../../core/errors.js';
+import { UsageError } from '../../core/errors.js';
 import type { Store } from '../../core/store.js';
 import type { Definition, Invocation, Result } from '../command.js';
+import { noRuns } from '../empty-store.js';
 import { wholeNumber } from '../options.js';
-import { type PageFlags, pageOf } from '../views/page.js';
+import {pageOf, terminalWidth} from '../views/page.js';
+import { shortId } from '../views/runs.js';
 
-interface Flags extends PageFlags {
+interface Flags {
   limit: number;
   list?: boolean;
   step?: number;
@@ -16,7 +18,7 @@ interface Flags extends PageFlags {
 
 export const label: Definition<Flags> = {
   usage: 'label [id] [verdict]',
-  summary: 'Give your own verdict on a diverse few runs, and see how well the model judge agrees',
+  summary: "Mark runs as passed or failed, and measure how well a model's verdicts agree",
   examples: [
     'label',
     'label --list --limit 20',
@@ -24,11 +26,13 @@ export const label: Definition<Flags> = {
     'label 39/0 pass',
   ],
   options: () => [
-    new Option('--limit <n>', 'how many runs to pick').argParser(wholeNumber(0)).default(10),
-    new Option('--list', 'name the runs that it would pick, and ask nothing'),
-    new Option('--step <n>', 'with an id and fail: the faulty step').argParser(wholeNumber(0)),
-    new Option('--type <type>', 'with an id and fail: its failure type'),
-    new Option('--note <text>', 'with an id and a verdict: why'),
+    new Option('--limit <n>', 'how many runs to pick, chosen to differ from each other')
+      .argParser(wholeNumber(0))
+      .default(10),
+    new Option('--list', 'only list the runs that would be picked'),
+    new Option('--step <n>', 'the step that went wrong (with an id and `fail`)').argParser(wholeNumber(0)),
+    new Option('--type <type>', 'the failure type (with an id and `fail`)'),
+    new Option('--note <text>', 'the reason for your verdict (with an id and a verdict)'),
   ],
 
   async action(invocation) {
@@ -44,47 +48,31 @@ export const label: Definition<Flags> = {
     const passed = verdict === undefined ? undefined : passedIn(verdict);
     const app = await import('../../browse/label.js');
     const store = await invocation.store();
-    if (Object.values(await store.traces.count()).every((count) => count === 0)) {
-      throw new UnrepeatError('There are no traces yet. Read some first: unrepeat import ./traces');
-    }
+    if (Object.values(await store.traces.count()).every((count) => count === 0)) throw noRuns();
     if (id !== undefined && passed !== undefined) {
-      return summary(
-        store,
-        { labelled: [await app.label(store, id, { passed, step, type, note })] },
-        invocation.options,
-      );
+      return summary(store, { labelled: [await app.label(store, id, { passed, step, type, note })] });
     }
     const ids = id === undefined ? await app.worthLabelling(store, limit, invocation.scope) : [id];
-    if (!list)
-      return summary(store, { labelled: await atKeyboard(store, ids, invocation) }, invocation.options);
+    if (!list) return summary(store, { labelled: await atKeyboard(store, ids, invocation) });
     const { showRun } = await import('../../browse/show-run.js');
-    return summary(
-      store,
-      { picked: await Promise.all(ids.map((one) => showRun(store, one))) },
-      invocation.options,
-    );
+    return summary(store, { picked: await Promise.all(ids.map((one) => showRun(store, one))) });
   },
 };
 
 function passedIn(verdict: string): boolean {
   if (/^(pass|fail)(ed)?$/i.test(verdict)) return /^p/i.test(verdict);
-  throw new UsageError(`A verdict is pass or fail, not "${verdict}".`);
+  throw new UsageError(`The verdict must be pass or fail, not "${verdict}".`);
 }
 
-async function atKeyboard(
-  store: Store,
-  ids: string[],
-  { scope, options }: Invocation<Flags>,
-): Promise<ShownRun[]> {
+async function atKeyboard(store: Store, ids: string[], { scope }: Invocation<Flags>): Promise<ShownRun[]> {
   const { keyboard, labelling } = await import('../labelling.js');
   const { ask, close } = keyboard(scope.signal);
-  return labelling(store, ids, ask, pageOf(options).width).finally(close);
+  return labelling(store, ids, ask, terminalWidth()).finally(close);
 }
 
 async function summary(
   store: Store,
   { labelled = [], picked = [] }: Partial<Record<'labelled' | 'picked', ShownRun[]>>,
-  options: Flags,
 ): Promise<Result> {
   const [{ judgeAgreement }, { labelView }] = await Promise.all([
     import('../../browse/judge-agreement.js'),
@@ -106,6 +94,12 @@ async function summary(
       })),
       agreement,
     },
-    text: labelView({ picked, labelled, agreement }, pageOf(options)),
+    text: labelView({ picked, labelled, agreement }, pageOf()),
+    next() {
+      if (picked[0]) return { purpose: 'Next, label the first:', command: ['label', shortId(picked[0].id)] };
+      return labelled.length > 0
+        ? { purpose: 'Next, learn from your labels:', command: ['learn'] }
+        : undefined;
+    },
   };
 }

@@ -1,17 +1,23 @@
 import { Option } from 'commander';
-import { UnrepeatError, UsageError } from '../../core/errors.js';
-import type { Definition } from '../command.js';
+import { UsageError } from '../../core/errors.js';
+import type { Definition , StoreFlags } from '../command.js';
+import { noRuns } from '../empty-store.js';
+import { situationOf } from '../next/situation.js';
+import { lessonsStep } from '../next/steps.js';
 import { wholeNumber } from '../options.js';
-import { type PageFlags, pageOf } from '../views/page.js';
+import {pageOf} from '../views/page.js';
 import { type CheckFlags, checkFrom, checkOptions } from './lessons-check.js';
 
-export const backtest: Definition<CheckFlags & PageFlags & { show?: number }> = {
+export const backtest: Definition<CheckFlags & StoreFlags & { show?: number }> = {
   usage: 'backtest [ids...]',
-  summary: 'Run checks over the stored runs; exits 3 if one stops too many right calls, or no longer works',
+  summary:
+    'Test checks on the stored runs; exit with 3 if one stops too many correct calls or no longer works',
   examples: ['lessons backtest', 'lessons backtest --check-tool refund --stop-when "args.amount > 200"'],
   options: () => [
     ...checkOptions(),
-    new Option('--show <count>', 'examples of each kind (default: 3)').argParser(wholeNumber(0)),
+    new Option('--show <count>', 'how many examples of each kind to show (default: 3)').argParser(
+      wholeNumber(0),
+    ),
   ],
   async action({ args: [ids = []], options, scope, store: open }) {
     const check = checkFrom(options);
@@ -23,11 +29,20 @@ export const backtest: Definition<CheckFlags & PageFlags & { show?: number }> = 
     ]);
     const request = { lessons: [ids].flat(), check, examples: options.show, signal: scope.signal };
     const report = await backtestChecks(store, request);
-    if (report.lessons.some(({ runs }) => runs.failed + runs.passed + runs.unknown === 0))
-      throw new UnrepeatError('There are no runs to test the checks on. Add some: unrepeat import ./traces');
+    if (report.lessons.some(({ runs }) => runs.failed + runs.passed + runs.unknown === 0)) throw noRuns();
     return {
       json: report,
-      text: backtestView(report, pageOf(options)),
+      text: backtestView(report, pageOf()),
+      async next() {
+        const faulty = report.lessons.find(({ isWithinLimit, warning }) => !isWithinLimit || warning);
+        const id = (report.broken[0] ?? faulty)?.id;
+        if (check) return undefined;
+        if (id === undefined) return lessonsStep(await situationOf(store, options));
+        return {
+          purpose: 'Next, fix the check with `unrepeat lessons edit`, or retire its lesson:',
+          command: ['lessons', 'retire', id],
+        };
+      },
       status: report.passed ? undefined : 3,
     };
   },

@@ -8,8 +8,14 @@ export interface CheckFlags {
 }
 
 export const checkOptions = (): Option[] => [
-  new Option('--stop-when <expression>', 'a check in CEL, true where the call must be stopped'),
-  new Option('--check-tool <name>', 'the tool that it checks; with none, it checks the reply'),
+  new Option(
+    '--stop-when <expression>',
+    'a check, written in CEL, that is true when the call must be stopped',
+  ),
+  new Option(
+    '--check-tool <name>',
+    "the tool whose calls are checked (default: check the agent's final reply)",
+  ),
 ];
 
 /** The present check as the flags change it. Undefined where they say nothing, and null where they remove it. */

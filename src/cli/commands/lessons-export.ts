@@ -1,13 +1,13 @@
-import { existsSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
+import { basename, relative } from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
 import { approved, type LessonStatus, lessonStatuses, lessonText } from '../../core/lesson.js';
 import type { Store } from '../../core/store.js';
 import type { LessonFormat } from '../../lessons/files/export.js';
 import { teamFileName, teamFileOf } from '../../lessons/team/team-file.js';
-import { projectOf, setupRecord } from '../../platform/projects/project-of.js';
+import { projectOf } from '../../platform/projects/project-of.js';
 import type { Definition, Result } from '../command.js';
 import { harmless } from '../harmless.js';
+import { hasHooks } from '../next/situation.js';
 import { counted } from '../views/text.js';
 
 interface Flags {
@@ -37,9 +37,18 @@ export const exportLessons: Definition<Flags> = {
     'lessons export --format csv --status all',
   ],
   options: () => [
-    new Option('--out <file>', 'its ending gives the format (default: standard output)'),
-    new Option('--format <name>', 'default: markdown').choices(['markdown', 'jsonl', 'csv', 'section']),
-    new Option('--status <list>', 'which lessons (default: active,proven)').argParser(statuses),
+    new Option(
+      '--out <file>',
+      'write to this file, in the format of its extension (default: standard output)',
+    ),
+    new Option(
+      '--format <name>',
+      'the format; `section` updates a marked section of the file (default: markdown)',
+    ).choices(['markdown', 'jsonl', 'csv', 'section']),
+    new Option(
+      '--status <list>',
+      'export the lessons with these statuses, or all (default: active,proven)',
+    ).argParser(statuses),
   ],
 
   async action({
@@ -62,7 +71,7 @@ export const exportLessons: Definition<Flags> = {
     }
     const waiting = status ? 0 : (await store.lessons.list(['candidate'])).length;
     if (waiting > 0) {
-      const message = `Left out ${counted(waiting, 'candidate')}. \`unrepeat lessons approve\` makes one active.`;
+      const message = `Left out ${counted(waiting, 'candidate')}. To include one, approve it with \`unrepeat lessons approve ID\`.`;
       scope.emit({ type: 'notice', message });
     }
     const listed = lessons.map((lesson) => ({ ...lesson, text: lessonText(lesson) }));
@@ -78,11 +87,6 @@ export const exportLessons: Definition<Flags> = {
     };
   },
 };
-
-function hasHooks(): boolean {
-  const { root, checkout } = projectOf('.');
-  return [root, checkout].some((folder) => existsSync(join(folder, setupRecord)));
-}
 
 export const share: Definition = {
   usage: 'share',
@@ -100,6 +104,6 @@ async function shared(store: Store, out: string): Promise<Result> {
       out,
       format: 'jsonl',
     },
-    text: `Wrote ${counted(lessons.length, 'lesson')} to ${out}. Commit it. It acts for a teammate once they have run \`unrepeat trust\`.`,
+    text: `Wrote ${counted(lessons.length, 'lesson')} to ${out}. Commit it. The lessons take effect for a teammate once they have run \`unrepeat trust\`.`,
   };
 }

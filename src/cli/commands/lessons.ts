@@ -3,10 +3,12 @@ import { UsageError } from '../../core/errors.js';
 import { type Lesson, type LessonStatus, lessonText } from '../../core/lesson.js';
 import type { SinceApproval } from '../../learn/stumbles/since-approval.js';
 import type { Added, Wording } from '../../lessons/editing/own-lessons.js';
-import type { Definition, Group, Invocation, Result } from '../command.js';
+import type { Definition, Group, Invocation, Result , StoreFlags } from '../command.js';
 import { remarkingIfEmpty } from '../empty-store.js';
+import { situationOf } from '../next/situation.js';
+import { lessonsStep, listStep } from '../next/steps.js';
 import { wholeNumber } from '../options.js';
-import { type PageFlags, pageOf, paragraphs } from '../views/page.js';
+import {paragraphs, terminalWidth} from '../views/page.js';
 import { counted, listed } from '../views/text.js';
 import { backtest } from './lessons-backtest.js';
 import { type CheckFlags, checkFrom, checkOptions } from './lessons-check.js';
@@ -32,7 +34,7 @@ async function listing(
       ...lessonEntry(lesson),
       ...(lesson.sinceApproval ? [`  ${sinceApprovalText(lesson.sinceApproval)}`] : []),
     ]),
-    process.stdout.isTTY ? pageOf({}).width : Infinity,
+    process.stdout.isTTY ? terminalWidth() : Infinity,
   );
   return { json: { lessons: lessons.map(withText) }, text: text || empty };
 }
@@ -40,21 +42,20 @@ async function listing(
 /** Counting a lesson's mistakes reads every run, which a plain list of a large store should not wait for. */
 const mostRunsCounted = 500;
 
-const list: Definition<PageFlags & { mistakes?: boolean }> = {
+const list: Definition<StoreFlags & { mistakes?: boolean }> = {
   usage: 'list',
-  summary: 'List the lessons of every status',
+  summary: 'List all lessons, with their status',
   examples: ['lessons list'],
   options: () => [
     new Option(
       '--mistakes',
-      `count them before and after each approval (default: up to ${mostRunsCounted} runs)`,
+      `count each approved lesson's mistake before and after approval (automatic up to ${mostRunsCounted} runs)`,
     ),
   ],
   async action({ options, store: open }) {
-    const [{ withProofs }, { sinceApproval }, { reviewLines }, store] = await Promise.all([
+    const [{ withProofs }, { sinceApproval }, store] = await Promise.all([
       import('../../prove/proofs.js'),
       import('../../learn/stumbles/since-approval.js'),
-      import('../views/lesson.js'),
       open(),
     ]);
     const { passed, failed, unknown } = await store.traces.count();
@@ -65,31 +66,36 @@ const list: Definition<PageFlags & { mistakes?: boolean }> = {
       ...lesson,
       sinceApproval: records.find(({ id }) => id === lesson.id),
     }));
-    const { json, text } = await listing(
-      lessons,
-      'No lessons yet. `unrepeat learn PATH` writes them from failed runs.',
-    );
-    return { json, text: [text, ...reviewLines(lessons, pageOf(options))].join('\n') };
+    return {
+      ...(await listing(lessons, 'There are no lessons yet.')),
+      next: async () => listStep(await situationOf(store, options), lessons.length),
+    };
   },
 };
 
 const search: Definition<Flags> = {
   usage: 'search <text...>',
-  summary: 'Find lessons by their words',
+  summary: 'Find lessons by keyword',
   examples: ['lessons search refund'],
   action: async ({ args: [words], store }) =>
-    listing(await (await store()).lessons.search([words].flat().join(' '), 20), 'No lesson has those words.'),
+    listing(
+      await (await store()).lessons.search([words].flat().join(' '), 20),
+      'No lesson matches those words.',
+    ),
 };
 
 const commaList = (text: string): string[] => text.split(',');
 
 const partOptions = (): Option[] => [
-  new Option('--when <situation>', 'completes "When …"'),
-  new Option('--example <text>', 'one worked example'),
-  new Option('--type <type>', 'the failure type that it aims at'),
-  new Option('--cues <list>', 'words or phrases that recall it, between commas').argParser(commaList),
-  new Option('--tools <list>', 'the tools that it is about, between commas').argParser(commaList),
-  new Option('--always', 'recall it for every request'),
+  new Option('--when <situation>', 'the situation in which the lesson applies; it completes "When …"'),
+  new Option('--example <text>', 'a worked example to show with the lesson'),
+  new Option('--type <type>', 'the failure type that the lesson should prevent'),
+  new Option(
+    '--cues <list>',
+    'give the lesson when a request has one of these comma-separated words or phrases',
+  ).argParser(commaList),
+  new Option('--tools <list>', 'the comma-separated tools that the lesson is about').argParser(commaList),
+  new Option('--always', 'give the lesson with every request'),
   ...checkOptions(),
 ];
 
@@ -102,7 +108,7 @@ function additions(results: readonly Added[]): { added: number; lessons: Lesson[
 
 const add: Definition<Flags> = {
   usage: 'add <text...>',
-  summary: 'Write a lesson of your own; it starts active',
+  summary: 'Add a lesson of your own, which is active at once',
   examples: [
     'lessons add "Check the fare class first." --when "asked for a refund"',
     'lessons add "Answer in the language of the user." --always',
@@ -116,14 +122,14 @@ const add: Definition<Flags> = {
     const { text } = await listing([result.lesson]);
     return {
       json: additions([result]),
-      text: result.added ? text : `This lesson is already there.\n${text}`,
+      text: result.added ? text : `This lesson already exists.\n${text}`,
     };
   },
 };
 
 const importFile: Definition<Flags> = {
   usage: 'import <file>',
-  summary: 'Add lessons from JSON Lines with a "text" each, or from JSON, CSV or a list; they start active',
+  summary: 'Add lessons from a JSON Lines, JSON, CSV or list file; they are active unless it gives a status',
   examples: ['lessons import lessons.jsonl'],
   async action({ args: [file], scope, store }) {
     const { importLessons } = await import('../../lessons/editing/own-lessons.js');
@@ -135,7 +141,7 @@ const importFile: Definition<Flags> = {
     );
     const sentences = [
       `Added ${counted(json.added, 'lesson')}.`,
-      known > 0 && `${known} already there.`,
+      known > 0 && `${known} already existed.`,
       held.length > 0 && `Quarantined: ${listed(held)}. \`unrepeat lessons list\` says why.`,
     ];
     return { json, text: sentences.filter(Boolean).join(' ') };
@@ -150,9 +156,9 @@ const edit: Definition<Flags> = {
     'lessons edit 3f9a --example ""',
   ],
   options: () => [
-    new Option('--rule <text>', 'what to do'),
+    new Option('--rule <text>', 'replace only the part that says what to do'),
     ...partOptions(),
-    new Option('--no-always', 'undo --always'),
+    new Option('--no-always', 'give the lesson only with relevant requests'),
   ],
   async action({ args: [id, words = []], options, store: open }) {
     const whole = words.length > 0 ? { rule: [words].flat().join(' '), when: '', example: '' } : undefined;
@@ -195,31 +201,33 @@ async function setting(
       chosen.map(({ id }) => id),
       status,
     ),
-    'No lesson is a candidate.',
+    'There are no candidates to approve.',
   );
 }
 
 const approve: Definition<Flags> = {
   usage: 'approve [ids...]',
-  summary: 'Make lessons active. A quarantined one has to be named',
+  summary: 'Approve lessons, so that agents get them; a quarantined one must be named by its id',
   examples: ['lessons approve 3f9a1c2e', 'lessons approve --all'],
-  options: () => [new Option('--all', 'every candidate')],
+  options: () => [new Option('--all', 'approve every candidate')],
   action: (invocation) => setting(invocation, 'active'),
 };
 
 const retire: Definition<Flags> = {
   usage: 'retire <ids...>',
-  summary: 'Stop recalling lessons',
+  summary: 'Stop giving these lessons to agents',
   examples: ['lessons retire 3f9a1c2e'],
   action: (invocation) => setting(invocation, 'retired'),
 };
 
 const rollback: Definition<{ to?: number }> = {
   usage: 'rollback <id>',
-  summary: 'Bring back an earlier version of a lesson, as a new one',
+  summary: 'Restore an earlier version of a lesson, as a new version',
   examples: ['lessons rollback 3f9a1c2e', 'lessons rollback 3f9a --to 1'],
   options: () => [
-    new Option('--to <version>', 'default: the one before the latest').argParser(wholeNumber(1)),
+    new Option('--to <version>', 'the version to restore (default: the one before the latest)').argParser(
+      wholeNumber(1),
+    ),
   ],
   async action({ args: [id], options: { to }, store: open }) {
     const [{ rollBack }, { findLesson }, store] = await Promise.all([
@@ -246,24 +254,33 @@ const pinning = (verb: 'pin' | 'unpin', summary: string): Definition<Flags> => (
   },
 });
 
+/** For a command after which more lessons are approved. */
+const thenNextStep = (definition: Definition<Flags>): Definition<Flags & StoreFlags> => ({
+  ...definition,
+  action: async (invocation) => ({
+    ...(await definition.action(invocation)),
+    next: async () => lessonsStep(await situationOf(await invocation.store(), invocation.options)),
+  }),
+});
+
 export const lessons: Group = {
   usage: 'lessons',
-  summary: 'List, search, add, import, edit, approve, retire, pin, measure and export lessons',
+  summary: 'Review, approve, edit, back-test and export lessons',
   commands: [
     list,
-    search,
-    add,
-    importFile,
-    edit,
-    approve,
+    thenNextStep(approve),
     retire,
-    pinning('pin', 'Never withhold these lessons, and let no proof retire them'),
-    pinning('unpin', 'Undo pin'),
+    thenNextStep(add),
+    edit,
+    exportLessons,
+    thenNextStep(importFile),
+    share,
+    search,
     backtest,
     effects,
     rewrite,
     rollback,
-    exportLessons,
-    share,
+    pinning('pin', 'Exempt lessons from holdouts, and from being retired by a test'),
+    pinning('unpin', 'Let lessons be withheld and retired by tests again'),
   ].map((command: Definition) => remarkingIfEmpty(command)),
 };

@@ -12,13 +12,14 @@ type Flags = MemoryFlags & { runs?: 'none' | 'own' | 'all' };
 
 export const mcp: Definition<Flags> = {
   usage: 'mcp',
-  summary: 'Let an agent recall lessons, report failures and propose lessons, over MCP on standard input',
+  summary: 'Give an agent its lessons through an MCP server on standard input and output',
   examples: ['mcp --store /srv/support/store.db', 'mcp --runs own'],
   runsUntilStopped: true,
+  usual: ['runs', 'lessons', 'candidates'],
   options: () => [
     new Option(
       '--runs <which>',
-      "which the agent may read and propose lessons from; own is coding agents' logs (default: own, if the project's store has any)",
+      "which stored runs the agent may read to propose lessons; `own` means coding agents' logs (default: own if the project's store has any, otherwise none)",
     ).choices(['none', 'own', 'all']),
     ...memoryOptions(),
   ],

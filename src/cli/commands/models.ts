@@ -6,7 +6,7 @@ const withoutProvider = (name: unknown): string | undefined =>
 
 const list: Definition = {
   usage: 'list',
-  summary: 'List the local models, and what the cache holds of each',
+  summary: 'List the local models, and which of them are downloaded',
   examples: ['models list'],
 
   async action() {
@@ -68,6 +68,6 @@ const remove: Definition = {
 
 export const models: Group = {
   usage: 'models',
-  summary: 'List, fetch and remove local models',
+  summary: 'List, download and remove local models',
   commands: [list, fetch, remove],
 };

@@ -5,7 +5,7 @@ import type { ReflectOptions, Round } from '../../lab/identity/reflect/index.js'
 import type { Definition, Group, Result } from '../command.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
 import { except, type ModelFlags, modelOptions, modelSettings, period, wholeNumber } from '../options.js';
-import { pageOf } from '../views/page.js';
+import { terminalWidth } from '../views/page.js';
 
 interface Flags extends ReflectOptions, ModelFlags, EffectFlags {
   dryRun?: boolean;
@@ -14,35 +14,47 @@ interface Flags extends ReflectOptions, ModelFlags, EffectFlags {
   rounds?: number;
 }
 
-const width = (): number => pageOf({}, 160).width;
+const width = (): number => terminalWidth(160);
 
 /** A reply that could not be used means that the job was not done. */
 function resultOf(json: Result['json'], rounds: readonly Round[], text: string): Result {
   if (!rounds.some(({ skipped }) => skipped.some(({ outcome }) => outcome === 'unusable')))
     return { json, text };
-  const advice = 'Failures with no usable reply stay open. Run it again, or with a stronger --model.';
+  const advice =
+    'The model gave no usable reply for some failures. Run the command again, perhaps with a stronger --model.';
   return { json, text: `${text}\n\n${advice}`, status: 1 };
 }
 
 const start: Definition<Flags> = {
   usage: 'start <folder>',
-  summary: "Edit a folder's SOUL.md, AGENTS.md and MEMORY.md by the agent's recent failures",
+  summary: "Edit a folder's SOUL.md, AGENTS.md and MEMORY.md to prevent the agent's recent failures",
   examples: [
     'reflect ./agent --dry-run',
     'reflect ./agent --model local --every 1d',
     'reflect ./bold --beside ./careful --model local',
   ],
+  usual: ['model', 'dry-run', 'recent', 'max-edits'],
   options: () => [
-    new Option('--dry-run', 'show the edits, and make none'),
-    new Option('--recent <n>', 'how many of the latest runs are read (default: 200)').argParser(
+    new Option('--dry-run', 'show the edits without making them; a model is still called'),
+    new Option('--recent <n>', 'how many of the latest runs to read (default: 200)').argParser(
       wholeNumber(1),
     ),
-    new Option('--max-edits <n>', 'in one round (default: 5)').argParser(wholeNumber(1)),
-    new Option('--every <time>', 'such as 1d; the caps hold for each round')
+    new Option('--max-edits <n>', 'the most edits to make in one round (default: 5)').argParser(
+      wholeNumber(1),
+    ),
+    new Option(
+      '--every <time>',
+      'repeat at this interval, such as 1d; --max-cost and --max-tokens apply to each round',
+    )
       .argParser(period)
       .conflicts(['beside', 'dryRun']),
-    new Option('--beside <folder>', 'take copies of both through the same history, and write nothing'),
-    new Option('--rounds <n>', 'into which --beside cuts the history (default: 3)').argParser(wholeNumber(1)),
+    new Option(
+      '--beside <folder>',
+      'compare the edits that this second folder would get from the same runs, and change neither',
+    ),
+    new Option('--rounds <n>', 'how many rounds --beside splits the runs into (default: 3)').argParser(
+      wholeNumber(1),
+    ),
     ...effectOptions(),
     ...except(modelOptions(), 'actor-model', 'evaluator-model', 'user-model'),
   ],
@@ -62,7 +74,7 @@ const start: Definition<Flags> = {
     const once = async (): Promise<Result> => {
       const report = await app.reflect(await store(), `${folder}`, settings);
       const waits = report.edits.some(({ status }) => status === 'waiting');
-      const next = waits ? '\n\nTo make one that waits: unrepeat reflect approve FOLDER ID' : '';
+      const next = waits ? '\n\nTo apply an edit that is waiting: unrepeat reflect approve FOLDER ID' : '';
       return resultOf(report, [report], views.roundText(report, width()) + next);
     };
     let last = await once();
@@ -103,7 +115,7 @@ const review = () => import('../../lab/identity/reflect/review.js');
 
 export const reflect: Group = {
   usage: 'reflect',
-  summary: "Propose small edits to an agent's identity files, and approve or undo them",
+  summary: "Propose edits to an agent's SOUL.md, AGENTS.md and MEMORY.md",
   commands: [
     start,
     reviewing('log <folder>', 'List the edits, the latest last', 'reflect log ./agent', async (folder) =>
@@ -111,7 +123,7 @@ export const reflect: Group = {
     ),
     reviewing(
       'approve <folder> <id>',
-      'Make an edit that waits',
+      'Apply an edit that is waiting for approval',
       'reflect approve ./agent 3f9a',
       async (folder, id) => {
         const { approveEdit } = await review();
@@ -120,7 +132,7 @@ export const reflect: Group = {
     ),
     reviewing(
       'undo <folder> [id]',
-      'Take back an edit, by default the latest, or decline one that waits',
+      'Undo an edit (by default the latest), or decline one that is waiting',
       'reflect undo ./agent',
       async (folder, id) => {
         const { undoEdit } = await review();

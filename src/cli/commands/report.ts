@@ -4,10 +4,12 @@ import { counted } from '../views/text.js';
 
 export const report: Definition<{ out: string; agent?: string }> = {
   usage: 'report',
-  summary: 'Write the overview, types, lessons and experiments as one HTML file',
+  summary: 'Write the findings as one HTML file to share',
   examples: ['report', 'report --agent support --out march.html'],
   options: () => [
-    new Option('--out <file>', 'it opens with no server or network').default('unrepeat-report.html'),
+    new Option('--out <file>', 'the file to write; it opens in a browser with no server or network').default(
+      'unrepeat-report.html',
+    ),
   ],
 
   async action({ options, scope, store }) {
@@ -22,8 +24,8 @@ export const report: Definition<{ out: string; agent?: string }> = {
     ];
     const note =
       runs + lessons + experiments === 0
-        ? 'The report is empty. `unrepeat learn ./traces` fills it.'
-        : 'It quotes requests and faulty steps, so read it before you send it round.';
+        ? 'The report is empty, because the store is.'
+        : 'It quotes requests and faulty steps, so read it before you share it.';
     return { json: written, text: `Wrote ${file}: ${held.join(', ')}.\n${note}` };
   },
 };

@@ -6,7 +6,7 @@ import { scoreView } from '../views/score.js';
 
 export const score: Definition<Omit<ScoreSettings, 'benchmark' | 'files'>> = {
   usage: 'score <benchmark> [runs...]',
-  summary: "Grade recorded answers afresh, by a benchmark's own scorer",
+  summary: "Grade recorded answers with a benchmark's own scorer",
   examples: [
     'score humaneval samples.jsonl',
     'score gsm8k example_model_solutions.jsonl --by 175b_verification --json',
@@ -14,11 +14,11 @@ export const score: Definition<Omit<ScoreSettings, 'benchmark' | 'files'>> = {
     'score natural-plan-trip --by golden_plan',
   ],
   options: () => [
-    new Option('--data <folder>', "a benchmark's files"),
-    new Option('--split <name>', 'where to look for the tasks (default: every split)'),
-    new Option('--by <name>', "only this model's answers, where a record holds several"),
-    new Option('--limit <n>', 'only the first n answers').argParser(wholeNumber(1)),
-    new Option('--concurrency <n>', 'how much is done at once').argParser(wholeNumber(1)),
+    new Option('--data <folder>', "the folder that holds the benchmark's files (default: download them)"),
+    new Option('--split <name>', 'the split that the tasks are from (default: search all)'),
+    new Option('--by <name>', "grade only this model's answers, where a record holds several"),
+    new Option('--limit <n>', 'grade only the first n answers').argParser(wholeNumber(1)),
+    new Option('--concurrency <n>', 'how many answers to grade at once').argParser(wholeNumber(1)),
   ],
 
   async action({ args: [benchmark, files = []], options, scope }) {

@@ -29,25 +29,35 @@ interface Flags
 
 export const serve: Definition<Flags> = {
   usage: 'serve',
-  summary: 'Run the web UI, a proxy that adds lessons and records, an OTLP receiver and a JSON API',
+  summary: 'Start the web UI, and a proxy that records runs and adds lessons',
   examples: [
     'serve --upstream https://api.openai.com/v1',
     'serve --upstream local --candidates --learn-every 10m',
     "serve --upstream https://api.openai.com/v1 --guard '*' --guard cancel_order=approval",
   ],
   runsUntilStopped: true,
+  usual: ['upstream', 'port', 'learn-every', 'model', 'max-cost'],
   options: () => [
-    new Option('--upstream <url>', "the provider's base URL, or local for the embedded model"),
-    new Option('--port <n>', '0 takes any that is free').argParser(wholeNumber(0)).default(4318),
-    new Option('--host <address>', 'any but loopback needs a token').default('127.0.0.1'),
+    new Option(
+      '--upstream <url>',
+      "forward model requests to this provider's base URL, or `local` for the built-in model",
+    ),
+    new Option('--port <n>', 'the port for the UI, proxy, OTLP receiver and API; 0 picks a free one')
+      .argParser(wholeNumber(0))
+      .default(4318),
+    new Option('--host <address>', 'the address to listen on; any other than loopback needs a token').default(
+      '127.0.0.1',
+    ),
     new Option(
       '--token <secret>',
-      "that clients must send; better set as UNREPEAT_TOKEN. A reviewer's is UNREPEAT_REVIEWER_TOKEN",
+      "the token that clients must send; UNREPEAT_TOKEN is safer, and UNREPEAT_REVIEWER_TOKEN sets the reviewer's",
     ),
-    new Option('--max-body <mebibytes>', 'of a request, up to 400').argParser(wholeNumber(1)).default(32),
+    new Option('--max-body <mebibytes>', 'the largest request to accept, up to 400')
+      .argParser(wholeNumber(1))
+      .default(32),
     new Option(
       '--learn-every <time>',
-      'such as 6h; --max-cost and --max-tokens hold for each round',
+      'learn from new runs at this interval, such as 6h; --max-cost and --max-tokens apply to each round',
     ).argParser(period),
     logOption(),
     ...effectOptions(),
@@ -116,6 +126,6 @@ function addresses({ url, ui }: RunningServer, upstream?: string): string {
     `  API    ${url}/api/openapi.json`,
   ];
   if (new URL(ui).hash)
-    lines.push("The token in the UI's address answers held calls. Keep it from the agent.");
+    lines.push("The token in the UI's address can approve held calls, so do not let the agent see it.");
   return lines.join('\n');
 }

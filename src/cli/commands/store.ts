@@ -7,7 +7,7 @@ import { moment } from '../trend-input.js';
 
 const agents: Definition = {
   usage: 'agents',
-  summary: 'List the agents in the store, and how much each has',
+  summary: 'List the agents in the store, with their numbers of runs, lessons and jobs',
   examples: ['store agents'],
 
   async action({ store }) {
@@ -47,27 +47,32 @@ interface PruneFlags {
 
 const prune: Definition<PruneFlags> = {
   usage: 'prune',
-  summary: "Delete what is old, one run, or all of one agent's data",
+  summary: "Delete old data, one run, or all of one agent's data",
   examples: [
     'store prune --older-than 90d --all-agents --dry-run',
     'store prune --trajectory ticket-4412 --agent support',
     'store prune --everything-of old-bot',
   ],
   options: () => [
-    new Option('--older-than <when>', 'what was stored before a date, or an age such as 90d')
+    new Option(
+      '--older-than <when>',
+      'delete what was stored before this date, or longer ago than an age such as 90d',
+    )
       .argParser((text) => moment(text))
       .conflicts(['trajectory', 'everythingOf']),
-    new Option('--trajectory <id>', "one run, by the whole of our id or of its conversation's").conflicts(
+    new Option('--trajectory <id>', "delete one run, given its full id or its conversation's id").conflicts(
       'everythingOf',
     ),
-    new Option('--everything-of <agent>', 'all that this agent has, lessons included').conflicts('agent'),
+    new Option('--everything-of <agent>', "delete all of this agent's data, including its lessons").conflicts(
+      'agent',
+    ),
     new Option('--all-agents', 'apply --older-than to every agent').conflicts([
       'trajectory',
       'everythingOf',
       'agent',
     ]),
-    new Option('--unfinished', 'also the journals of unfinished jobs, which would then start over'),
-    new Option('--dry-run', 'count, and delete nothing'),
+    new Option('--unfinished', 'also delete the progress of unfinished jobs, which then start over'),
+    new Option('--dry-run', 'show what would be deleted, and delete nothing'),
   ],
 
   async action({ options, scope: { signal }, store: open }) {
@@ -98,7 +103,7 @@ const prune: Definition<PruneFlags> = {
 
 const readmit: Definition = {
   usage: 'readmit',
-  summary: "Let the agent's pruned runs be stored again, if they are imported or sent again",
+  summary: "Allow the agent's pruned runs to be imported or recorded again",
   examples: ['store readmit --agent support'],
 
   async action({ store }) {
@@ -107,7 +112,7 @@ const readmit: Definition = {
     const text =
       forgotten > 0
         ? "This agent's pruned runs can now be stored again."
-        : 'No run of this agent is kept out.';
+        : 'This agent has no pruned runs to readmit.';
     return { json: { forgotten }, text };
   },
 };
@@ -125,11 +130,11 @@ async function chosen(store: Store, target: PruneTarget, agent?: string): Promis
   const owned =
     target !== 'everything' && 'trajectories' in target ? [] : all.filter(({ owner }) => owner === agent);
   if (all.some((one) => one.agent === agent)) return [...owned.map((one) => one.agent), agent];
-  throw new UsageError(`The store holds nothing of the agent "${agent}". See \`unrepeat store agents\`.`);
+  throw new UsageError(`The store has no data for the agent "${agent}". See \`unrepeat store agents\`.`);
 }
 
 export const store: Group = {
   usage: 'store',
-  summary: 'List the agents in the store, copy it, or prune it',
+  summary: "List the store's agents, copy it, or delete data from it",
   commands: [agents, copy, prune, readmit],
 };

@@ -6,9 +6,9 @@ import type { Definition, Group, Invocation, Result } from '../command.js';
 import { remarkingIfEmpty } from '../empty-store.js';
 import { repeated, wholeNumber } from '../options.js';
 import { slicingOf, type TrendFlags, trendOptions } from '../trend-input.js';
-import { type PageFlags, pageOf } from '../views/page.js';
+import {pageOf} from '../views/page.js';
 
-interface Flags extends PageFlags, TrendFlags, Pick<FailureType, 'blame'> {
+interface Flags extends TrendFlags, Pick<FailureType, 'blame'> {
   name?: string;
   definition?: string;
   matching?: string[];
@@ -19,7 +19,7 @@ type Edits = typeof import('../../learn/taxonomy/edits.js');
 
 const load = () => Promise.all([import('../../learn/taxonomy/list.js'), import('../views/taxonomy.js')]);
 const definition = (): Option =>
-  new Option('--definition <text>', 'what it means, for people and for the model');
+  new Option('--definition <text>', 'what the type means, for people and for the model');
 const words = ({ args }: Invocation<Flags>): string[] => args.flat().filter((word) => word !== undefined);
 
 /** Makes the edit, and tells what it changed and how many runs those types now have. */
@@ -38,9 +38,7 @@ async function edited(
   const sizes = moved
     ? types.map(({ id, count, suspected }) => `  ${id}: now in ${count + suspected} of the runs`)
     : [];
-  const text = change
-    ? [historyView([change], pageOf(invocation.options)), ...sizes].join('\n')
-    : 'Nothing changed.';
+  const text = change ? [historyView([change], pageOf()), ...sizes].join('\n') : 'Nothing changed.';
   return { json: { version, changed: change !== undefined, types }, text };
 }
 
@@ -52,7 +50,13 @@ const list: Definition<Flags> = {
   async action({ options, store }) {
     const [app, { taxonomyView }] = await load();
     const found = await app.listTaxonomy(await store(), slicingOf(options));
-    return { json: found, text: taxonomyView(found, pageOf(options)) };
+    const [first] = found.types;
+    return {
+      json: found,
+      text: taxonomyView(found, pageOf()),
+      next: () =>
+        first && { purpose: "Next, see a type's examples and lessons:", command: ['show', first.id] },
+    };
   },
 };
 
@@ -60,7 +64,7 @@ const timeline: Definition<Flags> = {
   usage: 'timeline [type]',
   summary: "Show each type's rate over time, when its lessons went live, and whether it is back",
   examples: ['taxonomy timeline', 'taxonomy timeline unwanted-write-3f9a1c'],
-  async action({ args: [given], options, store: open }) {
+  async action({ args: [given], store: open }) {
     const [app, { find }, { timelineView }, store] = await Promise.all([
       import('../../prove/live/timeline.js'),
       import('../../lessons/find.js'),
@@ -70,17 +74,17 @@ const timeline: Definition<Flags> = {
     const only = given === undefined ? undefined : (await find(store, `${given}`, ['type'])).id;
     const { types, ...rest } = await app.timeline(store);
     const json = { ...rest, types: types.filter(({ id }) => only === undefined || id === only) };
-    return { json, text: timelineView(json, pageOf(options)) };
+    return { json, text: timelineView(json, pageOf()) };
   },
 };
 
 const add: Definition<Flags> = {
   usage: 'add <name>',
-  summary: 'Add a type of your own',
+  summary: 'Add a failure type of your own',
   examples: ['taxonomy add "Wrong tone" --definition "The reply is curt or blames the customer."'],
   options: () => [
     definition(),
-    new Option('--blame <whom>', 'where the agent is not at fault').choices([
+    new Option('--blame <whom>', 'who is at fault, if it is not the agent').choices([
       'environment',
       'user',
       'reference',
@@ -107,7 +111,7 @@ const rename: Definition<Flags> = {
 
 const merge: Definition<Flags> = {
   usage: 'merge <types...>',
-  summary: 'Count several types as the first of them',
+  summary: 'Merge several types into the first one named',
   examples: ['taxonomy merge skips-the-check unwanted-write-3f9a1c --name "Breaks the policy"'],
   options: () => [new Option('--name <name>', 'a new name for the merged type'), definition()],
   action(invocation) {
@@ -118,12 +122,12 @@ const merge: Definition<Flags> = {
 
 const split: Definition<Flags> = {
   usage: 'split <type> <name>',
-  summary: "Move a type's runs that have a phrase to a new type, now and from now on",
+  summary: 'Move the runs that match a phrase to a new type, including future runs',
   examples: ['taxonomy split unwanted-write-3f9a1c "Cancels on insurance" --matching insurance'],
   options: () => [
     new Option(
       '--matching <phrase>',
-      "in the fault's reason, the faulty step or the user's words; may be repeated",
+      "move the runs that have this phrase in the fault's reason, the faulty step or the user's messages; may be repeated",
     )
       .argParser(repeated)
       .makeOptionMandatory(),
@@ -145,14 +149,14 @@ const pinning = (verb: 'pin' | 'unpin', summary: string): Definition<Flags> => (
 
 const refresh: Definition<Flags> = {
   usage: 'refresh',
-  summary: "Merge the model's and the starting types into near-duplicates of them",
+  summary: 'Merge the types that a model or an earlier release added into their near-duplicates',
   examples: ['taxonomy refresh'],
   action: (invocation) => edited(invocation, ({ refresh }) => refresh),
 };
 
 const importFile: Definition<Flags> = {
   usage: 'import <file>',
-  summary: 'Take types from JSON, JSON Lines, CSV, or a plain or Markdown list',
+  summary: 'Import types from JSON, JSON Lines, CSV, or a plain or Markdown list',
   examples: ['taxonomy import failure-types.md'],
   async action(invocation) {
     const { importing, readTypes } = await import('../../learn/taxonomy/own-file.js');
@@ -162,9 +166,9 @@ const importFile: Definition<Flags> = {
 
 const exportFile: Definition<Flags> = {
   usage: 'export',
-  summary: 'Print the taxonomy as JSON that import reads back',
+  summary: 'Print the failure types as JSON, which `taxonomy import` can read back',
   examples: ['taxonomy export > taxonomy.json', 'taxonomy export --at 3'],
-  options: () => [new Option('--at <version>', 'as it stood then').argParser(wholeNumber(1))],
+  options: () => [new Option('--at <version>', 'export this earlier version').argParser(wholeNumber(1))],
   async action({ options, store }) {
     const [app] = await load();
     const json = await app.exportTaxonomy(await store(), options.at);
@@ -176,19 +180,19 @@ const history: Definition<Flags> = {
   usage: 'history',
   summary: 'List the versions, and what each changed',
   examples: ['taxonomy history'],
-  async action({ options, store }) {
+  async action({ store }) {
     const [app, { historyView }] = await load();
     const versions = await app.taxonomyHistory(await store());
     return {
       json: { versions },
-      text: historyView(versions, pageOf(options)) || 'The taxonomy has no version yet.',
+      text: historyView(versions, pageOf()) || 'The taxonomy has no version yet.',
     };
   },
 };
 
 export const taxonomy: Group = {
   usage: 'taxonomy',
-  summary: 'List, rename, merge, split, pin, import and export the failure types',
+  summary: 'List and edit the failure types, and see their trends',
   commands: [
     remarkingIfEmpty(list),
     remarkingIfEmpty(timeline),
@@ -196,8 +200,8 @@ export const taxonomy: Group = {
     rename,
     merge,
     split,
-    pinning('pin', 'Keep types as they are, and in every report'),
-    pinning('unpin', 'Undo pin'),
+    pinning('pin', 'Protect types from automatic changes, and show them in every report'),
+    pinning('unpin', 'Let types be changed automatically again'),
     refresh,
     importFile,
     exportFile,

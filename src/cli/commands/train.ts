@@ -17,13 +17,18 @@ const dataOptions = (): Option[] =>
   [
     new Option(
       '--recipe <name>',
-      'samule (the default), retroformer, hindsight, or for export constitutional',
+      'how to build the training data: samule (the default), retroformer, hindsight, or constitutional (export only)',
     ),
-    new Option('--max-length <tokens>', 'of a prompt and its reply (default: 2048)').argParser(
+    new Option('--max-length <tokens>', 'the longest prompt and reply together (default: 2048)').argParser(
       wholeNumber(512),
     ),
-    new Option('--held-out <share>', 'of the tasks, for scoring alone (default: 0.2)').argParser(amount),
-    new Option('--seed <n>', 'of the split and the training (default: 1)').argParser(wholeNumber(0)),
+    new Option(
+      '--held-out <share>',
+      'the share of tasks to keep out of training, for evaluation (default: 0.2)',
+    ).argParser(amount),
+    new Option('--seed <n>', 'the random seed for the split and the training (default: 1)').argParser(
+      wholeNumber(0),
+    ),
     redactOption(),
   ].map((option) => option.helpGroup('Data:'));
 
@@ -31,22 +36,36 @@ const described = ({ folder, card: { tasks: _, ...card } }: StoredReflector) => 
 
 const start: Definition<TrainOptions> = {
   usage: 'start',
-  summary: 'Train a small model to reflect on failures like those in the store',
+  summary: 'Fine-tune a small model to write reflections on failures like those in the store',
   examples: ['train', 'train --base smollm2-360m --name support', 'train --recipe retroformer --from samule'],
+  usual: ['name', 'base', 'recipe', 'epochs', 'device'],
   options: () => [
-    new Option('--name <name>', "of the reflector (default: the recipe's)"),
-    new Option('--base <model>', 'a local model that comes as safetensors (default: smollm2-135m)'),
-    new Option('--gguf <model>', 'the same weights as a GGUF file, for a base that is no Llama'),
-    new Option('--from <reflector>', 'go on from this one'),
-    new Option('--preset <name>', 'the published settings').choices(Object.keys(presets)),
+    new Option('--name <name>', "the name to save the trained reflector under (default: the recipe's name)"),
+    new Option(
+      '--base <model>',
+      'the local model to fine-tune, which must come as safetensors (default: smollm2-135m)',
+    ),
+    new Option(
+      '--gguf <model>',
+      'the same weights as a GGUF file, for a base that is not a Llama architecture',
+    ),
+    new Option('--from <reflector>', 'continue training this reflector'),
+    new Option('--preset <name>', "use a paper's published settings").choices(Object.keys(presets)),
     new Option('--epochs <n>', 'passes over the data (default: 3)').argParser(amount),
-    new Option('--max-steps <n>', 'this many steps, whatever the epochs').argParser(wholeNumber(1)),
-    new Option('--learning-rate <rate>', '(default: 1e-3, or 1e-4 for retroformer)').argParser(rate),
-    new Option('--batch-size <n>', 'rows for each step (default: 1)').argParser(wholeNumber(1)),
-    new Option('--rank <n>', 'of LoRA (default: 16)').argParser(wholeNumber(1)),
-    new Option('--device <name>', '(default: auto)').choices(devices),
-    new Option('--gpus <n>', 'more than one go through DeepSpeed (default: 1)').argParser(wholeNumber(1)),
-    new Option('--fresh', 'start over, rather than go on from a checkpoint'),
+    new Option('--max-steps <n>', 'train for this many steps, instead of by epochs').argParser(
+      wholeNumber(1),
+    ),
+    new Option(
+      '--learning-rate <rate>',
+      'the learning rate (default: 1e-3, or 1e-4 for retroformer)',
+    ).argParser(rate),
+    new Option('--batch-size <n>', 'examples in each step (default: 1)').argParser(wholeNumber(1)),
+    new Option('--rank <n>', 'the LoRA rank (default: 16)').argParser(wholeNumber(1)),
+    new Option('--device <name>', 'the device to train on (default: auto)').choices(devices),
+    new Option('--gpus <n>', 'how many GPUs to use; more than one uses DeepSpeed (default: 1)').argParser(
+      wholeNumber(1),
+    ),
+    new Option('--fresh', 'start over instead of resuming from a checkpoint'),
     ...dataOptions(),
   ],
 
@@ -70,7 +89,10 @@ const exportData: Definition<ExportOptions> = {
   summary: 'Write the training data and its card, to train elsewhere',
   examples: ['train export ./data', 'train export ./pairs --recipe retroformer --format openai'],
   options: () => [
-    new Option('--format <name>', '(default: trl)').choices(['trl', 'openai']),
+    new Option('--format <name>', 'the layout of the exported rows (default: trl)').choices([
+      'trl',
+      'openai',
+    ]),
     new Option('--force', 'replace the files of an earlier export'),
     ...dataOptions(),
   ],
@@ -110,13 +132,16 @@ const list: Definition = {
     const heading = ['Reflector', 'Recipe', 'Base', 'Examples', 'Against the base'];
     return {
       json: { reflectors: all.map(described) },
-      text: all.length > 0 ? table([heading, ...rows]) : 'No reflector yet. `unrepeat train` makes one.',
+      text:
+        all.length > 0
+          ? table([heading, ...rows])
+          : 'No reflector has been trained yet. `unrepeat train` trains one.',
     };
   },
 };
 
 export const train: Group = {
   usage: 'train',
-  summary: 'Train a retrospective model, export its data, or list those trained',
+  summary: 'Fine-tune a small model to write reflections, as in SaMuLe',
   commands: [start, exportData, list],
 };

@@ -5,15 +5,15 @@ import type { Store } from '../../core/store.js';
 import { teamFileName, teamFileOf, untrustedLessonsFile } from '../../lessons/team/team-file.js';
 import { projectOf } from '../../platform/projects/project-of.js';
 import type { Definition, Result } from '../command.js';
-import { pageOf, paragraphs } from '../views/page.js';
+import { paragraphs, terminalWidth } from '../views/page.js';
 import { counted } from '../views/text.js';
 
 export const trust: Definition<{ revoke?: boolean; config?: string }> = {
   usage: 'trust [file]',
-  summary: "Trust this folder's unrepeat.config.json or the project's committed lessons, until they change",
+  summary: "Trust this project's config file or shared lessons, until they change",
   examples: ['trust', `trust ${teamFileName}`, 'trust --revoke', 'trust ../shop/unrepeat.config.json'],
   ignoresSettings: true,
-  options: () => [new Option('--revoke', 'take the trust back')],
+  options: () => [new Option('--revoke', 'stop trusting the file')],
 
   async action({ args: [given], options, store }) {
     const file = `${given ?? options.config ?? (await fileMeant(options.revoke))}`;
@@ -44,10 +44,10 @@ async function grantLessons(store: Store, path: string): Promise<Result> {
     import('../views/lesson.js'),
   ]);
   const lessons = await trustLessons(store, await readTeamLessons(path));
-  const closing = `${path} is trusted until it is changed. That changed ${counted(lessons.length, 'lesson')} here. To take it back, add --revoke.`;
+  const closing = `${path} is trusted until it is changed. That changed ${counted(lessons.length, 'lesson')} here. To undo this, add --revoke.`;
   return {
     json: { path, trusted: true, lessons },
-    text: paragraphs([...lessons.map((lesson) => lessonEntry(lesson)), [closing]], pageOf({}).width),
+    text: paragraphs([...lessons.map((lesson) => lessonEntry(lesson)), [closing]], terminalWidth()),
   };
 }
 
@@ -71,7 +71,7 @@ async function grant(file: string): Promise<Result> {
   const names = Object.keys(config.settings).join(', ') || 'nothing';
   return {
     json: { path, trusted: true },
-    text: `${path} is trusted until it is changed or moved. It sets ${names}.\nTo take that back, add --revoke.`,
+    text: `${path} is trusted until it is changed or moved. It sets ${names}.\nTo undo this, add --revoke.`,
   };
 }
 

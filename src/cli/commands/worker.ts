@@ -16,7 +16,7 @@ interface Flags extends TemporalFlags, LogFlags {
 
 export const worker: Definition<Flags> = {
   usage: 'worker',
-  summary: 'Do the work of learn, run, compare and prove for commands that name --temporal',
+  summary: 'Start a worker for commands that are run with --temporal',
   examples: [
     'worker --temporal localhost:7233',
     'worker --temporal temporal:7233 --store postgres://db/unrepeat --slots 16 --port 9464 --log-format json',
@@ -24,15 +24,16 @@ export const worker: Definition<Flags> = {
   runsUntilStopped: true,
   options: () => [
     ...temporalOptions(),
-    new Option('--slots <n>', 'units that it takes at once').argParser(wholeNumber(1)).default(4),
-    new Option('--grace <time>', 'that its units get to end after SIGTERM')
+    new Option('--slots <n>', 'how many units of work to do at once').argParser(wholeNumber(1)).default(4),
+    new Option('--grace <time>', 'how long running work may take to finish after SIGTERM')
       .argParser(period)
       .default(20_000, '20s'),
-    new Option('--base-url <url>', 'the one server that is sent UNREPEAT_API_KEY'),
-    new Option('--port <n>', 'for /healthz, /readyz and /metrics; 0 takes any that is free').argParser(
-      wholeNumber(0),
-    ),
-    new Option('--host <address>', 'of those routes').default('127.0.0.1'),
+    new Option('--base-url <url>', 'the only model server to which this worker sends UNREPEAT_API_KEY'),
+    new Option(
+      '--port <n>',
+      'serve /healthz, /readyz and /metrics on this port; 0 picks a free one',
+    ).argParser(wholeNumber(0)),
+    new Option('--host <address>', 'the address on which --port listens').default('127.0.0.1'),
     logOption(),
   ],
 

@@ -34,7 +34,8 @@ function screenOf({ lesson, runs, evidence, stops }: Candidate, heading: string,
       (step, at) => `  ${at === 0 ? shortId(trajectory) : '        '}  ${excerptOf(step, lengthOf(step))}`,
     ),
   );
-  const stopped = stops?.examples.map((call) => `  Went through: ${clipped(call, width - 16)}`) ?? [];
+  const stopped =
+    stops?.examples.map((call) => `  Worked, but would be stopped: ${clipped(call, width - 32)}`) ?? [];
   return [
     [`${heading}: ${lesson.id}, ${creditOf(lesson)}${lesson.always ? ', for every request' : ''}`],
     lessonText(lesson).split('\n').map(indented),

@@ -12,13 +12,15 @@ import { untrustedLessonsFile } from '../../lessons/team/team-file.js';
 import { type Project, projectOf, realPath } from '../../platform/projects/project-of.js';
 import { type ImportCounts, importCounting } from '../../traces/import.js';
 import type { Invocation, Result } from '../command.js';
+import { afterInit } from '../next/after-init.js';
+import { forRealStep } from '../next/model.js';
 import { modelSettings } from '../options.js';
 import { type ProjectFlags, usesStoreOf } from '../project-input.js';
 import type { ReadingFlags } from '../reading-options.js';
 import { type Outcome, outcomeView, planView, undoView } from '../views/init.js';
 import { unread } from '../views/learn.js';
 import { modelWork } from '../views/model-work.js';
-import { pageOf, paragraphs } from '../views/page.js';
+import { paragraphs, terminalWidth } from '../views/page.js';
 import { openTerminal, type Terminal } from './questions.js';
 import { reviewCandidates, reviewTeamFile } from './review.js';
 
@@ -31,13 +33,13 @@ export interface InitFlags extends ReadingFlags, ProjectFlags {
 type Run = Invocation<InitFlags>;
 type Sections = string[][];
 
-const textOf = (sections: Sections): string => paragraphs(sections, pageOf({}).width);
+const textOf = (sections: Sections): string => paragraphs(sections, terminalWidth());
 
 export async function runInit(run: Run): Promise<Result> {
   const { options, scope } = run;
   const project = projectOf('.');
   const canAsk = process.stdin.isTTY && process.stderr.isTTY && !options.yes && !options.dryRun;
-  const terminal = canAsk ? openTerminal(scope.signal, pageOf({}).width) : undefined;
+  const terminal = canAsk ? openTerminal(scope.signal, terminalWidth()) : undefined;
   try {
     return await (options.undo ? takeOut : setUp)(project, run, terminal);
   } finally {
@@ -53,7 +55,12 @@ async function unlessAgreed(
   terminal?: Terminal,
 ): Promise<Result | undefined> {
   const unchanged = { ...json, changed: false };
-  if (options.dryRun) return { json: unchanged, text: textOf([...sections, ['Nothing was changed.']]) };
+  if (options.dryRun)
+    return {
+      json: unchanged,
+      text: textOf([...sections, ['Nothing was changed.']]),
+      next: () => forRealStep(options),
+    };
   if (options.yes) return undefined;
   if (!terminal) {
     const closing = 'Nothing was changed, since there is no terminal to ask at. Add --yes to go ahead.';
@@ -67,7 +74,7 @@ async function unlessAgreed(
 function expectFit(project: Project, options: InitFlags): void {
   if (project.checkout === realPath(homedir()))
     throw new UsageError(
-      'This is your home folder, whose settings hold for every project. Run `unrepeat init` in one project.',
+      'This is your home folder, whose settings apply to every project. Run `unrepeat init` in one project.',
     );
   if (!usesStoreOf(project, options))
     throw new UsageError(
@@ -110,7 +117,7 @@ async function setUp(project: Project, run: Run, terminal?: Terminal): Promise<R
     lessons: Object.fromEntries(byStatus),
     awaitsTrust: Boolean(untrustedLessonsFile(project)),
   };
-  const done = [unread(skipped), modelWork(report), ...outcomeView(plan, outcome, hasModel)];
+  const done = [unread(skipped), modelWork(report), ...outcomeView(plan, outcome)];
   return {
     json: {
       ...jsonOf(plan),
@@ -121,6 +128,7 @@ async function setUp(project: Project, run: Run, terminal?: Terminal): Promise<R
       stopped: report.stopped,
     },
     text: terminal ? `\n${textOf(done)}` : textOf([...planned.slice(0, -1), ...done]),
+    next: () => (report.stopped ? undefined : afterInit(outcome, hasModel)),
     status: report.stopped ? 1 : undefined,
   };
 }
@@ -154,7 +162,7 @@ async function takeOut(project: Project, run: Run, terminal?: Terminal): Promise
     files: changes.map(({ file, after }) => ({ file, removed: after === null })),
   };
   const refusal = await unlessAgreed(
-    undoView(changes, 'unrepeat init --undo will take out:'),
+    undoView(changes, 'unrepeat init --undo will remove:'),
     json,
     run,
     terminal,
@@ -163,6 +171,6 @@ async function takeOut(project: Project, run: Run, terminal?: Terminal): Promise
   await undo(project, run.options.host);
   return {
     json: { ...json, changed: true },
-    text: terminal ? 'Done.' : textOf(undoView(changes, 'Taken out:')),
+    text: terminal ? 'Done.' : textOf(undoView(changes, 'Removed:')),
   };
 }

@@ -22,7 +22,7 @@ export function agreementView(agreement: Agreement): string {
     table(agreementKinds.map(([kind, name, meaning]) => [name, meaning, shareText(agreement[kind])])),
     agreementNote,
     ...(agreement.unknown > 0
-      ? [`One of them could not tell on ${counted(agreement.unknown, 'task')}.`]
+      ? [`The check or the grade gave no verdict on ${counted(agreement.unknown, 'task')}.`]
       : []),
   ].join('\n');
 }

@@ -12,7 +12,7 @@ const exampleHeadings: Record<ExampleKind, string> = {
   failed: 'In failed runs',
   nearMiss: 'Near misses',
   unknown: 'In runs with no verdict',
-  unjudged: 'Not judged',
+  unjudged: 'Could not be evaluated',
 };
 
 const limit = percent(falseStopLimit);
@@ -43,7 +43,7 @@ function entry(lesson: TestedLesson, width: number): string[] {
     falseStops(lesson, noun),
     hasSources &&
       `In tasks that it was not written from, it fires in ${firings(otherTasks)}, and falsely stops ${whole(otherTasks.falseStops)} of ${whole(otherTasks.passedCalls)} ${noun}.`,
-    unjudgedCalls > 0 && `It could not judge ${whole(unjudgedCalls)} of ${whole(calls)} ${noun}.`,
+    unjudgedCalls > 0 && `It could not be evaluated on ${whole(unjudgedCalls)} of ${whole(calls)} ${noun}.`,
     calls === 0 && check.tool !== undefined && `No stored run calls ${check.tool}. Check the name.`,
     recurrence && recurrence.runs > 0 && recurrenceText(recurrence),
     warning,
@@ -61,7 +61,8 @@ function firings({ runs, failedRuns, passedRuns, unknownRuns }: Tally): string {
 
 function falseStops(lesson: TestedLesson, noun: string): string {
   const { falseStops, stoppedCalls, passedCalls, falseStopRate, isWithinLimit } = lesson;
-  if (passedCalls === 0) return 'It judged nothing in a passed run, so nothing is known of false stops.';
+  if (passedCalls === 0)
+    return 'No passed run has anything for it to check, so its rate of false stops is unknown.';
   const nearMisses = stoppedCalls - falseStops;
   const [low, high] = [falseStopRate.low, falseStopRate.high].map((share) => (100 * share).toFixed(1));
   return [
@@ -70,7 +71,7 @@ function falseStops(lesson: TestedLesson, noun: string): string {
     !isWithinLimit && 'That is over the limit.',
     isWithinLimit &&
       falseStopRate.high > falseStopLimit &&
-      `They are too few to rule out more than ${limit}.`,
+      `That is too few to show that the true rate is under ${limit}.`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -89,8 +90,8 @@ function exampleLines({ examples }: TestedLesson, width: number): string[] {
 function recurrenceText({ since, runs, failedRuns, passedRuns, unknownRuns }: Recurrence): string {
   const opening = `Since its approval on ${since.slice(0, 10)}`;
   const fired = failedRuns + passedRuns + unknownRuns;
-  const split = `: ${whole(failedRuns)} failed, ${whole(passedRuns)} passed all the same, ${whole(unknownRuns)} with no verdict`;
-  return `${opening}, it fires in ${whole(fired)} of the ${counted(runs, 'run')} that it bears on${fired > 0 ? split : ''}.`;
+  const split = `: ${whole(failedRuns)} failed, ${whole(passedRuns)} passed anyway, ${whole(unknownRuns)} with no verdict`;
+  return `${opening}, it fires in ${whole(fired)} of the ${counted(runs, 'run')} that it applies to${fired > 0 ? split : ''}.`;
 }
 
 const brokenLines = ({ broken }: CheckReport): string[] =>
@@ -103,5 +104,5 @@ export function recurrenceLines(report: CheckReport): string[] {
     return notes.length > 0 ? [`${id}  ${clipped(text, 80)}`, ...notes.map((note) => `  ${note}`)] : [];
   });
   const lines = [...rows, ...brokenLines(report)];
-  return lines.length > 0 ? ['What the approved checks see', ...lines.map((line) => `   ${line}`)] : [];
+  return lines.length > 0 ? ['Approved checks on later runs', ...lines.map((line) => `   ${line}`)] : [];
 }

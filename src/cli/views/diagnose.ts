@@ -4,8 +4,8 @@ import type { ModelWork } from '../../learn/report/fields.js';
 import type { Skipped } from '../../traces/format.js';
 import { unread } from './learn.js';
 import { modelWork } from './model-work.js';
-import { commandLines, type Page, paragraphs } from './page.js';
-import { creditOf, quoteLines, runName, shortId, showCommand } from './runs.js';
+import { type Page, paragraphs } from './page.js';
+import { creditOf, quoteLines, runName, shortId } from './runs.js';
 import { counted } from './text.js';
 
 type Options = Page & { skipped?: Skipped[]; work?: ModelWork };
@@ -13,7 +13,7 @@ type Options = Page & { skipped?: Skipped[]; work?: ModelWork };
 /** Each failure, and each run with no verdict that has a fault. The sums come last, where they stay on the screen. */
 export function diagnoseView(
   diagnoses: readonly DecisiveFault[],
-  { width, flags, skipped = [], work = {} }: Options,
+  { width, skipped = [], work = {} }: Options,
 ): string {
   const { model } = work;
   const failed = diagnoses.filter(({ passed }) => passed === false);
@@ -22,27 +22,16 @@ export function diagnoseView(
   const having = (key: 'step' | 'type'): number => failed.filter((one) => one[key] !== null).length;
   const sums = [
     failed.length > 0
-      ? `${counted(failed.length, 'failed run')}: ${having('step')} with a step, ${having('type')} with a type.`
+      ? `${counted(failed.length, 'failed run')}: ${having('step')} traced to a step, ${having('type')} with a type.`
       : 'No run failed.',
     unjudged > 0 &&
       `${counted(unjudged, 'run')} with no verdict: ${shown.length - failed.length} with a suspected fault.`,
     model === undefined || work.estimate ? 'No model used.' : `Read by ${model}.`,
   ];
-  const example = shown.find(({ step }) => step !== null) ?? diagnoses[0];
-  const next = commandLines(
-    {
-      'Ask a model why': diagnoses.length > 0 && model === undefined && 'unrepeat diagnose --model MODEL',
-      'Read a run': example && showCommand(example),
-    },
-    flags,
+  return paragraphs(
+    [shown.flatMap(entry), unread(skipped), modelWork(work), [sums.filter(Boolean).join(' ')]],
+    width,
   );
-  return [
-    paragraphs(
-      [shown.flatMap(entry), unread(skipped), modelWork(work), [sums.filter(Boolean).join(' ')]],
-      width,
-    ),
-    ...next,
-  ].join('\n');
 }
 
 function entry(fault: DecisiveFault): string[] {

@@ -5,7 +5,7 @@ import { counted } from './text.js';
 
 type Shown = Round['edits'][number];
 
-const statuses = { waiting: 'waits for approval', stale: 'not made, since its line has changed' };
+const statuses = { waiting: 'waiting for approval', stale: 'not made, since its line has changed' };
 
 function editRows({ id, file, status, old, line, after, reason, evidence }: Shown, width: number): string[] {
   const marked = (mark: string, text?: string): string[] =>
@@ -23,7 +23,7 @@ function editRows({ id, file, status, old, line, after, reason, evidence }: Show
 function roundRows({ edits, skipped }: Round, width: number): string[] {
   const rows = [
     ...edits.flatMap((edit) => [...editRows(edit, width), '']),
-    ...skipped.flatMap(({ type, reason }) => [...rowsOf(`Nothing for "${type}". ${reason}`, width)]),
+    ...skipped.flatMap(({ type, reason }) => [...rowsOf(`No edit for "${type}". ${reason}`, width)]),
   ];
   return rows.length > 0 ? rows : ['No mistake recurs among the new runs.'];
 }

@@ -5,8 +5,6 @@ import type { Change } from '../../attach/setup/changes.js';
 import { hostSetups } from '../../attach/setup/host-edits.js';
 import type { Plan } from '../../attach/setup/plan.js';
 import type { LessonStatus } from '../../core/lesson.js';
-import { teamFileName } from '../../lessons/team/team-file.js';
-import { commandLines } from './page.js';
 import { counted, table } from './text.js';
 
 /** What `init` did, beside what it planned. */
@@ -53,34 +51,21 @@ export function planView({ project, found, changes, launcher }: Plan, model?: st
       model
         ? `Parts of the logs go to the model ${model}.`
         : 'No model is used, and nothing leaves this machine.',
-      'No lesson acts until you approve it. `unrepeat init --undo` takes the settings out again.',
+      'No lesson takes effect until you approve it. `unrepeat init --undo` removes the settings again.',
     ],
   ];
 }
 
-export function outcomeView(
-  { found }: Plan,
-  { trajectories, lessons, awaitsTrust }: Outcome,
-  hasModel: boolean,
-): string[][] {
+export function outcomeView({ found }: Plan, { trajectories, lessons }: Outcome): string[][] {
   const active = lessons.active + lessons.proven;
-  const commands = {
-    'Go through those that wait': lessons.candidate > 0 && 'unrepeat init',
-    'See those that the screens hold back': lessons.quarantined > 0 && 'unrepeat lessons list',
-    "Trust your team's lessons, once read": awaitsTrust && `unrepeat trust ${teamFileName}`,
-    'Find more, in your corrections': trajectories > 0 && !hasModel && 'unrepeat init --model MODEL',
-    'Share yours with your team': active > 0 && 'unrepeat lessons share',
-    'See later whether they work': active > 0 && 'unrepeat lessons list --mistakes',
-  };
   return [
     [
-      `The hooks are installed. From ${counted(trajectories, 'log')}, ${counted(active, 'lesson is', 'lessons are')} approved and ${counted(lessons.candidate, 'waits', 'wait')} for you.`,
+      `The hooks are installed. From ${counted(trajectories, 'log')}, ${counted(active, 'lesson is', 'lessons are')} approved and ${counted(lessons.candidate, 'is', 'are')} waiting for your review.`,
     ],
     ['Left to do:', ...found.map(({ host }) => `  ${hosts[host].title}: ${hostSetups[host].step}`)],
-    [
-      ...commandLines(commands, ''),
-      ...(trajectories > 0 ? ['Or ask your agent to "use the unrepeat skill", which needs no key.'] : []),
-    ],
+    trajectories > 0
+      ? ['To find more lessons with no API key, ask your agent to "use the unrepeat skill".']
+      : [],
   ];
 }
 
@@ -90,7 +75,9 @@ export function undoView(changes: readonly Change[], heading: string): string[][
     after === null ? 'the whole file' : 'only its own entries',
   ]);
   return [
-    changes.length > 0 ? [heading, ...rows(cells)] : ['No settings of `unrepeat init` are left to take out.'],
+    changes.length > 0
+      ? [heading, ...rows(cells)]
+      : ['There are no settings from `unrepeat init` to remove.'],
     ['Your lessons and the stored logs stay in .unrepeat, which you may delete.'],
   ];
 }

@@ -2,7 +2,7 @@ import type { JudgeAgreement } from '../../browse/judge-agreement.js';
 import type { ShownRun } from '../../browse/show-run.js';
 import { clipped } from '../../core/text.js';
 import { requestOf } from '../../learn/examine/run.js';
-import { commandLines, type Page, paragraphs } from './page.js';
+import { type Page, paragraphs } from './page.js';
 import { creditOf, shortId, verdictText } from './runs.js';
 import { counted, rate } from './text.js';
 import { titleOf } from './trajectory.js';
@@ -14,7 +14,7 @@ interface Labelling {
 }
 
 /** A run that is only picked comes with its request and not its verdict, which would sway the label. */
-export function labelView({ picked, labelled, agreement }: Labelling, { width, flags }: Page): string {
+export function labelView({ picked, labelled, agreement }: Labelling, { width }: Page): string {
   const rows = [
     ...picked.map(
       (run) =>
@@ -26,15 +26,8 @@ export function labelView({ picked, labelled, agreement }: Labelling, { width, f
       return `${nameOf(run)}: ${verdictText(run.verdict)}.${where}`;
     }),
   ];
-  const next = commandLines(
-    {
-      'Label one': picked[0] && `unrepeat label ${shortId(picked[0].id)}`,
-      'Learn from your labels': labelled.length > 0 && 'unrepeat learn',
-    },
-    flags,
-  );
   const sections = [rows.length > 0 ? rows : ['No run was labelled.'], agreementLines(agreement)];
-  return [paragraphs(sections, width), ...next].join('\n');
+  return paragraphs(sections, width);
 }
 
 const nameOf = (run: ShownRun): string =>

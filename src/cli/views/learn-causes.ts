@@ -65,7 +65,7 @@ export function toSettleLines({ toSettle, types }: LearnReport): string[] {
     .reduce((sum, { count }) => sum + count, 0);
   const rest = Math.max(all, toSettle.length) - mostToSettle;
   return [
-    'Failures in which the agent seems right, for you to settle',
+    'Failures in which the agent seems right, for you to check',
     ...toSettle.slice(0, mostToSettle).map((run) => `   ${runName(run)}: ${clipped(run.reason, 240)}`),
     ...(rest > 0 ? [`   and ${rest} more, which \`unrepeat diagnose\` lists`] : []),
   ];

@@ -26,8 +26,8 @@ function outlook(
 ): string | false {
   if (estimate) return '   The estimate includes reading those that are new, and not the whole logs.';
   if (read === undefined)
-    return '   With no model, only what was said again and again becomes a lesson. A model also finds the rest.';
-  return lessons.length === 0 && !waiting && !stopped && '   The model found no standing rule in them.';
+    return '   Without a model, only corrections that were repeated become lessons. A model can find the others.';
+  return lessons.length === 0 && !waiting && !stopped && '   The model found no lasting rule in them.';
 }
 
 function lessonLines({ id, messages, logs, quotes }: SupportedLesson, { lessons }: LearnReport): string[] {

@@ -12,17 +12,19 @@ export function overview(report: LearnReport): string[] {
     `${counted(report.trajectories, 'run')} of ${counted(report.tasks, 'task')}: ${outcomes}. ${modelUse(report)}`,
     report.unmatchedOutcomes > 0 &&
       `${counted(report.unmatchedOutcomes, 'reported outcome')} matched no run. An outcome waits for a run with the same id, under the same agent.`,
-    report.stopped !== undefined && 'The model stopped early, so this is not all that it would find.',
-    opinions(verdictsBy.model, "A model's opinion gave"),
+    report.stopped !== undefined && 'The model stopped early, so these results are incomplete.',
+    opinions(verdictsBy.model, 'A model gave'),
     opinions(verdictsBy.person, 'A person gave'),
     comparedWithReference > 0
       ? `Read the answer key: ${counted(comparedWithReference, 'run')} compared with the task's reference.`
       : 'No answer key was read.',
     comparedWithPass > 0 &&
-      `${counted(comparedWithPass, 'run')} compared with a passed trial of the same task.`,
+      `${counted(comparedWithPass, 'run')} compared with a passed run of the same task.`,
     ...(failures > 0 ? coverage(report) : []),
     ...reading(report),
-    passes > 0 && !isJudged && `The detectors would flag ${report.passesFlagged} of ${passes} passes.`,
+    passes > 0 &&
+      !isJudged &&
+      `The detectors would also flag ${report.passesFlagged} of ${passes} passed runs.`,
     unknown > 0 &&
       !isJudged &&
       `The detectors flag ${report.unknownFlagged} of the ${counted(unknown, 'run')} with no verdict.`,
@@ -46,17 +48,17 @@ function reading({
   comparedWithReference,
   waiting,
 }: LearnReport): string[] {
-  if (waiting) return ['The replies to a batch are still due, so this is not yet all that the model finds.'];
+  if (waiting) return ['Some batch requests have no reply yet, so these results are incomplete.'];
   const isRead = (model !== undefined && !estimate) || labels.model > 0;
   if (isRead)
     return unread > 0
       ? [
-          `${unread} of the failures are unread. Run learn with the model again to read more, or raise --read.`,
+          `${unread} of the failures have not been read by a model. Run the command again to read more, or raise --read.`,
         ]
       : [];
   if (comparedWithReference > 0 || failures + unknown === 0) return [];
   return [
-    'Code can see what happened in a run, but the causes need a model. Name the strongest that you can: --model openai:NAME, anthropic:NAME or google:NAME with its key, or --model batch:FOLDER to answer the requests elsewhere.',
+    'Built-in detectors can see what happened in a run, but the causes need a model. Use the strongest that you can: --model openai:NAME, anthropic:NAME or google:NAME with its API key, or --model batch:FOLDER to write the requests to files.',
   ];
 }
 
@@ -72,7 +74,7 @@ function coverage({ failures, diagnosed, citingCall, labels, unexplained }: Lear
   const typed = `${diagnosed} of ${failures} failures have a type`;
   if (labels.code === diagnosed)
     return [`${typed}${diagnosed > 0 ? `, ${citingCall} of them at a faulty call` : ''}${rest}.`];
-  const carried = labels.carried > 0 ? ` (${labels.carried} carried over from like runs)` : '';
+  const carried = labels.carried > 0 ? ` (${labels.carried} carried over from similar runs)` : '';
   const authors = [
     labels.code > 0 && `${labels.code} by code`,
     labels.model > 0 && `${labels.model} by a model${carried}`,

@@ -23,9 +23,9 @@ export function stumbleSections({ stumbles, lessons }: LearnReport, width: numbe
   const more =
     rest.length > rows.length ? [`   and ${rest.length - rows.length} more, which --json lists`] : [];
   return [
-    taught.length > 0 ? ['Stumbles that recur, the costliest first'] : [],
+    taught.length > 0 ? ['Stumbles (calls that fail in run after run), the costliest first'] : [],
     ...taught,
-    rows.length > 0 ? ['Stumbles that recur, with no lesson', ...rows, ...more] : [],
+    rows.length > 0 ? ['Stumbles (calls that fail in run after run) with no lesson', ...rows, ...more] : [],
   ];
 }
 
@@ -54,15 +54,15 @@ export function sinceApprovalText({
   overridden,
   stepsSaved,
 }: SinceApproval): string {
-  const later = after.runs > 0 ? `, and in ${periodText(after)} since` : '. No run has come since';
+  const later = after.runs > 0 ? `, and in ${periodText(after)} since` : '. There have been no runs since';
   return [
-    `The mistake came in ${periodText(before)} before its approval on ${since.slice(0, 10)}${later}.`,
+    `The mistake occurred in ${periodText(before)} before its approval on ${since.slice(0, 10)}${later}.`,
     stopped > 0 &&
       `Its check stopped the agent ${counted(stopped, 'time')}, and was overridden ${counted(overridden, 'time')}.`,
     stepsSaved !== undefined &&
       (stepsSaved > 0
         ? `That saved an estimated ${counted(stepsSaved, 'step')}.`
-        : 'By an estimate, that saved no step.'),
+        : 'That is not estimated to have saved any steps.'),
   ]
     .filter(Boolean)
     .join(' ');

@@ -9,8 +9,8 @@ import { overview } from './learn-overview.js';
 import { sinceApprovalLines, stumbleSections } from './learn-stumbles.js';
 import { lessonNotes } from './lesson.js';
 import { modelWork } from './model-work.js';
-import { commandLines, type Page, paragraphs } from './page.js';
-import { runName, shortId, showCommand } from './runs.js';
+import { type Page, paragraphs } from './page.js';
+import { runName } from './runs.js';
 import { counted } from './text.js';
 import { trendsView } from './trends.js';
 
@@ -21,10 +21,7 @@ const mostOthers = 8;
 type Options = Partial<Page> & { skipped?: Skipped[]; brief?: boolean };
 
 /** The report as plain text, the same in a terminal and in a pipe but for its width. */
-export function learnView(
-  report: LearnReport,
-  { width = 100, flags = '', skipped = [], brief }: Options = {},
-): string {
+export function learnView(report: LearnReport, { width = 100, skipped = [], brief }: Options = {}): string {
   const { types } = report;
   const sections = [
     overview(report),
@@ -44,7 +41,7 @@ export function learnView(
     ...trendsView(report.trends, types, width),
     others('Errors that the agent recovered from', report, (type) => isRecovered(type)),
     others(
-      types.some(isCause) ? 'Also seen by the detectors' : 'Also seen, but blamed for no failure',
+      types.some(isCause) ? 'Also seen by the detectors' : 'Also seen, but not the cause of any failure',
       report,
       (type) => !isRecovered(type),
     ),
@@ -57,8 +54,7 @@ export function learnView(
     modelWork(report),
     closing(report),
   ];
-  // A command is never wrapped, so that it can be pasted.
-  return [paragraphs([...sections, ...further], width), ...nextSteps(report, flags)].join('\n');
+  return paragraphs([...sections, ...further], width);
 }
 
 function titleOfTypes({ types, stumbles }: LearnReport): string[] {
@@ -79,7 +75,7 @@ function heading(
   width: number,
 ): string {
   const isAside = count > 0 && decisive === 0 && labels.code + labels.person === 0;
-  const size = `${isAside ? "a model's side label on " : ''}${counted(count + suspected, 'run')}, ${counted(tasks, 'task')}`;
+  const size = `${isAside ? 'a secondary fault in ' : ''}${counted(count + suspected, 'run')}, ${counted(tasks, 'task')}`;
   const room = width - size.length - 5;
   return `${String(at + 1).padEnd(3)}${clipped(name, room).padEnd(room)}  ${size}`;
 }
@@ -98,7 +94,7 @@ function details(type: CountedType, report: LearnReport): string[] {
     suspected > 0 && `${suspected} of them with no verdict.`,
     modelJudged > 0 && `${modelJudged} of them failed only in a model's opinion.`,
     labels.model > 0 &&
-      `${labels.model} labelled by a model${labels.carried > 0 ? `, ${labels.carried} of those carried over from like runs` : ''}.`,
+      `${labels.model} labelled by a model${labels.carried > 0 ? `, ${labels.carried} of those carried over from similar runs` : ''}.`,
     labels.person > 0 && `${labels.person} labelled by a person.`,
     seen.passed > 0 && `Also seen in ${counted(seen.passed, 'passed run')}.`,
   ].filter(Boolean);
@@ -111,15 +107,15 @@ function details(type: CountedType, report: LearnReport): string[] {
 }
 
 function cited({ step, reason, beside, ...run }: CountedType['examples'][number]): string {
-  const pass = beside?.trial === undefined ? '' : ` Trial ${beside.trial} passed.`;
+  const pass = beside?.trial === undefined ? '' : ` Attempt ${beside.trial} passed.`;
   return `${runName(run)} step ${step}: ${clipped(reason, 600)}${pass}`;
 }
 
 function noLesson({ id, blame, kind }: CountedType, { screened }: LearnReport): string {
   const refused = screened?.find(({ type }) => type === id);
   if (blame) return `No lesson: the ${blame} is at fault.`;
-  if (refused) return `No lesson: the model's was not kept. ${refused.reason}`;
-  return kind === undefined ? 'No lesson yet.' : 'No lesson: code cannot tell why.';
+  if (refused) return `No lesson: the one that the model wrote was rejected. ${refused.reason}`;
+  return kind === undefined ? 'No lesson yet.' : 'No lesson: the cause cannot be found without a model.';
 }
 
 /** A lesson is spelt out under its own type, or under this one where its own is not shown in full. */
@@ -190,9 +186,14 @@ function guesses({ tools }: LearnReport): string[] {
   const rows = [...row('Writes', named(true)), ...row('Reads', named(false))];
   return [
     ...(rows.length > 0
-      ? ['Only writes are compared. Correct these guesses with --reads and --writes.', ...rows]
+      ? [
+          'Only calls that change something are compared. If these guesses are wrong, use --reads and --writes.',
+          ...rows,
+        ]
       : []),
-    ...(free.length > 0 ? [`Not compared, since passed runs differ in them: ${free.join(', ')}`] : []),
+    ...(free.length > 0
+      ? [`Arguments that are not compared, because they vary among passed runs: ${free.join(', ')}`]
+      : []),
   ];
 }
 
@@ -201,31 +202,12 @@ function closing({ lessons, withdrawn }: LearnReport): string[] {
   const changes = [
     `${count('added')} new`,
     count('updated') > 0 && `${count('updated')} updated`,
-    count('spared') > 0 && `${count('spared')} left as they were edited`,
+    count('spared') > 0 && `${count('spared')} left unchanged because they were edited or approved`,
     withdrawn.length > 0 && `${withdrawn.length} withdrawn`,
   ].filter(Boolean);
   const caveat = lessons.some(({ status }) => status === 'candidate')
-    ? ' A candidate is not yet shown to help.'
+    ? ' A candidate has not been tested or approved yet.'
     : '';
   const summary = `${counted(lessons.length, 'lesson')}: ${changes.join(', ')}.${caveat}`;
   return [summary];
-}
-
-function nextSteps(
-  { types, unexplained, lessons, model, unknown, verdictsBy, toSettle }: LearnReport,
-  flags: string,
-): string[] {
-  const [example] = types[0]?.examples ?? unexplained.examples.map((trajectory) => ({ trajectory }));
-  const isJudged = verdictsBy.model.failed + verdictsBy.model.passed > 0;
-  return commandLines(
-    {
-      'Read and approve lessons': lessons.length > 0 && 'unrepeat lessons list',
-      'Test them on newer runs': lessons.length > 0 && 'unrepeat prove --model MODEL',
-      [isJudged ? 'Check the judge' : 'Give verdicts']: (isJudged || unknown > 0) && 'unrepeat label',
-      'Settle a verdict': toSettle[0] && `unrepeat label ${shortId(toSettle[0].trajectory)} pass`,
-      'Ask a model why': model === undefined && !types.some(isCause) && 'unrepeat learn --model MODEL',
-      'Read a run': example && showCommand(example),
-    },
-    flags,
-  );
 }

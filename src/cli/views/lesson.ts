@@ -6,10 +6,9 @@ import { clipped } from '../../core/text.js';
 import { tooLongFor } from '../../learn/write/too-long.js';
 import { liftText } from '../../lessons/holdout/act-on.js';
 import type { ShownProof } from '../../prove/proofs.js';
-import { commandLines, type Page, paragraphs } from './page.js';
+import { type Page, paragraphs } from './page.js';
 import { proofLine } from './proof.js';
-import { creditOf, runName, shortId, showCommand } from './runs.js';
-import { counted } from './text.js';
+import { creditOf, runName, shortId } from './runs.js';
 
 const mostCited = 8;
 
@@ -49,27 +48,7 @@ export function lessonEntry(lesson: Lesson & { proof?: ShownProof }, indent = ''
   ];
 }
 
-/** Under a list: what the candidates are waiting for. */
-export function reviewLines(lessons: readonly Lesson[], { flags }: Page): string[] {
-  const [first, ...others] = lessons.filter(({ status }) => status === 'candidate');
-  if (!first) return [];
-  const commands = {
-    'See its evidence': `unrepeat show ${first.id}`,
-    'Approve it': `unrepeat lessons approve ${first.id}`,
-    'Approve them all': others.length > 0 && 'unrepeat lessons approve --all',
-  };
-  return [
-    '',
-    `${counted(others.length + 1, 'candidate')}. By default, an attached agent gets a lesson only once it is approved or proven.`,
-    ...commandLines(commands, flags),
-  ];
-}
-
-export function lessonView(
-  lesson: ShownLesson,
-  { width, flags }: Page,
-  notes: readonly string[] = [],
-): string {
+export function lessonView(lesson: ShownLesson, { width }: Page, notes: readonly string[] = []): string {
   const { id, version, status, type, typeName, versions, tools = [], cues = [] } = lesson;
   const recalledFor = lesson.always ? 'every request' : cues.join(', ');
   const cited = lesson.cited.filter(({ pruned }) => !pruned);
@@ -85,9 +64,9 @@ export function lessonView(
     lessonEntry(lesson).slice(1),
     notes,
     [
-      type ? `Aims at: ${typeName ? `${typeName} (${type})` : type}` : '',
+      type ? `Failure type: ${typeName ? `${typeName} (${type})` : type}` : '',
       tools.length > 0 ? `Tools: ${tools.join(', ')}` : '',
-      recalledFor ? `Recalled for: ${recalledFor}` : '',
+      recalledFor ? `Given for: ${recalledFor}` : '',
     ].filter(Boolean),
     cited.length > 0
       ? [
@@ -98,35 +77,19 @@ export function lessonView(
       : [],
     lesson.proofs.length > 0
       ? [
-          'Proofs',
+          'Tests',
           ...lesson.proofs.map(
-            (proof) => `  ${proof.lessons.length > 1 ? 'In a set. ' : ''}${proofLine(proof)}`,
+            (proof) =>
+              `  ${proof.lessons.length > 1 ? 'Tested with other lessons. ' : ''}${proofLine(proof)}`,
           ),
         ]
       : [],
     versions.length > 1 ? ['Versions', ...history] : [],
   ];
-  const next = nextCommands(lesson, cited[0] && showCommand(cited[0]), flags);
-  return [paragraphs(sections, width), next.join('\n')].filter(Boolean).join('\n\n');
+  return paragraphs(sections, width);
 }
 
 function checkChange({ check }: Lesson, earlier?: Lesson): string[] {
   if (canonical(check) === canonical(earlier?.check)) return [];
   return [`     ${check ? checkLine(check) : 'Its check is removed.'}`];
-}
-
-function nextCommands(
-  { id, status, check }: Lesson,
-  readRun: string | undefined,
-  flags: Page['flags'],
-): string[] {
-  return commandLines(
-    {
-      'Read a run': readRun,
-      'Back-test its check': check && `unrepeat lessons backtest ${id}`,
-      'Test it': ['candidate', 'active'].includes(status) && `unrepeat prove --lessons ${id} --model MODEL`,
-      'Approve it': ['candidate', 'quarantined'].includes(status) && `unrepeat lessons approve ${id}`,
-    },
-    flags,
-  );
 }

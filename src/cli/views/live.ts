@@ -11,7 +11,7 @@ type Results = readonly Pick<TaskResult, 'task' | 'live' | 'usage'>[];
 
 const counts: Record<string, (live: NonNullable<TaskResult['live']>) => number> = {
   derailments: (live) => live.derailments,
-  'put right': (live) => live.turnsToCorrection.length,
+  corrected: (live) => live.turnsToCorrection.length,
   'repeated violations': (live) => live.repeatedViolations,
   'cut short': (live) => Number(live.cutShort),
   escalations: (live) => Number(live.escalated),
@@ -56,7 +56,7 @@ export function liveSection(methods: ReadonlyMap<string, Results>): Section {
       ...(columns.length > 1
         ? [
             row(
-              'extra tokens a task',
+              'extra tokens per task',
               against((results) => whole(tokens(results) - tokens(baseline))),
             ),
           ]

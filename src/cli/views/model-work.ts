@@ -12,16 +12,16 @@ export function modelWork(work: ModelWork & { types?: readonly FailureType[] }):
   const nameOf = (id: string): string => types.find((type) => type.id === id)?.name ?? id;
   return [
     ...list(
-      "Lessons of the model's that were not kept",
+      'Lessons that the model wrote and that were rejected',
       screened.map(({ type, reason }) => `${nameOf(type)}: ${reason}`),
     ),
     ...list(
-      "Replies of the model's that could not be used",
+      'Model replies that could not be used',
       dropped.map(({ item, reason }) => `${item}: ${reason}`),
     ),
     ...accountView(spent).split('\n').filter(Boolean),
     ...(estimate ? estimateLines(estimate, model) : []),
-    ...(stopped ? [`Stopped: ${stopped}`, 'Nothing is lost: the same command goes on from here.'] : []),
+    ...(stopped ? [`Stopped: ${stopped}`, 'Progress is saved. Run the same command again to resume.'] : []),
   ];
 }
 

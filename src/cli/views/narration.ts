@@ -10,7 +10,7 @@ export function narration(event: Event): string | undefined {
     case 'trial_judged': {
       const { passed, feedback = '' } = event.trial.verdict;
       const judged = passed ? 'Passed' : 'Failed';
-      return line(`trial ${event.number}`, `${passed === null ? 'Unknown' : judged}. ${feedback}`);
+      return line(`attempt ${event.number}`, `${passed === null ? 'Unknown' : judged}. ${feedback}`);
     }
     case 'reflection_written':
       return line('reflection', event.reflection.text);

@@ -1,45 +1,13 @@
 import { harmless } from '../harmless.js';
-import { table } from './text.js';
 
 export interface Page {
   width: number;
-  /** What a suggested command needs in order to reach the same store, with a space in front. */
-  flags: string;
 }
 
-export interface PageFlags {
-  store?: string;
-  agent?: string;
-}
+export const terminalWidth = (widest = 100): number =>
+  Math.max(60, Math.min(widest, process.stdout.columns || 100));
 
-export function pageOf({ store, agent }: PageFlags, widest = 100): Page {
-  const given = { store: store?.includes('://') ? urlToRepeat(store) : store, agent };
-  const quoted = (text: string): string =>
-    /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-  return {
-    width: Math.max(60, Math.min(widest, process.stdout.columns || 100)),
-    flags: Object.entries(given)
-      .map(([name, value]) => (value ? ` --${name} ${quoted(value)}` : ''))
-      .join(''),
-  };
-}
-
-/** Without its password. One from the environment needs no flag. */
-function urlToRepeat(store: string): string | undefined {
-  const url = store === process.env.UNREPEAT_STORE ? null : URL.parse(store);
-  if (!url) return undefined;
-  url.password = '';
-  for (const name of [...url.searchParams.keys()]) if (/password/i.test(name)) url.searchParams.delete(name);
-  return url.href;
-}
-
-/** Commands to try next, by their purpose. Those that are not strings do not apply. */
-export function commandLines(commands: Record<string, string | false | undefined>, flags: string): string[] {
-  const rows = Object.entries(commands).flatMap(([purpose, command]) =>
-    command ? [[`${purpose}:`, command + flags]] : [],
-  );
-  return rows.length > 0 ? table(rows).split('\n') : [];
-}
+export const pageOf = (widest?: number): Page => ({ width: terminalWidth(widest) });
 
 /** Each section's lines, wrapped, with an empty line between sections. */
 export function paragraphs(sections: readonly (readonly string[])[], width: number): string {

@@ -28,7 +28,7 @@ export function decisionText({
 export function proofLine(proof: ShownProof): string {
   const { way, at, lift, stale } = proof;
   const changed = new Intl.ListFormat('en-GB').format(stale);
-  const note = stale.length > 0 ? ` Stale, after a change of ${changed}.` : '';
+  const note = stale.length > 0 ? ` Out of date, after a change of ${changed}.` : '';
   return `Tested ${ways[way]} on ${at.slice(0, 10)}: ${liftText(lift)} points. ${decisionText(proof)}.${note}`;
 }
 
@@ -52,14 +52,16 @@ function holdoutView({ lessons, together, examples }: LiveEffects, { width }: Pa
     return 'No lesson has been withheld yet. Set a holdout, such as `unrepeat serve --holdout 0.2`.';
   return paragraphs(
     [
-      ['On live traffic. Lifts are in points, with 90% intervals that hold however often you look.'],
+      [
+        'On live traffic. A lift is the change in success, in percentage points. Its 90% interval stays valid however often you look.',
+      ],
       ...lessons.map((one) => [
         `${one.id}  ${decisionText(one)}. It is ${one.status}.`,
         `  ${clipped(one.text, width - 6)}`,
         ...figures(one, 'it'),
       ]),
       examples ? [`Examples  ${decisionText(examples)}.`, ...figures(examples, 'them')] : [],
-      [`All together  ${decisionText(together)}.`, ...figures(together, 'all that fitted')],
+      [`All together  ${decisionText(together)}.`, ...figures(together, 'all relevant lessons')],
     ],
     width,
   );
@@ -69,9 +71,9 @@ function figures({ lift, passed, outcomes, missing, ifMissing, bias }: Effect, w
   const low = wholePoints(ifMissing.low);
   const high = wholePoints(ifMissing.high);
   const warnings = {
-    none: 'They cannot turn the answer round.',
+    none: 'They could not reverse the result.',
     possible: `They could bias the answer: with them, the difference is anywhere from ${low} to ${high}.`,
-    likely: `They go missing more on one side, so a bias is likely: with them, the difference is anywhere from ${low} to ${high}.`,
+    likely: `More are missing on one side, so a bias is likely: with them, the difference is anywhere from ${low} to ${high}.`,
   };
   return [
     `  Lift ${liftText(lift)}: ${passed.with} of ${outcomes.with} passed with ${what}, and ${passed.without} of ${outcomes.without} without.`,

@@ -6,7 +6,7 @@ import type { GateReport } from '../../prove/gate/index.js';
 import type { Relapse } from '../../prove/relapses.js';
 import type { ProveReport, Tested } from '../../prove/report.js';
 import { accountView } from './account.js';
-import { commandLines, type Page, paragraphs } from './page.js';
+import { type Page, paragraphs } from './page.js';
 import { decisionText } from './proof.js';
 import { counted, listed, table } from './text.js';
 
@@ -16,7 +16,7 @@ const order = ['helps', 'harms', 'no-effect', 'open', undefined];
 const changes = (label: string, { pairs, fixed, broken }: Changes): string[] =>
   pairs > 0 ? [`${label}: fixed ${fixed} and broke ${broken} of ${pairs}.`] : [];
 
-export function proveView(report: ProveReport, { width, flags }: Page): string {
+export function proveView(report: ProveReport, { width }: Page): string {
   const { way, placebo, recordedBy, readOnly } = report;
   const results = report.results
     .filter(({ lessons }) => lessons.length > 0)
@@ -25,7 +25,7 @@ export function proveView(report: ProveReport, { width, flags }: Page): string {
   const sections = [
     results.length === 0
       ? [
-          'No lesson is waiting for a proof. `unrepeat learn` writes new ones, and --lessons tests a proven one again.',
+          'There is no lesson to test. `unrepeat learn` writes new ones, and --lessons tests a proven one again.',
         ]
       : [],
     tested.length > 0
@@ -33,7 +33,7 @@ export function proveView(report: ProveReport, { width, flags }: Page): string {
           way === 'replay'
             ? 'By replay: one recorded step, taken again with and without a lesson. Nothing was executed, so this shows a changed step, not a changed outcome.'
             : 'On tasks: one attempt at each, with and without a lesson.',
-          'Lifts are in points, with 90% intervals that hold whenever the test stops.',
+          'A lift is the change in success, in percentage points. Its 90% interval is valid whenever the test stops.',
           ...(recordedBy
             ? [`Your latest runs were made by ${recordedBy}. This says little about that model.`]
             : []),
@@ -50,19 +50,10 @@ export function proveView(report: ProveReport, { width, flags }: Page): string {
       report,
     ),
     backLines(report.back),
-    readOnly ? ['Read only: no lesson was changed, and no proof was kept.'] : [],
+    readOnly ? ['Read only: no lesson was changed, and no result was stored.'] : [],
     unfinished(report),
   ];
-  const broke = tested.find(
-    ({ lessons, proof }) => lessons.length === 1 && proof?.broken.length && proof.decision !== 'helps',
-  );
-  const next = commandLines(
-    { 'Rewrite one': !readOnly && broke && `unrepeat lessons rewrite ${broke.lessons[0]?.id} --model MODEL` },
-    flags,
-  );
-  return [paragraphs(sections, width), accountView(report.spent), next.join('\n')]
-    .filter(Boolean)
-    .join('\n\n');
+  return [paragraphs(sections, width), accountView(report.spent)].filter(Boolean).join('\n\n');
 }
 
 function entry({ lessons, leftOut }: Tested, proof: Proof, width: number): string[] {
@@ -83,7 +74,8 @@ function entry({ lessons, leftOut }: Tested, proof: Proof, width: number): strin
     ...(needs.refusal.pairs > 0
       ? [...changes('Where an action is needed', needs.action), ...changes('Where none is', needs.refusal)]
       : []),
-    mistakes && `The failure that it aims at: ${mistakes.without} without it, ${mistakes.with} with it.`,
+    mistakes &&
+      `The failure that it should prevent: ${mistakes.without} without it, ${mistakes.with} with it.`,
     proof.unclear > 0 && `${counted(proof.unclear, 'pair')} could not be judged, and counted as a tie.`,
     tokens.without > 0
       ? `Tokens: ${tokens.with.toLocaleString('en-US')} a ${way === 'replay' ? 'step' : 'run'} with it, ${tokens.without.toLocaleString('en-US')} without.`
@@ -99,12 +91,12 @@ function untested(results: readonly Tested[], { way, errors }: ProveReport): str
     if (errors > 0) return 'The job ended early, or nothing fits them';
     if (leftOut > 0)
       return way === 'replay'
-        ? 'Every recorded mistake is one that they came from. Import newer runs, and prove before you learn again'
-        : 'They came from every task that fits them. Name other tasks';
+        ? 'They were written from all the recorded mistakes, which leaves none to test on. Import newer runs, and prove before you learn again'
+        : 'They were written from all the tasks that they apply to. Name other tasks';
     if (unjudged) return 'Only a model could judge their steps. Add --evaluator-model';
     return way === 'replay'
       ? 'No recorded mistake or passed run fits them. Import more runs with outcomes, or name tasks'
-      : 'No task holds one of their cues. `unrepeat show ID` gives those';
+      : 'No task has any of the words that trigger them. `unrepeat show ID` lists those';
   };
   return [...new Set(results.map(reasonOf))].map((reason) => {
     const ids = results.flatMap((one) => (reasonOf(one) === reason ? one.lessons.map(({ id }) => id) : []));
@@ -123,7 +115,7 @@ function unfinished({
   if (errors === 0) return [];
   return [
     stopped ? `Stopped: ${stopped}` : `${counted(errors, 'attempt')} got no result: ${firstError}`,
-    'Nothing is lost: the same command goes on from here.',
+    'Progress is saved. Run the same command again to resume.',
   ];
 }
 

@@ -1,12 +1,12 @@
 import type { PullSummary } from '../../traces/pull/pull.js';
 import type { PullFlags } from '../pull-options.js';
-import { commandLines, type Page, paragraphs } from './page.js';
+import { type Page, paragraphs } from './page.js';
 import { counted } from './text.js';
 
 const mostNamed = 10;
 
 export function pullView(summary: PullSummary, flags: PullFlags, page: Page): string {
-  const { project, address, since, listed, unchanged, running, empty, written, added, updated } = summary;
+  const { project, address, since, listed, unchanged, running, empty, written } = summary;
   const lines = [
     `${project} at ${address} has ${counted(listed, 'trace')} since ${since.slice(0, 16).replace('T', ' ')} UTC.`,
     listed === 0 && 'Check the project, or reach further back with --since.',
@@ -16,11 +16,7 @@ export function pullView(summary: PullSummary, flags: PullFlags, page: Page): st
     empty > 0 && `Left out, with no message or model call: ${empty}.`,
     flags.writeBack && `Wrote back ${counted(written, 'cause')}.`,
   ].filter((line) => typeof line === 'string');
-  const next = commandLines(
-    { 'Find what goes wrong': added + updated + summary.failed > 0 && 'unrepeat learn' },
-    page.flags,
-  );
-  return paragraphs([lines, skippedLines(summary), next], page.width);
+  return paragraphs([lines, skippedLines(summary)], page.width);
 }
 
 function storedLines(summary: PullSummary, { passIf }: PullFlags): string[] {
@@ -30,8 +26,8 @@ function storedLines(summary: PullSummary, { passIf }: PullFlags): string[] {
   const names = scores.slice(0, mostNamed).join(', ');
   const advice = passIf ? 'The rule could judge none of them.' : 'Give outcomes with --pass-if.';
   return [
-    `Read ${counted(trajectories, 'trajectory', 'trajectories')}${helpers}: ${added} added, ${updated} updated, ${trajectories - added - updated} already in the store.`,
-    `${passed} passed, ${failed} failed, ${unknown} unknown.`,
+    `Read ${counted(trajectories, 'run')}${helpers}: ${added} added, ${updated} updated, ${trajectories - added - updated} already in the store.`,
+    `${passed} passed, ${failed} failed, ${unknown} with no verdict.`,
     ...(unknown < trajectories
       ? []
       : [names ? `${advice} Their scores are: ${names}.` : 'They have no scores yet.']),

@@ -25,7 +25,7 @@ function scores({ settings, passed }: RunReport, done: readonly TaskResult[]): s
   if (done.length === 0) return '';
   const most = done.reduce((trials, result) => Math.max(trials, result.trials), 1);
   const byTrial = Array.from({ length: most > 1 ? most : 0 }, (_, at) => [
-    at === 0 ? 'Check passed at once' : `  by trial ${at + 1}`,
+    at === 0 ? 'Check passed at the first attempt' : `  by attempt ${at + 1}`,
     rate(done.filter(({ checks }) => checks.slice(0, at + 1).includes(true)).length, done.length),
   ]);
   const taught = done.filter(({ lessons }) => lessons.length > 0).length;
@@ -35,7 +35,7 @@ function scores({ settings, passed }: RunReport, done: readonly TaskResult[]): s
     table([[`Passed with ${settings.method}`, rate(passed, done.length)], ...byTrial]),
     steered && 'The check knew the answers, and said when to stop.',
     taught > 0 && `Lessons were recalled for ${counted(taught, 'task')}.`,
-    unknown > 0 && `The judge could not tell on ${counted(unknown, 'task')}.`,
+    unknown > 0 && `The judge gave no verdict on ${counted(unknown, 'task')}.`,
     named(
       'Failed',
       done.filter((result) => result.passed === false),
@@ -57,7 +57,7 @@ function trouble({ results, errors, stopped }: RunReport): string {
         )}\n  ${reason}`,
     ),
     stopped && !reasons.has(stopped) && `Stopped: ${stopped}`,
-    errors > 0 && `${counted(errors, 'task')} left. Nothing is lost: the same command goes on from here.`,
+    errors > 0 && `${counted(errors, 'task')} left. Progress is saved. Run the same command again to resume.`,
   ]
     .filter(Boolean)
     .join('\n');

@@ -16,23 +16,12 @@ interface Named {
 /** By the user's own names for it, where it has any. */
 export function runName({ trajectory, sourceId, task, trial }: Named): string {
   if (task != null && (trial != null || sourceId == null))
-    return `Task ${clipped(task, 40)}${trial == null ? '' : ` trial ${trial}`}`;
+    return `Task ${clipped(task, 40)}${trial == null ? '' : ` attempt ${trial}`}`;
   return `Run ${sourceId == null ? shortId(trajectory) : clipped(sourceId, 60)}`;
 }
 
 export const quoteLines = (quotes: readonly Quote[] = []): string[] =>
   quotes.map(({ step, text }) => `> ${step === undefined ? 'Given' : `Step ${step}`}: ${clipped(text, 240)}`);
-
-/** It holds only our own ids, so no trace can put words into a command that a person will paste. */
-export function showCommand({
-  trajectory,
-  beside,
-}: {
-  trajectory: string;
-  beside?: { trajectory: string };
-}): string {
-  return `unrepeat show ${shortId(trajectory)}${beside ? ` --beside ${shortId(beside.trajectory)}` : ''}`;
-}
 
 export function verdictText(verdict: Pick<Verdict, 'passed' | 'judge' | 'by'> | undefined): string {
   if (verdict?.passed == null) return 'no verdict';

@@ -3,14 +3,14 @@ import type { Copied, PruneSelection } from '../../browse/upkeep/index.js';
 import type { AgentSize, Pruned } from '../../core/upkeep.js';
 import { counted, listed, table } from './text.js';
 
-const runs = (count = 0): string => counted(count, 'trajectory', 'trajectories');
+const runs = (count = 0): string => counted(count, 'run');
 
 export function agentsView(agents: readonly AgentSize[]): string {
-  if (agents.length === 0) return 'The store is empty. Start with: unrepeat learn ./traces';
+  if (agents.length === 0) return 'The store is empty.';
   const rows = agents.map(({ agent, trajectories, lessons, jobs }) =>
     [agent, trajectories, lessons, jobs].map(String),
   );
-  return table([['Agent', 'Trajectories', 'Lessons', 'Jobs'], ...rows]);
+  return table([['Agent', 'Runs', 'Lessons', 'Jobs'], ...rows]);
 }
 
 export function copiedView({ from, to, rows }: Copied): string {
@@ -46,7 +46,7 @@ export function prunedView(
         `  Lessons that stay, with evidence marked as pruned: ${listed(lessons)}.`,
       unfinishedJobs > 0 &&
         `  Kept, so that it can resume: ${counted(unfinishedJobs, 'unfinished job')}. Add --unfinished to delete that too.`,
-      runningJobs > 0 && `  Kept: ${counted(runningJobs, 'job')} under way. Prune again afterwards.`,
+      runningJobs > 0 && `  Kept: ${counted(runningJobs, 'job')} still running. Prune again afterwards.`,
     ];
   });
   const files =
@@ -56,10 +56,10 @@ export function prunedView(
 
 function erasedLines({ masked, backups = [] }: Pruned): string[] {
   const lists = {
-    "Lessons that lose the runs' own words": masked?.lessons,
-    "Types that lose the runs' own words": masked?.types,
+    "Lessons from which the runs' text is removed": masked?.lessons,
+    "Types from which the runs' text is removed": masked?.types,
     'Lessons quarantined, since their rules lose words and no run supports them': masked?.quarantined,
-    'Copies from before a migration that go too': backups,
+    'Backups from before a migration that are deleted too': backups,
   };
   return Object.entries(lists).flatMap(([heading, names = []]) =>
     names.length > 0 ? `  ${heading}: ${names.join(', ')}.` : [],

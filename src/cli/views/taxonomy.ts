@@ -3,8 +3,8 @@ import type { FailureType } from '../../core/taxonomy.js';
 import { clipped } from '../../core/text.js';
 import type { Change, TaxonomyList } from '../../learn/taxonomy/list.js';
 import { lessonEntry } from './lesson.js';
-import { commandLines, type Page, paragraphs } from './page.js';
-import { creditOf, runName, shortId, showCommand } from './runs.js';
+import { type Page, paragraphs } from './page.js';
+import { creditOf, runName, shortId } from './runs.js';
 import { counted, listed, table } from './text.js';
 import { trendsView } from './trends.js';
 
@@ -13,7 +13,7 @@ export function taxonomyView(
   { width }: Page,
 ): string {
   if (types.length === 0)
-    return 'No failure types yet. `unrepeat learn PATH` finds them, and `unrepeat taxonomy import FILE` takes yours.';
+    return 'No failure types yet. `unrepeat learn PATH` finds them, and `unrepeat taxonomy import FILE` adds your own.';
   const room = Math.max(20, width - 21 - Math.max(...types.map(({ id }) => id.length)));
   const rows = types.map(({ id, name, count, suspected, tasks, pinned, author = 'code' }) => {
     const mark = pinned ? ' (pinned)' : '';
@@ -37,7 +37,7 @@ export function taxonomyView(
   return [paragraphs(sections, width), list, paragraphs(changes, width)].filter(Boolean).join('\n\n');
 }
 
-export function typeView(type: ShownType, { width, flags }: Page): string {
+export function typeView(type: ShownType, { width }: Page): string {
   const { id, name, definition, examples, lessons } = type;
   const cited = examples.map(
     (run) => `  ${shortId(run.trajectory)}  ${runName(run)} step ${run.step}: ${clipped(run.reason, 400)}`,
@@ -48,8 +48,7 @@ export function typeView(type: ShownType, { width, flags }: Page): string {
     cited.length > 0 ? ['Examples', ...cited] : [],
     lessons.length > 0 ? ['Lessons', ...lessons.flatMap((lesson) => lessonEntry(lesson, '  '))] : [],
   ];
-  const next = commandLines({ 'Read a run': examples[0] && showCommand(examples[0]) }, flags);
-  return [paragraphs(sections, width), ...next].join('\n\n');
+  return paragraphs(sections, width);
 }
 
 function typeFacts(type: ShownType): string[] {
@@ -63,7 +62,7 @@ function typeFacts(type: ShownType): string[] {
     `${counted(count, 'failed run')}${suspected > 0 ? ` and ${suspected} with no verdict` : ''}, in ${counted(tasks, 'task')}.${count > 0 ? ` The first fault in ${decisive}.` : ''}`,
     names('Labelled', [
       ...authors,
-      ...(labels.carried > 0 ? [`${labels.carried} carried over from like runs`] : []),
+      ...(labels.carried > 0 ? [`${labels.carried} carried over from similar runs`] : []),
     ]),
     blame && `The ${blame} is at fault, not the agent.`,
     names('Formerly', type.formerNames),
@@ -116,7 +115,7 @@ function differences(now: FailureType, was?: FailureType): string[] {
   const found = [
     !was && `added "${now.name}"${now.split ? `, split from ${now.split.from}` : ''}`,
     was && now.name !== was.name && `renamed from "${was.name}" to "${now.name}"`,
-    was && now.definition !== was.definition && 'defined anew',
+    was && now.definition !== was.definition && 'redefined',
     now.mergedInto !== was?.mergedInto &&
       (now.mergedInto ? `merged into ${now.mergedInto}` : 'no longer merged'),
     now.pinned !== was?.pinned && (now.pinned ? 'pinned' : 'unpinned'),

@@ -27,12 +27,12 @@ function chart({ periods, types }: Timeline, { width }: Page): string {
     return paragraphs(
       [
         [
-          'The runs are too few, or all of one time, to show a trend. A run with no time of its own dates from its import.',
+          'The runs are too few, or too close in time, to show a trend. A run with no timestamp counts from when it was imported.',
         ],
       ],
       width,
     );
-  const title = `Share of runs with each type, in ${counted(periods.length, 'period')} from ${time(first.from)} to ${time(last.to)} UTC. A run with no time of its own dates from its import.`;
+  const title = `Share of runs with each type, in ${counted(periods.length, 'period')} from ${time(first.from)} to ${time(last.to)} UTC. A run with no timestamp counts from when it was imported.`;
   if (only) {
     const rows = periods.map(({ from, runs }, at) => {
       const rate = only.rates[at] ?? 0;

@@ -24,7 +24,9 @@ export function trendsView(
   return [
     [title, ...shares(trends, types.slice(0, mostTypes), width - 3).map((row) => `   ${row}`)],
     [
-      certain.length > 0 ? 'More than chance' : 'No type rose or fell by more than chance would give.',
+      certain.length > 0
+        ? 'Changes that are unlikely to be chance'
+        : 'No type rose or fell by more than chance would give.',
       ...certain.map(line),
       ...(uncertain.length > 0 ? ['On one side only, but in too few tasks to rule out chance'] : []),
       ...uncertain.slice(0, mostUncertain).map(line),
@@ -38,7 +40,7 @@ export function trendsView(
 function nothingToCompare({ since, by, only, slices }: Trends): string {
   const names = slices.map(({ name }) => name);
   if (since)
-    return `every run is from ${names[0] === 'since' ? 'after' : 'before'} ${since}. A run with no time of its own dates from its import.`;
+    return `every run is from ${names[0] === 'since' ? 'after' : 'before'} ${since}. A run with no timestamp counts from when it was imported.`;
   if (names.length === 0) return `no run names a ${by}.`;
   if (only !== undefined && !names.includes(only))
     return `no run has the ${by} "${only}". There are: ${names.join(', ')}.`;

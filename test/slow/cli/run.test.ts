@@ -88,7 +88,7 @@ test('a flag beats a variable, which beats the config file, and that file gets n
 test.each([
   [['run', 'house-rules'], 2, /needs a model.*--model local/],
   [['run', 'no-such-thing'], 2, /no file or benchmark.*house-rules/],
-  [['run', 'house-rules', '--trials', '0'], 2, /whole number from 1/],
+  [['run', 'house-rules', '--trials', '0'], 2, /whole number of 1 or more/],
   [
     ['run', 'house-rules', '--model', 'compatible:x', '--base-url', 'http://127.0.0.1:1', '--max-cost', '1'],
     2,

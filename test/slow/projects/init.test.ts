@@ -175,5 +175,5 @@ test('at a terminal it asks first, and approves the lesson that it has shown wit
     ['lessons', 'list'],
     ['show', json.lessons[0].id],
   ])
-    expect((await run('shop', args)).stdout).toMatch(/The mistake came in 3 of 3/);
+    expect((await run('shop', args)).stdout).toMatch(/The mistake occurred in 3 of 3/);
 });

@@ -80,3 +80,8 @@ test('every guarantee names tests that exist', () => {
     links.filter(([, title, file]) => !readFileSync(join('test', file), 'utf8').includes(title)).map(String),
   ).toEqual([]);
 });
+
+test('a command with many flags shows its usual ones first', () => {
+  for (const command of all(program()).filter(({ options }) => options.length > 16))
+    expect(/^\w[\w ]*:$/m.exec(command.helpInformation())?.[0], command.name()).toBe('Usual options:');
+});

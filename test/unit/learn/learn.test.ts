@@ -92,7 +92,7 @@ describe('learn', () => {
       { request: 'Charge $12', made: [charge(1200)], passed: true, trial: 1 },
     ]);
     expect(report.lessons[0]?.rule).toBe('`cents` is the $ amount times 100.');
-    expect(learnView(report)).toMatch(/No answer key was read\.\n1 run compared with a passed trial/);
+    expect(learnView(report)).toMatch(/No answer key was read\.\n1 run compared with a passed run/);
   });
 
   it('learns from an error that the agent got past, with no verdicts at all, and lists it apart', async () => {

@@ -35,7 +35,7 @@ export function learning({ methods }: CompareReport): Section {
       const { tasks, passed, errors, lessons, agent } = phase;
       return [
         `${name} passed ${passed} of ${counted(tasks, 'training task')}, and wrote ${counted(lessons.length, 'lesson')}.`,
-        errors > 0 && `Left out for want of a verdict: ${counted(errors, 'training task')}.`,
+        errors > 0 && `Left out because they have no verdict: ${counted(errors, 'training task')}.`,
         lessons.length > 0 && `To read them: unrepeat lessons list --agent ${agent}`,
       ];
     }),

@@ -29,7 +29,7 @@ export function differences({ baseline, comparisons }: CompareReport, mostNamed:
     ]),
     notes: [
       comparisons.some(({ score }) => score === 'transfer') &&
-        `Transfer is set against the first attempt of ${baseline}.`,
+        `Transfer is compared with the first attempt of ${baseline}.`,
       comparisons.some(
         ({ low, high, conclusion }) => low * high > 0 && conclusion === 'not enough evidence',
       ) &&
@@ -53,15 +53,15 @@ export function equalTokens({ baseline, equalTokens: pairs, metered }: CompareRe
   );
   const unmatched = pairs.filter(({ result }) => !result).map(({ method }) => method);
   const why = metered
-    ? 'one attempt of the dearer method, with its learning, costs more than the other used in all. A baseline that retries can spend as much, with more --trials.'
+    ? 'one attempt of the more expensive method, with its learning, costs more than the other used in all. A baseline that retries can spend as much, with more --trials.'
     : 'the agent did not report its `usage` every time, so its tokens are not known.';
   return {
     title: 'At equal tokens',
-    header: ['method', 'tokens a task', 'passed', baseline, 'points (95%)'],
+    header: ['method', 'tokens per task', 'passed', baseline, 'points (95%)'],
     rows,
     notes: [
       rows.length > 0 &&
-        'The dearer of the two loses trials until it costs what the other did, learning included.',
+        "The more expensive method's attempts are cut back until it costs as much as the other, learning included.",
       unmatched.length > 0 && `No figure for ${unmatched.join(', ')}: ${why}`,
     ],
   };

@@ -35,7 +35,7 @@ export function estimateText({ methods, tasks, repeats, sized, outlooks }: Compa
       notes: [
         outlooks.some(({ cost }) => cost === null) && 'Add --price IN,OUT to see the cost.',
         !sized && 'The prompts are measured, and the length of an attempt is a guess.',
-        'Reasoning tokens would come on top, and cached ones cost less. --max-cost holds the job to a limit.',
+        'Reasoning tokens would come on top, and cached ones cost less. --max-cost sets a limit.',
       ],
     },
   ]);

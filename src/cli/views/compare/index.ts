@@ -83,10 +83,10 @@ function trouble(report: CompareReport, mostNamed: number): Section {
     notes: [
       ...dropped.map(({ item, reason }) => `Dropped ${item}: ${reason}`),
       errors > 0 &&
-        `${total - report.counted} of ${counted(total, 'task')} are in no score, since a verdict is missing: ${methods.map(({ name, errors }) => `${errors} for ${name}`).join(', ')}.`,
+        `${total - report.counted} of ${counted(total, 'task')} are left out of the scores, because a verdict is missing: ${methods.map(({ name, errors }) => `${errors} for ${name}`).join(', ')}.`,
       ...[...reasons].map(([reason, tasks]) => `No verdict on ${listed([...tasks], mostNamed)}: ${reason}`),
       stopped && !reasons.has(stopped) && `Stopped: ${stopped}`,
-      errors > 0 && 'Nothing is lost: the same command goes on from here.',
+      errors > 0 && 'Progress is saved. Run the same command again to resume.',
     ],
   };
 }

@@ -11,7 +11,7 @@ export function scores(report: CompareReport): Section {
   const steered = methods.filter(({ oracle }) => oracle).map(({ name }) => name);
   return {
     title: 'Tasks passed, with 95% intervals',
-    header: ['method', 'first attempt', ...(learns ? ['transfer'] : []), 'after retries', 'tokens a task'],
+    header: ['method', 'first attempt', ...(learns ? ['transfer'] : []), 'after retries', 'tokens per task'],
     rows: methods.map(({ name, firstAttempt, transfer, byTrial, final, tokensPerTask }) => [
       name,
       rateText(firstAttempt),
@@ -28,7 +28,7 @@ export function scores(report: CompareReport): Section {
       ...methods.map(
         ({ name, unknown }) =>
           unknown > 0 &&
-          `The judge could not tell on ${counted(unknown, 'result')} of ${name}. That is no pass.`,
+          `The judge gave no verdict on ${counted(unknown, 'result')} of ${name}. Those do not count as passes.`,
       ),
     ],
   };
@@ -40,7 +40,7 @@ function sameness({ methods, counted: tasks }: CompareReport): string[] {
   if (!methods.some(({ identicalRepeats }) => identicalRepeats?.firstAttempt)) return [];
   return [
     `Tasks whose repeats were identical in the first attempt, of ${tasks}: ${each('firstAttempt')}.`,
-    `In every trial: ${each('throughout')}. Identical repeats add nothing: raise --temperature, or use more tasks.`,
+    `In every attempt: ${each('throughout')}. Identical repeats add nothing: raise --temperature, or use more tasks.`,
   ];
 }
 
@@ -48,8 +48,8 @@ export function byTrial({ methods }: CompareReport): Section {
   const retrying = methods.filter((method) => method.byTrial.length > 1);
   const most = Math.max(0, ...retrying.map((method) => method.byTrial.length));
   return {
-    title: 'Cumulative, by trial',
-    header: ['trial', ...retrying.flatMap(({ name }) => [name, 'tokens'])],
+    title: 'Cumulative, by attempt',
+    header: ['attempt', ...retrying.flatMap(({ name }) => [name, 'tokens'])],
     rows: Array.from({ length: most }, (_, at) => [
       `${at + 1}`,
       ...retrying.flatMap((method) => {

@@ -230,5 +230,5 @@ it('lists every method of the family, and the manual has each', async () => {
 it('starts a paid comparison whose cost cannot be foreseen, and says so', async () => {
   const line = 'compare house-rules --methods lats --limit 1 --model local --price 1,1 --max-tokens 0 --json';
   const { stderr, json } = await unrepeat(scratch(), line.split(' '));
-  expect([stderr.includes('cannot be foreseen'), json.total]).toEqual([true, 1]);
+  expect([stderr.includes('cannot be estimated'), json.total]).toEqual([true, 1]);
 });

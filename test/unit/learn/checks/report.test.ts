@@ -15,5 +15,5 @@ it('has learn report the recurrence of an approved check, with no model', async 
   ]);
   const report = await learn(store);
   expect(report.checks.lessons).toMatchObject([{ recurrence: { runs: 2, passedRuns: 1 } }]);
-  expect(learnView(report, { width: 200 })).toContain('it fires in 1 of the 2 runs that it bears on');
+  expect(learnView(report, { width: 200 })).toContain('it fires in 1 of the 2 runs that it applies to');
 });

@@ -234,7 +234,7 @@ describe('an answer', () => {
     expect(report).toMatchObject({ lessons: [], toSettle: [{ reason: 'It did as told.' }, {}] });
     expect(model.requests.map(levelOf).filter((level) => level !== 'read')).toEqual(['checks']);
     expect(learnView(report)).toMatch(
-      /seems right, for you to settle\n {3}Task ticket-\d trial 0: It did as told/,
+      /seems right, for you to check\n {3}Task ticket-\d attempt 0: It did as told/,
     );
   });
 
@@ -268,7 +268,7 @@ describe('the budget', () => {
     const store = await storeOf(hotels(5));
     const first = await learn(store, { model: reviewer(), read: 3 });
     expect(first).toMatchObject({ read: 3, diagnosed: 3, unread: 2 });
-    expect(learnView(first)).toContain('2 of the failures are unread');
+    expect(learnView(first)).toContain('2 of the failures have not been read');
     expect(await learn(store, { model: reviewer(), read: 3 })).toMatchObject({
       read: 2,
       diagnosed: 5,

@@ -58,19 +58,16 @@ it("reports a model's verdicts, labels and lessons as such, and each run once fo
     stopped: 'Out of tokens.',
     dropped: [{ item: 'c', reason: 'Cut off.' }],
   };
-  const text = learnView({ ...report, ...work }, { width: 200, flags: ' --agent desk' });
+  const text = learnView({ ...report, ...work }, { width: 200 });
   for (const part of [
     'small read 5 runs in 7 calls.',
     'Out of tokens.',
-    "A model's opinion gave 4 of the verdicts: 1 passed, 3 failed.",
-    '1 unexplained (25%).\nLabelled: 1 by code, 2 by a model (1 carried over from like runs).',
+    "A model gave 4 of the verdicts: 1 passed, 3 failed.",
+    '1 unexplained (25%).\nLabelled: 1 by code, 2 by a model (1 carried over from similar runs).',
     'Lesson m1 (by a model): Obey.',
     'c: Cut off.',
   ])
     expect(text).toContain(part);
-  expect(text).toMatch(new RegExp(`unrepeat show ${ids[0]!.slice(0, 8)} --agent desk$`));
-  expect(text).not.toContain('learn --model');
-  expect(learnView(report)).toContain('unrepeat learn --model');
 });
 
 it('counts across pages, and dates a run by its own time', async () => {

@@ -8,7 +8,7 @@ import { label, worthLabelling } from '../../../../src/browse/label.js';
 import { show } from '../../../../src/browse/show.js';
 import { showRun } from '../../../../src/browse/show-run.js';
 import { labelling } from '../../../../src/cli/labelling.js';
-import { cellsIn, pageOf, rowsOf } from '../../../../src/cli/views/page.js';
+import { cellsIn,  rowsOf } from '../../../../src/cli/views/page.js';
 import { trajectoryView } from '../../../../src/cli/views/trajectory.js';
 import { numbered } from '../../../../src/core/trial.js';
 import { learn } from '../../../../src/learn/index.js';
@@ -74,9 +74,6 @@ describe('show', () => {
       expect(lines.filter((line) => line.startsWith('✗ 9'))).toEqual([]);
       expect(lines.filter((line) => line.includes('│') && cellsIn(line) > 80)).toEqual([]);
     }
-    expect(pageOf({ store: "my runs'.db", agent: 'desk' }).flags).toBe(
-      String.raw` --store 'my runs'\''.db' --agent desk`,
-    );
   });
 
   it('loses no character in wrapping, and no step in aligning', () => {
@@ -194,7 +191,7 @@ it('diagnoses only the runs of the paths given, and writes no lesson', async () 
     'b.jsonl': lines('b.jsonl', refund('Hi', { task: 'r' }), { request: 'Yo', made: [], passed: null }),
   });
   expect((await unrepeat(folder, ['diagnose', 'a.jsonl'])).stdout).toContain(
-    '2 failed runs: 2 with a step, 2 with a type.',
+    '2 failed runs: 2 traced to a step, 2 with a type.',
   );
   expect((await unrepeat(folder, ['diagnose', 'b.jsonl', '--json'])).json.diagnoses).toMatchObject([
     {

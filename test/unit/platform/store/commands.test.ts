@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { pageOf } from '../../../../src/cli/views/page.js';
+import { pasteable } from '../../../../src/cli/next/step.js';
 import { openStore } from '../../../../src/platform/store/open-store.js';
 import { unrepeat } from '../../../support/cli.js';
 import { scratch, scratchStore } from '../../../support/scratch.js';
@@ -32,10 +32,10 @@ test('a config file that merely lies in the folder cannot choose a database serv
 
 test('a suggested command names the same server, without its password', () => {
   const store = 'postgres://app:hunter2@db/app?password=hunter2&schema=mine';
-  expect(pageOf({ store }).flags).toBe(" --store 'postgres://app@db/app?schema=mine'");
+  expect(pasteable(['learn'], { store })).toBe("unrepeat learn --store 'postgres://app@db/app?schema=mine'");
   vi.stubEnv('UNREPEAT_STORE', store);
   onTestFinished(() => void vi.unstubAllEnvs());
-  expect(pageOf({ store }).flags).toBe('');
+  expect(pasteable(['learn'], { store })).toBe('unrepeat learn');
 });
 
 test("deleting an agent takes its comparisons' and proofs' runs, and no other's", async () => {
