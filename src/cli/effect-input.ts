@@ -10,12 +10,12 @@ export interface EffectFlags {
 
 /** For every command that runs the detectors. `effectsOf` reads them. */
 export const effectOptions = (): Option[] => [
-  new Option('--reads <tools>', 'treat these tools as read-only, if unrepeat guesses wrongly').argParser(
+  new Option('--reads <tools>', 'treat these tools as read-only, where the guess is wrong').argParser(
     wordList,
   ),
   new Option(
     '--writes <tools>',
-    'treat these tools as changing something, if unrepeat guesses wrongly',
+    'treat these tools as changing something, where the guess is wrong',
   ).argParser(wordList),
 ];
 

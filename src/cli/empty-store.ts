@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { UnrepeatError } from '../core/errors.js';
 import type { Store } from '../core/store.js';
-import type { Definition , StoreFlags } from './command.js';
+import type { Definition, StoreFlags } from './command.js';
 import { pasteable } from './next/step.js';
 
 /** For a command that reads what is stored. Finding nothing mostly means another folder, or a forgotten `--agent`. */

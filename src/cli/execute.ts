@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { messageOf, UnrepeatError, UsageError, Waiting } from '../core/errors.js';
 import type { Store } from '../core/store.js';
-import type { Definition, Result , StoreFlags } from './command.js';
+import type { Definition, Result, StoreFlags } from './command.js';
 import { destinationNotices } from './destinations.js';
 import { openDisplay } from './display.js';
 import { harmless } from './harmless.js';

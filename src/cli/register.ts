@@ -15,7 +15,8 @@ export function register(parent: Command, definition: Definition | Group, isDefa
     return;
   }
   addOptions(command, definition);
-  if (definition.details) command.addHelpText('after', `\n${command.createHelp().boxWrap(definition.details, 80)}`);
+  if (definition.details)
+    command.addHelpText('after', `\n${command.createHelp().boxWrap(definition.details, 80)}`);
   command.addHelpText('after', examplesText(definition.examples));
   command.action(async () => (await import('./execute.js')).execute(definition, command));
 }

@@ -1,12 +1,12 @@
 import type { ModelWork } from '../../learn/report/fields.js';
-import type { Definition , StoreFlags , NextStep } from '../command.js';
+import type { Definition, NextStep, StoreFlags } from '../command.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
 import { noRuns } from '../empty-store.js';
 import { forRealStep, sameModel } from '../next/model.js';
 import { modelSettings } from '../options.js';
 import { type ReadingFlags, readingOptions } from '../reading-options.js';
 import { importPaths, nothingRead, type TraceFlags, traceOptions } from '../trace-input.js';
-import {pageOf} from '../views/page.js';
+import { pageOf } from '../views/page.js';
 
 type Flags = TraceFlags & EffectFlags & StoreFlags & ReadingFlags;
 

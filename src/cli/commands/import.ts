@@ -1,6 +1,6 @@
 import type { ImportCounts } from '../../traces/import.js';
 import { recordsSkipped } from '../../traces/skipped.js';
-import type { Definition , StoreFlags } from '../command.js';
+import type { Definition, StoreFlags } from '../command.js';
 import { learnStep } from '../next/steps.js';
 import { importPaths, nothingRead, readAny, type TraceFlags, traceOptions } from '../trace-input.js';
 import { counted } from '../views/text.js';

@@ -5,7 +5,7 @@ import type { Store } from '../../core/store.js';
 import type { Definition, Invocation, Result } from '../command.js';
 import { noRuns } from '../empty-store.js';
 import { wholeNumber } from '../options.js';
-import {pageOf, terminalWidth} from '../views/page.js';
+import { pageOf, terminalWidth } from '../views/page.js';
 import { shortId } from '../views/runs.js';
 
 interface Flags {

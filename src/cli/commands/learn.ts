@@ -1,6 +1,6 @@
-import type { StoreFlags } from '../command.js';
 import type { Placement } from '../../platform/jobs/operation.js';
 import { distributable } from '../cluster-options.js';
+import type { StoreFlags } from '../command.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
 import { noRuns } from '../empty-store.js';
 import { situationOf } from '../next/situation.js';
@@ -9,14 +9,15 @@ import { type ProjectFlags, storeToLearnFrom } from '../project-input.js';
 import { type ReadingFlags, readingOptions } from '../reading-options.js';
 import { importPaths, nothingRead, readAny, type TraceFlags, traceOptions } from '../trace-input.js';
 import { slicingOf, type TrendFlags, trendOptions } from '../trend-input.js';
-import {pageOf} from '../views/page.js';
+import { pageOf } from '../views/page.js';
 
 type Flags = TraceFlags & EffectFlags & TrendFlags & StoreFlags & ReadingFlags & ProjectFlags & Placement;
 
 export const learn = distributable<Flags>({
   usage: 'learn [paths...]',
   summary: 'Read traces, find what keeps going wrong, and write lessons',
-  details: 'Each path is a file, a folder, a glob, or - for standard input. With no path it learns from the runs that are already stored. With no --model it uses only its built-in detectors, and nothing leaves this machine.',
+  details:
+    'Each path is a file, a folder, a glob, or - for standard input. With no path it learns from the runs that are already stored. With no --model it uses only its built-in detectors, and nothing leaves this machine.',
   examples: [
     'learn ./traces',
     'learn --model openai:gpt-5-mini --dry-run',

@@ -1,11 +1,11 @@
 import { Option } from 'commander';
 import { UsageError } from '../../core/errors.js';
-import type { Definition , StoreFlags } from '../command.js';
+import type { Definition, StoreFlags } from '../command.js';
 import { noRuns } from '../empty-store.js';
 import { situationOf } from '../next/situation.js';
 import { lessonsStep } from '../next/steps.js';
 import { wholeNumber } from '../options.js';
-import {pageOf} from '../views/page.js';
+import { pageOf } from '../views/page.js';
 import { type CheckFlags, checkFrom, checkOptions } from './lessons-check.js';
 
 export const backtest: Definition<CheckFlags & StoreFlags & { show?: number }> = {

@@ -3,7 +3,7 @@ import type { ModelSettings } from '../../platform/jobs/job-models.js';
 import type { Definition } from '../command.js';
 import { sameModel } from '../next/model.js';
 import { except, type ModelFlags, modelOptions, modelSettings } from '../options.js';
-import {pageOf, paragraphs, terminalWidth} from '../views/page.js';
+import { pageOf, paragraphs, terminalWidth } from '../views/page.js';
 
 export const effects: Definition = {
   usage: 'effects',

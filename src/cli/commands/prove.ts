@@ -1,9 +1,9 @@
-import type { StoreFlags , NextStep } from '../command.js';
 import { Option } from 'commander';
 import { UsageError } from '../../core/errors.js';
 import type { ProveReport } from '../../prove/report.js';
 import type { ProveSettings } from '../../prove/settings.js';
 import { distributable } from '../cluster-options.js';
+import type { NextStep, StoreFlags } from '../command.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
 import { sameModel } from '../next/model.js';
 import { situationOf } from '../next/situation.js';
@@ -19,7 +19,7 @@ import {
   wordList,
 } from '../options.js';
 import { atTerminal, taskOptions } from '../task-options.js';
-import {pageOf} from '../views/page.js';
+import { pageOf } from '../views/page.js';
 
 interface Flags extends Omit<ProveSettings, 'tasks' | 'tools'>, ModelFlags, EffectFlags, StoreFlags {
   tools?: string;
@@ -31,7 +31,8 @@ interface Flags extends Omit<ProveSettings, 'tasks' | 'tools'>, ModelFlags, Effe
 export const prove = distributable<Flags>({
   usage: 'prove [tasks]',
   summary: 'Test whether lessons help, by replaying recorded runs or on tasks',
-  details: 'With no tasks, it replays single steps of the stored runs with and without each lesson, and executes nothing. With tasks, which are given as for `run`, it runs the agent both ways. A lesson that helps becomes proven, and one that harms is retired.',
+  details:
+    'With no tasks, it replays single steps of the stored runs with and without each lesson, and executes nothing. With tasks, which are given as for `run`, it runs the agent both ways. A lesson that helps becomes proven, and one that harms is retired.',
   examples: [
     'prove --model openai:gpt-5-mini --max-cost 2',
     'prove house-rules --split validation --model local --lessons 3f9a,41cf --placebo',

@@ -5,7 +5,7 @@ import { learnStep } from '../next/steps.js';
 import { type PullFlags, pullOptions } from '../pull-options.js';
 import { redactOption, type TraceFlags } from '../trace-input.js';
 import { moment } from '../trend-input.js';
-import {pageOf} from '../views/page.js';
+import { pageOf } from '../views/page.js';
 
 interface Flags extends PullFlags, Pick<TraceFlags, 'redact'> {
   since?: string;
@@ -15,7 +15,8 @@ interface Flags extends PullFlags, Pick<TraceFlags, 'redact'> {
 export const pull: Definition<Flags> = {
   usage: 'pull <platform>',
   summary: 'Fetch new traces and scores from Langfuse, LangSmith, Phoenix or MLflow',
-  details: 'The platform is langfuse, langsmith, phoenix or mlflow. Its address and keys come from the environment variables that its own SDK reads.',
+  details:
+    'The platform is langfuse, langsmith, phoenix or mlflow. Its address and keys come from the environment variables that its own SDK reads.',
   examples: [
     'pull langfuse --since 7d --pass-if "correctness >= 0.8"',
     'pull phoenix --project support --write-back',

@@ -2,11 +2,11 @@ import { Option } from 'commander';
 import type { Shown, ShownLesson } from '../../browse/show.js';
 import { UsageError } from '../../core/errors.js';
 import type { Store } from '../../core/store.js';
-import type { Definition, Result , StoreFlags , NextStep } from '../command.js';
+import type { Definition, NextStep, Result, StoreFlags } from '../command.js';
 import { situationOf } from '../next/situation.js';
 import { approveStep, lessonsStep } from '../next/steps.js';
 import type { Page } from '../views/page.js';
-import {pageOf} from '../views/page.js';
+import { pageOf } from '../views/page.js';
 import { shortId } from '../views/runs.js';
 
 interface Flags extends StoreFlags {

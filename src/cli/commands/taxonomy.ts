@@ -6,7 +6,7 @@ import type { Definition, Group, Invocation, Result } from '../command.js';
 import { remarkingIfEmpty } from '../empty-store.js';
 import { repeated, wholeNumber } from '../options.js';
 import { slicingOf, type TrendFlags, trendOptions } from '../trend-input.js';
-import {pageOf} from '../views/page.js';
+import { pageOf } from '../views/page.js';
 
 interface Flags extends TrendFlags, Pick<FailureType, 'blame'> {
   name?: string;

@@ -1,5 +1,5 @@
-import type { NextStep } from '../command.js';
 import { teamFileName } from '../../lessons/team/team-file.js';
+import type { NextStep } from '../command.js';
 import type { Outcome } from '../views/init.js';
 import { modelStep } from './model.js';
 

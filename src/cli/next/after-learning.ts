@@ -1,5 +1,5 @@
-import type { NextStep } from '../command.js';
 import type { LearnReport } from '../../learn/report/fields.js';
+import type { NextStep } from '../command.js';
 import { isCause } from '../views/learn-causes.js';
 import { shortId } from '../views/runs.js';
 import { forRealStep, hasKey, modelStep, type NamedModel } from './model.js';

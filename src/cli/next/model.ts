@@ -1,5 +1,5 @@
-import type { NextStep } from '../command.js';
 import { providerIn } from '../../platform/models/destination.js';
+import type { NextStep } from '../command.js';
 import { withoutDryRun } from './step.js';
 
 export interface NamedModel {

@@ -1,5 +1,5 @@
 import type { NextStep, StoreFlags } from '../command.js';
-import {paragraphs, terminalWidth} from '../views/page.js';
+import { paragraphs, terminalWidth } from '../views/page.js';
 
 export function nextStepText({ purpose, command }: NextStep, flags: StoreFlags): string {
   return `${paragraphs([[purpose]], terminalWidth())}\n  ${pasteable(command, flags)}`;

@@ -20,5 +20,10 @@ test('pasting each last line leads from an import to lessons for the prompt', as
     expect(words.slice(-4)).toEqual(place);
     expect(followed.push(words.slice(0, -4).join(' '))).toBeLessThan(6);
   }
-  expect(followed).toEqual(['learn', 'lessons list', expect.stringMatching(/^lessons approve \w+$/), 'lessons export']);
+  expect(followed).toEqual([
+    'learn',
+    'lessons list',
+    expect.stringMatching(/^lessons approve \w+$/),
+    'lessons export',
+  ]);
 });

@@ -21,7 +21,10 @@ test.each([
   ['learn --model=op', 'words --model=openai:'],
   ['run --limit 3 --store "a b.db" tau-', 'files tau-retail tau-airline'],
   ['run gsm8k --method refle', 'words reflexion reflection-only'],
-  ['compare gsm8k --methods retry,la', 'words retry,last-attempt retry,last-attempt-and-reflexion retry,lats'],
+  [
+    'compare gsm8k --methods retry,la',
+    'words retry,last-attempt retry,last-attempt-and-reflexion retry,lats',
+  ],
   ['reflect ', 'files start log approve undo'],
   ['pull lang', 'words langfuse langsmith'],
   ['label 39/3 f', 'words fail'],
@@ -42,7 +45,7 @@ test('bash is offered words, files, and only what follows a colon', () => {
     tab 'unrepeat run gsm' gsm
     tab 'unrepeat run gsm8k --model local:smollm3' smollm3`;
   const env = { PATH: process.env.PATH, NODE: process.execPath, MAIN: resolve('dist/cli/main.js') };
-  expect(execFileSync('bash', ['-c', script], { cwd, env, encoding: 'utf8' })).toBe(
+  expect(execFileSync('bash', ['--norc', '-c', script], { cwd, env, encoding: 'utf8' })).toBe(
     'gsm8k|gsm mine.csv|\nsmollm3-3b|\n',
   );
 });

@@ -33,7 +33,12 @@ test.each([
   ['lessons that reach no agent', read, { approved: 2 }, 'lessons export'],
   ['lessons in use', read, { approved: 2, isAttached: true }, 'serve'],
   ['a doubted verdict', { ...read, toSettle: [{ trajectory: 'abcdef0123' }] }, {}, 'label abcdef01'],
-  ['an unchecked judge', { ...read, verdictsBy: { model: { passed: 1, failed: 1 }, person: nobody } }, {}, 'label'],
+  [
+    'an unchecked judge',
+    { ...read, verdictsBy: { model: { passed: 1, failed: 1 }, person: nobody } },
+    {},
+    'label',
+  ],
   ['a job that stopped', { ...read, stopped: 'Out of tokens.' }, { candidates }, undefined],
 ])('after learning, with %s', (_name, learned, has, command) => {
   expect(stepFor(learned, has)).toBe(command);
@@ -49,5 +54,7 @@ test('a step is quoted for a shell, names the store and the agent once, and hold
     String.raw`unrepeat learn --store 'my runs'\''.db' --agent desk`,
   );
   const store = 'postgres://app:hunter2@db/app';
-  expect(pasteable(['learn', `--store=${store}`], { store })).toBe('unrepeat learn --store=postgres://app@db/app');
+  expect(pasteable(['learn', `--store=${store}`], { store })).toBe(
+    'unrepeat learn --store=postgres://app@db/app',
+  );
 });

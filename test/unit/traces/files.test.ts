@@ -132,6 +132,12 @@ describe('a bad record', () => {
     ]);
   });
 
+  test('is blamed on a newer release only where it names a later format', async () => {
+    const manifest = { name: 'shop', dependencies: { unrepeat: '^0.1.0' } };
+    expect(await problems(JSON.stringify(manifest))).toEqual([0, '1 This is in no known ']);
+    expect(await problems('{"unrepeat":2}')).toEqual([0, '1 A newer release of u']);
+  });
+
   test('costs an array, a table or a gzip file nothing else', async () => {
     const array = `[\n  ${good.trim()},\n  {"id": "cut,\n  ${good.trim()}\n]`;
     expect(await problems(array)).toEqual([2, '3 This is not valid JS']);

@@ -163,7 +163,10 @@ it('exits with 1 when the replies were unusable', async () => {
   const options = { model: scriptedModel(() => 'No idea.'), maxEdits: 1 };
   const given = { args: [folder], options, scope: toScope(), store: async () => store };
   const result = await (command.commands[0] as Definition).action(given as never);
-  expect(result).toMatchObject({ status: 1, text: expect.stringContaining('no usable reply for some failures') });
+  expect(result).toMatchObject({
+    status: 1,
+    text: expect.stringContaining('no usable reply for some failures'),
+  });
 });
 
 it('never writes a read-only file, and keeps its edit for later', async () => {

@@ -36,7 +36,8 @@ test('a job that meets its cap still prints and writes what it has, and then goe
     settings: { tasks: 'tasks.jsonl', seed: 1, methods: ['retry', 'reflexion'], trials: 3 },
   });
   expect(parse(csv, { bom: true, columns: true })).toHaveLength(8);
-  for (const text of [capped.stdout, markdown]) expect(text).toMatch(/not enough evidence.*left out of the scores/s);
+  for (const text of [capped.stdout, markdown])
+    expect(text).toMatch(/not enough evidence.*left out of the scores/s);
   expect(json + csv + markdown).not.toContain(folder);
 
   const resumed = await unrepeat(folder, [...args, '--json']);

@@ -62,7 +62,7 @@ it("reports a model's verdicts, labels and lessons as such, and each run once fo
   for (const part of [
     'small read 5 runs in 7 calls.',
     'Out of tokens.',
-    "A model gave 4 of the verdicts: 1 passed, 3 failed.",
+    'A model gave 4 of the verdicts: 1 passed, 3 failed.',
     '1 unexplained (25%).\nLabelled: 1 by code, 2 by a model (1 carried over from similar runs).',
     'Lesson m1 (by a model): Obey.',
     'c: Cut off.',

@@ -8,7 +8,7 @@ import { label, worthLabelling } from '../../../../src/browse/label.js';
 import { show } from '../../../../src/browse/show.js';
 import { showRun } from '../../../../src/browse/show-run.js';
 import { labelling } from '../../../../src/cli/labelling.js';
-import { cellsIn,  rowsOf } from '../../../../src/cli/views/page.js';
+import { cellsIn, rowsOf } from '../../../../src/cli/views/page.js';
 import { trajectoryView } from '../../../../src/cli/views/trajectory.js';
 import { numbered } from '../../../../src/core/trial.js';
 import { learn } from '../../../../src/learn/index.js';
