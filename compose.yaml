@@ -1,4 +1,4 @@
-# PostgreSQL, Temporal's development server, `serve` and two workers, on one machine. See docs/scaling.md.
+# PostgreSQL, Temporal's development server, `serve` and two workers, on one machine. See docs/store.md.
 name: unrepeat
 
 x-environment: &environment

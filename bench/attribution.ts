@@ -1,5 +1,6 @@
 // Exact step and speaker accuracy of the decisive fault against people's labels, beside trivial rules.
 // Usage: npx tsx bench/attribution.ts [--data ../shared/data] [--limit N] [--no-reference]
+// In long runs of a browsing team the detectors do worse than a constant: people mostly blame a useless page, which code cannot tell.
 
 import { parseArgs } from 'node:util';
 import { prevailingFaults } from '../src/core/taxonomy.js';

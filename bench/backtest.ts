@@ -1,5 +1,6 @@
 // Times a back-test of 100 checks against the import of the same runs.
 // Usage: npx tsx bench/backtest.ts [runs = 10000] [data folder = ../shared/data]
+// The default size makes 1.1 million evaluations on tau-bench runs.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { LessonCheck } from '../src/core/lesson.js';

@@ -2,6 +2,7 @@
 // It sends chat completions and knows of no lesson. Its owner names each conversation and reports its outcome,
 // and in the arm `corrected` also the right calls for each failure. An arm that FILE holds is not run again.
 // Usage: npm run build && npx tsx bench/behind-proxy.ts FILE.json [training tasks = 80] [test tasks = 200]
+// The figures in docs/results.md were made with UNREPEAT_PARALLEL=8 UNREPEAT_CONTEXT_SIZE=2560.
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -1,6 +1,7 @@
 // What 100 checks add to the proxy's CPU time for a request, against the same 100 lessons without their checks.
 // Requests are streamed, of 16 KB and more, in conversations of 10. Every other reply calls one of ten tools, which have ten checks each. None fires.
 // Usage: npm run build && npx tsx bench/checks-in-proxy.ts [rounds = 14] [conversations in a round = 20]
+// The provider answers at once.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';

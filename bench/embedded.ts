@@ -1,6 +1,8 @@
 // The embedded model under `run`, with its journal, caps, tools and grammar, beside a bare node-llama-cpp loop that
 // reads the same prompts and writes as many tokens, on the same file and threads.
 // Usage, on an idle machine: npx tsx bench/embedded.ts [model = smollm2-1.7b] [rounds = 3]
+// The figure in docs/results.md is for four house-rules tasks with smollm2-1.7b, on two shared cores of an AMD EPYC.
+// There the two later turns read only their 44 new tokens, of 1,395.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -1,5 +1,7 @@
 // How long a hook with nothing to say takes beside an empty Node process, with 1,000 approved lessons.
 // Run: npm run build && npx tsx bench/hook.ts [ROUNDS]
+// Half of the lessons have a shell check. The figures in docs/results.md are medians of 21, on idle cores with Node 20.
+// The first event after a write to the store rebuilds the cache, in about 300 ms. A check that reads the log also pays for that.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';

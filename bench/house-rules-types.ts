@@ -1,5 +1,7 @@
 // Scores what `learn` finds in house-rules runs against the hidden record of the rules that they broke.
 // Usage: npx tsx bench/house-rules-types.ts [--lessons] [trace files or stores = examples/house-rules/runs.jsonl]
+// A lesson covers a rule if its own words, less its example and any quoted error, hold the rule's constants exactly, and over half
+// of the runs that it cites broke that rule. The index over all failures treats those that broke no rule as one group.
 import { parseArgs } from 'node:util';
 import { type Lesson, lessonText } from '../src/core/lesson.js';
 import { prevailingFaults } from '../src/core/taxonomy.js';

@@ -1,5 +1,8 @@
 // Times `unrepeat import` against only reading and parsing the same lines.
 // Usage: npm run build && npx tsx bench/import.ts [megabytes = 1000] [data folder = ../shared/data]
+// It repeats 150 recorded tau-bench runs of about 19 kB, each time as a different run, with a key in one of a hundred.
+// Beside the figure in docs/results.md: parsing 500 MB took 6.4 s and 112 MB, and importing it as one array 27.0 s and 246 MB.
+// Time is linear in the input. Much of the cost is per run or span, so short chats and OTLP take longer per byte.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

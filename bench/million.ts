@@ -1,5 +1,7 @@
 // Shows that `import` and `learn` keep their memory flat, from a tenth of the trajectories to all of them.
 // Usage: npm run build && npx tsx bench/million.ts [trajectories = 1000000] [postgres://…]
+// The runs are short, a third of them failed, and no model is used. It reports CPU time, so the machine may be busy.
+// Beside the figure in docs/results.md: 100,000 runs took 158 MB on disk, 29 s and 197 MB to import, and 54 s and 233 MB to learn.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Cost, costOf } from './processes.js';

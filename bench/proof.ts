@@ -1,5 +1,6 @@
 // npx tsx bench/proof.ts [REPEATS]
 // How often the proof promotes and retires simulated lessons, with a look after every pair or live run.
+// The two sides of a pair are independent, which is the hardest case. "The mean went up" is read once, after all the runs.
 
 import type { Executor } from '../src/core/executor.js';
 import { seededRandom } from '../src/core/random.js';

@@ -1,5 +1,8 @@
 // npm run build && npx tsx bench/prove-house-rules.ts FOLDER [LEARNED] [PAIRS]
 // What `prove` decides with the embedded model, by replay and on tasks. Run it again to resume.
+// The learned lessons are those with the most evidence from the 80 recorded runs. The replay draws on 300 recorded training runs,
+// less each lesson's sources, and the tasks are from the validation split.
+// results/house-rules/proof-*.json were made with UNREPEAT_PARALLEL=8 UNREPEAT_CONTEXT_SIZE=2560.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';

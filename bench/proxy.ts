@@ -1,5 +1,8 @@
 // The proxy's throughput against a bare pass-through, with streamed 16 KB requests in conversations of 10 turns.
 // Usage: npm run build && npx tsx bench/proxy.ts [conversations = 1500]
+// 32 conversations run at a time, and the client, the proxy and the provider share the cores. The time includes storing the last turn.
+// The figure in docs/results.md is for named conversations. Unnamed ones gave 425 requests a second, and neither lost a run.
+// Turns within a quarter of a second are stored together, so slower conversations cost a little more per request.
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { Agent, request } from 'node:http';

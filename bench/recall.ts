@@ -1,6 +1,9 @@
 // Times recall among many lessons against an exact scan of the same real embeddings, and scores what it finds.
 // The lessons and queries are distinct runs of eight words from the public data, embedded once and kept in the cache.
 // Usage: npm run build && npx tsx bench/recall.ts [lessons = 100000] [data folder = ../shared/data]
+// It makes 200 queries, embedded by MiniLM, and does not count the time to embed them.
+// Beside the figure in docs/results.md, among 1,000 and 100,000 lessons: the exact scan's p95 was 1.1 and 89 ms,
+// that of recall by words alone 2.0 and 12 ms, and recall@10 by meaning 0.996 and 0.994.
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

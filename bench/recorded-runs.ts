@@ -1,5 +1,7 @@
 // What the detectors find in recorded runs of tau-bench and tau2-bench, with all that the files hold and with less.
 // Usage: npx tsx bench/recorded-runs.ts [data folder = ../shared/data]
+// The weighing sees the runs that it is counted on. In GPT-4o's airline runs as recorded, the decisive fault is an unwanted write
+// in 26, an omitted one in 21, a wrong argument in 8, a rejected call in 8, the user's in 1 and the reference's in 1.
 import { readdirSync } from 'node:fs';
 import type { Trace } from '../src/core/trial.js';
 import { runPhases } from '../src/learn/job.js';

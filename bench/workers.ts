@@ -1,6 +1,11 @@
 // The throughput of `run` in one process and on workers, against a model server that takes 2 s a call.
 // A task is one call. The last three rows have a server with no delay, and so find where our own costs bind.
 // Usage: npm run build && bash scripts/services.sh with npx tsx bench/workers.ts [postgres://…] [Temporal's address]
+// It times the whole command. The figures in docs/results.md are one run on an AMD EPYC that also held PostgreSQL and Temporal,
+// at priority -15; they fall far lower when it is starved of CPU. In tasks a second:
+// - 2 s a call: one worker of 4 slots 1.87, and four 6.52 (320 tasks). One process reached 94.9% of the ideal (3,840 tasks).
+// - No delay, 640 tasks at 64: one process 68.6 on SQLite and 35.9 on PostgreSQL, and one worker 16.6.
+// A task cost a worker 37 to 66 ms of CPU. It makes 5 writes, or 6 on a worker; each further call adds 2, and a cap 1 to every call.
 import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';

@@ -1,6 +1,8 @@
 // One arm of the comparison of first attempts. Its outcome goes to results/first-attempts/MODEL/BENCHMARK/ARM.json.
 // Usage: npm run build && npm ci --prefix bench/peers &&
 //   npx tsx bench/peers/index.ts house-rules|house-rules-hotel ARM [model = smollm2-1.7b] [test tasks = 60]
+// `inter-task` and `expel` give a training task four attempts, so a budget buys them few tasks.
+// GEPA scores each accepted prompt on 20 validation tasks, and a proposal has at most 600 tokens.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { rate } from '../../src/cli/views/text.js';
 import { defaultModel } from '../../src/platform/models/local/catalogue.js';

@@ -51,7 +51,7 @@ it.each([
   ['AgentRx retail', agentRx, undefined, [14, 14, 8, 36, 3]],
   ['airline with no reference', airline, noReference, [65, 49, 36, 35, 0]],
   ['retail with no reference', retail, noReference, [15, 3, 2, 35, 0]],
-])('gives the figures in docs/learning.md for %s', async (_name, file, change, figures) => {
+])('gives the figures in docs/results.md for %s', async (_name, file, change, figures) => {
   const { failures, diagnosed, citingCall, passes, passesFlagged } = (await learnFrom(file, change)).report;
   expect([failures, diagnosed, citingCall, passes, passesFlagged]).toEqual(figures);
 });

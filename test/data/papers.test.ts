@@ -6,7 +6,7 @@ import { unrepeat } from '../support/cli.js';
 import { scratch } from '../support/scratch.js';
 
 const data = resolve('../shared/data');
-const commands = readFileSync('docs/papers.md', 'utf8').match(/(?<=^unrepeat )compare .*/gm) ?? [];
+const commands = readFileSync('docs/benchmarks.md', 'utf8').match(/(?<=^unrepeat )compare .*/gm) ?? [];
 
 /** The validation split is not among the data, so some training queries stand in for it. */
 async function travelFolder() {

@@ -1,3 +1,4 @@
+// Our converter against llama.cpp's own, which needs PyTorch (4.2 GB on Linux). No real GPT-2 tokenizer is tested.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';

@@ -34,7 +34,7 @@ const shape = z.object({
   state: z.unknown().optional(),
 });
 
-/** An agent that is another program. docs/any-language.md gives the request and the reply. */
+/** An agent that is another program. docs/experiments.md gives the request and the reply. */
 export function outsideActor(exchange: Exchange, seed: number): Actor {
   return async (task, context) => {
     const { advice, scene, temperature = null, path, emit } = context;

@@ -3,7 +3,8 @@ import { UnrepeatError } from '../../../core/errors.js';
 import type { Scope } from '../../../core/scope.js';
 import { buildOnce, cachePath } from '../../files/cache.js';
 import { installLocked, type LockedPackages } from '../../processes/npm.js';
-// The `packages` of a package-lock.json. docs/local-models.md says how to renew it.
+// The `packages` of a package-lock.json, without the root entry and the `resolved` and `funding` fields.
+// To renew it, run `npm install --package-lock-only --save-exact node-llama-cpp@VERSION` in an empty folder.
 import lock from './engine-lock.json' with { type: 'json' };
 
 export const engineVersion: string = lock['node_modules/node-llama-cpp'].version;

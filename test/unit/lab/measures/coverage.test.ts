@@ -1,3 +1,5 @@
+// The share of experiments in which a 95% interval held the true rate, and the true difference, from the lowest world to the highest:
+// 20 tasks 94.3–96.4% and 94.1–98.4%; 60 tasks 93.9–97.6% and 95.3–96.4%; 30 tasks with 4 repeats 97.2–100% and 95.1–100%.
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../../../src/core/random.js';
 import { concluded, contrast } from '../../../../src/lab/measures/contrast.js';

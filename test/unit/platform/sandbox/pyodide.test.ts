@@ -10,7 +10,7 @@ test('users get the Pyodide that the tests run, and only on first use', () => {
   expect(Object.keys(pinned).sort()).toEqual(paths.sort());
   expect(packages).toMatchObject(pinned);
   expect(packages['node_modules/pyodide'].dev).toBe(true);
-  expect(readFileSync('docs/sandboxes.md', 'utf8')).toContain(`pyodide@${pyodideVersion}`);
+  expect(readFileSync('docs/benchmarks.md', 'utf8')).toContain(`pyodide@${pyodideVersion}`);
 });
 
 test('a checkout uses its own copy', () => {
