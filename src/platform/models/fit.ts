@@ -8,7 +8,10 @@ const shortestResult = 60;
 /** Cut to less, a task would be answered as nonsense. It is better to try it, and to overflow if it must. */
 const shortestMessage = 500;
 
-/** Errs on the high side, since a prompt that is too long fails and a short one does not. */
+/**
+ * Errs on the high side, since a prompt that is too long fails and a short one does not.
+ * It can still be low on base64 and, with a small vocabulary, on other languages in Latin script.
+ */
 export function estimateTokens(text: string): number {
   let tokens = 0;
   let letters = 0;
