@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { UnrepeatError } from '../core/errors.js';
 import type { Store } from '../core/store.js';
-import type { Definition, StoreFlags } from './command.js';
+import type { Definition, NextStep, StoreFlags } from './command.js';
 import { pasteable } from './next/step.js';
 
 /** For a command that reads what is stored. Finding nothing mostly means another folder, or a forgotten `--agent`. */
@@ -14,25 +14,41 @@ export function remarkingIfEmpty<Flags>(definition: Definition<Flags>): Definiti
         opening = invocation.store();
         return opening;
       };
-      try {
-        return await definition.action({ ...invocation, store });
-      } finally {
+      async function isEmpty(): Promise<boolean> {
         // A store that is broken has already had its say.
-        const message = await opening
-          ?.then((store) => remarkOn(store, invocation.options as StoreFlags))
+        const found = await opening
+          ?.then((store) => emptinessOf(store, invocation.options as StoreFlags))
           .catch(() => undefined);
-        if (message) invocation.scope.emit({ type: 'notice', message });
+        if (found?.remark) invocation.scope.emit({ type: 'notice', message: found.remark });
+        return found?.isWhole ?? false;
       }
+      const result = await definition.action({ ...invocation, store }).catch(async (error) => {
+        // Where files were named, the error is about them.
+        if (!definition.usage.includes('paths') || invocation.args[0]?.length === 0) await isEmpty();
+        throw error;
+      });
+      // With no text, standard output holds data.
+      return (await isEmpty()) && result.text ? { ...result, next: () => demoStep } : result;
     },
   };
 }
 
-export const noRuns = (): UnrepeatError =>
-  new UnrepeatError(
-    'There are no runs yet. Name your trace files or their folder, as in `unrepeat learn ./traces`. For a coding agent, run `unrepeat init` in your project.',
-  );
+const demoStep: NextStep = {
+  purpose:
+    'To add runs, name your trace files, as in `unrepeat learn ./traces`. For a coding agent, run `unrepeat init` in your project. Or see it work on sample runs first:',
+  command: ['demo'],
+};
 
-async function remarkOn(store: Store, flags: StoreFlags): Promise<string | undefined> {
+export const noRuns = (): UnrepeatError =>
+  new UnrepeatError(`There are no runs yet. ${demoStep.purpose}\n  ${pasteable(demoStep.command, {})}`);
+
+interface Emptiness {
+  remark?: string;
+  /** No other agent has anything either. */
+  isWhole: boolean;
+}
+
+async function emptinessOf(store: Store, flags: StoreFlags): Promise<Emptiness | undefined> {
   for await (const _ of store.traces.heads()) return undefined;
   if ((await store.lessons.list()).length > 0) return undefined;
   const [{ defaultLocation, isPostgres }, { listed }] = await Promise.all([
@@ -43,8 +59,11 @@ async function remarkOn(store: Store, flags: StoreFlags): Promise<string | undef
   const filled = (await store.upkeep.agents()).filter((one) => one.trajectories + one.lessons > 0);
   const named = filled.filter(({ owner }) => !owner);
   const others = (named.length > 0 ? named : filled).map((one) => one.agent);
-  if (others.length > 0)
-    return `The agent "${agent}" has no runs and no lessons. Choose another with --agent: ${listed(others)}.`;
-  if (isPostgres(location) || location === ':memory:') return undefined;
-  return `${resolve(location)} has no runs and no lessons. If yours are elsewhere, add --store. To see it work on sample runs:\n  ${pasteable(['demo'], {})}`;
+  if (others.length > 0) {
+    const remark = `The agent "${agent}" has no runs and no lessons. Choose another with --agent: ${listed(others)}.`;
+    return { remark, isWhole: false };
+  }
+  if (isPostgres(location) || location === ':memory:') return { isWhole: true };
+  const remark = `${resolve(location)} has no runs and no lessons. If yours are elsewhere, add --store.`;
+  return { remark, isWhole: true };
 }

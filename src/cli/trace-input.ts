@@ -93,5 +93,5 @@ export function nothingRead(
   const cause = first
     ? `${first.file}:${first.line}: ${first.reason}`
     : 'No file there holds a message or a model call. docs/traces.md lists the formats.';
-  return new UnrepeatError(`No run could be read from ${[paths].flat().join(', ')}. ${cause}`);
+  return new UnrepeatError(`No run could be read from "${[paths].flat().join('", "')}".\n${cause}`);
 }

@@ -24,7 +24,7 @@ export const report: Definition<{ out: string; agent?: string }> = {
     ];
     const note =
       runs + lessons + experiments === 0
-        ? 'The report is empty, because the store is.'
+        ? 'The report is empty.'
         : 'It quotes requests and faulty steps, so read it before you share it.';
     return { json: written, text: `Wrote ${file}: ${held.join(', ')}.\n${note}` };
   },

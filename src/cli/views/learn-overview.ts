@@ -17,7 +17,7 @@ export function overview(report: LearnReport): string[] {
     opinions(verdictsBy.person, 'A person gave'),
     comparedWithReference > 0
       ? `Read the answer key: ${counted(comparedWithReference, 'run')} compared with the task's reference.`
-      : 'No answer key was read.',
+      : failures + passes > 0 && 'No answer key was read.',
     comparedWithPass > 0 &&
       `${counted(comparedWithPass, 'run')} compared with a passed run of the same task.`,
     ...(failures > 0 ? coverage(report) : []),

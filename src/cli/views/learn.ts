@@ -65,8 +65,20 @@ function titleOfTypes({ types, stumbles }: LearnReport): string[] {
 }
 
 export function unread(skipped: readonly Skipped[]): string[] {
-  const rows = skipped.slice(0, mostOthers).map(({ file, line, reason }) => `   ${file}:${line}: ${reason}`);
-  return rows.length > 0 ? [`${counted(recordsSkipped(skipped), 'record')} could not be read`, ...rows] : [];
+  const records = skipped.filter(({ isOtherFile }) => !isOtherFile);
+  const others = skipped.filter(({ isOtherFile }) => isOtherFile);
+  const under = (title: string, rows: readonly string[]): string[] =>
+    rows.length > 0 ? [title, ...rows.slice(0, mostOthers).map((row) => `   ${row}`)] : [];
+  return [
+    ...under(
+      `${counted(recordsSkipped(records), 'record')} could not be read`,
+      records.map(({ file, line, reason }) => `${file}:${line}: ${reason}`),
+    ),
+    ...under(
+      `Skipped ${counted(others.length, 'other file')}`,
+      others.map(({ file, reason }) => `${file}: ${reason}`),
+    ),
+  ];
 }
 
 function heading(
@@ -171,10 +183,11 @@ function others(title: string, report: LearnReport, test: (type: ReportedType) =
   ]);
   const rest =
     found.length > mostOthers ? [`   and ${found.length - mostOthers} more, which --json lists`] : [];
-  return [`${title} (${columns.join('/')} runs)`, ...rows, ...rest];
+  return [`${title} (in ${columns.join('/').replace('unknown', 'unjudged')} runs)`, ...rows, ...rest];
 }
 
-function guesses({ tools }: LearnReport): string[] {
+function guesses({ tools, failures, passes }: LearnReport): string[] {
+  if (failures + passes === 0) return [];
   const guessed = tools.filter(({ basis }) => basis === 'name' || basis === 'passes');
   const row = (label: string, names: readonly string[]): string[] =>
     names.length > 0 ? [`   ${label}: ${names.join(', ')}`] : [];
@@ -187,7 +200,7 @@ function guesses({ tools }: LearnReport): string[] {
   return [
     ...(rows.length > 0
       ? [
-          'Only calls that change something are compared. If these guesses are wrong, use --reads and --writes.',
+          'unrepeat guessed which tools change something. Correct a wrong guess with --reads or --writes.',
           ...rows,
         ]
       : []),
@@ -206,7 +219,7 @@ function closing({ lessons, withdrawn }: LearnReport): string[] {
     withdrawn.length > 0 && `${withdrawn.length} withdrawn`,
   ].filter(Boolean);
   const caveat = lessons.some(({ status }) => status === 'candidate')
-    ? ' A candidate has not been tested or approved yet.'
+    ? ' A candidate is not yet approved, or shown to help.'
     : '';
   const summary = `${counted(lessons.length, 'lesson')}: ${changes.join(', ')}.${caveat}`;
   return [summary];

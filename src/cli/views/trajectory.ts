@@ -128,9 +128,9 @@ function reflections({ diagnoses, lessons, verdict }: ShownRun): string[][] {
       ),
     );
   return [
-    ...level('Micro: this run alone', ({ micro }) => micro?.split('\n')),
+    ...level('Reflection on this run alone', ({ micro }) => micro?.split('\n')),
     section(
-      'Macro: lessons for these types',
+      'Lessons for these failure types',
       lessons.flatMap((lesson) => lessonEntry(lesson, '  ')),
     ),
     ...level('Merged reflection', ({ merged }) => merged?.split('\n')),

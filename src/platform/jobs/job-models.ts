@@ -50,11 +50,13 @@ function atPace(job: Job, like: ModelLike, settings: ModelSettings): Model {
   return settings.rateLimit === undefined ? model : paced(model, pace);
 }
 
+const roleNames: Record<string, string> = { actor: 'agent', user: 'simulated user' };
+
 export function namedFor(role: Parameters<Models>[0], settings: ModelSettings): ModelLike {
   const like = settings[`${role}Model`] ?? settings.model ?? 'none';
   if (like === 'none') {
     throw new UsageError(
-      `The ${role === 'user' ? 'simulated user' : role} needs a model. Add --model local for the embedded one, or --model PROVIDER:NAME for a hosted one.`,
+      `The ${roleNames[role] ?? role} needs a model. Add --model local for the built-in one, or --model PROVIDER:NAME for a hosted one.`,
     );
   }
   return like;
