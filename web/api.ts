@@ -35,6 +35,7 @@ async function request<Answer>(
   path: string,
   body?: BodyInit,
   token = keptToken(),
+  signal?: AbortSignal,
 ): Promise<Answer> {
   if (snapshot) {
     const answer = snapshot.views[path.replace(/\?.*/, '')];
@@ -45,6 +46,7 @@ async function request<Answer>(
   const response = await fetch(`api${path}`, {
     method,
     body,
+    signal,
     headers: { ...(token && { 'x-unrepeat-token': token }), ...agentHeader(path) },
   }).catch(() => {
     throw new ApiError(0, 'The server cannot be reached. Is `unrepeat serve` still running?');
@@ -117,6 +119,18 @@ export function send<Name extends Exclude<keyof Api, `get ${string}`>>(
   const [method = '', path = ''] = name.split(' ');
   const body = JSON.stringify(input);
   return request<Api[Name]['answer']>(method.toUpperCase(), withId(path, id), body, token).finally(refresh);
+}
+
+export type Posted = Extract<keyof Api, `post ${string}`>;
+
+/** For a question that is posted, and changes nothing on the screen. */
+export function ask<Name extends Posted>(
+  name: Name,
+  id: string | undefined,
+  input: Api[Name]['input'] | undefined,
+  signal: AbortSignal,
+): Promise<Api[Name]['answer']> {
+  return request('POST', withId(name.slice('post '.length), id), JSON.stringify(input), undefined, signal);
 }
 
 /** The screen catches up by itself, so that a folder's many files need not each wait for it. */

@@ -18,6 +18,8 @@ export interface ListedExperiment extends Omit<ExperimentHead, 'plan' | 'records
   title: string;
   /** The tasks of a comparison, or the base of a training. */
   subject: string;
+  /** Why it is unfinished, if its process could say. */
+  stopped?: string;
 }
 
 export interface ComparisonView extends ListedExperiment, Pick<ComparisonPlan, 'kind' | 'settings'> {
@@ -44,9 +46,10 @@ export async function experimentList({ experiments }: Store): Promise<ListedExpe
 
 function listed({ plan: stored, records: _, ...head }: ExperimentHead): ListedExperiment {
   const plan = stored as Plan;
+  const common = { ...head, stopped: head.status === 'unfinished' ? plan.stopped : undefined };
   return plan.kind === 'compare'
-    ? { ...head, title: plan.methods.map(({ name }) => name).join(' · '), subject: plan.settings.tasks }
-    : { ...head, title: `Training ${plan.name}`, subject: plan.base };
+    ? { ...common, title: plan.methods.map(({ name }) => name).join(' · '), subject: plan.settings.tasks }
+    : { ...common, title: `Training ${plan.name}`, subject: plan.base };
 }
 
 export async function experimentView(

@@ -1,9 +1,8 @@
-import { basename, dirname, join } from 'node:path';
 import type { OptionValues } from 'commander';
 import { UsageError } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
 import { isObject } from '../core/json.js';
-import { isBatch, requestFileNumber } from '../platform/models/batch/spec.js';
+import { isBatch, replyFileFor } from '../platform/models/batch/spec.js';
 import { modelsIn } from '../platform/models/destination.js';
 import { counted } from './views/text.js';
 
@@ -54,6 +53,6 @@ export function expectOneProcess(options: OptionValues): void {
 }
 
 function sending(file: string): string {
-  const replies = join(dirname(file), `replies-${requestFileNumber(basename(file))}.jsonl`);
+  const replies = replyFileFor(file);
   return `Send ${file} to your provider's batch API, and save its output as ${replies}.`;
 }

@@ -26,7 +26,10 @@ export interface TrainingPlan {
   base: string;
 }
 
-export type Plan = ComparisonPlan | TrainingPlan;
+export type Plan = (ComparisonPlan | TrainingPlan) & {
+  /** Why its last process left work undone. Absent where that process was killed, or is still at work. */
+  stopped?: string;
+};
 
 /** Every method's result on a test task in one repeat, a learning phase's, or the name of a training task. */
 export type ComparisonRecord = { entries?: Entry[]; learned?: Learned; practised?: string };
@@ -35,6 +38,28 @@ export type TrainingRecord = {
   loss?: { step: number; steps: number; loss: number };
   end?: { scores: Card['scores']; lines: string[] };
 };
+
+/** Does a job's work, and puts the reason for an early end where the UI reads it. */
+export async function recordingStop<Report>(
+  { store, job, scope }: { store: Store; job: Job; scope: Scope },
+  work: () => Promise<Report>,
+  reasonIn: (report: Report) => string | undefined = () => undefined,
+): Promise<Report> {
+  async function record(reason?: string): Promise<void> {
+    const [head] = await store.experiments.list({ job: job.id });
+    const plan = head?.plan as Plan | undefined;
+    if (!plan || plan.stopped === reason || job.lost.aborted) return;
+    await store.experiments.put(job.id, 'plan', shareable({ ...plan, stopped: reason }));
+  }
+  await record();
+  const report = await work().catch(async (error: unknown) => {
+    // The store may be what failed, and the first error says more.
+    await record(scope.signal.aborted ? 'Interrupted.' : messageOf(error)).catch(() => {});
+    throw error;
+  });
+  await record(reasonIn(report));
+  return report;
+}
 
 /** The same units, which also put what they find where the UI reads it. */
 export function recordedComparison(
@@ -94,7 +119,9 @@ export async function recordedTraining<Trained extends Omit<Card, 'format' | 'na
     }
     scope.emit(event);
   };
-  const card = await work({ ...scope, emit }).finally(() => written);
+  const card = await recordingStop({ store, job, scope }, () =>
+    work({ ...scope, emit }).finally(() => written),
+  );
   await put('end', { end: { scores: card.scores, lines: cardLines(card) } });
   return card;
 }

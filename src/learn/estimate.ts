@@ -1,10 +1,17 @@
+import { toScope } from '../core/scope.js';
+import type { Store } from '../core/store.js';
+import { breaker } from '../platform/jobs/breaker.js';
+import { uncalledModels } from '../platform/jobs/job-models.js';
 import { requestTokens, sum } from '../platform/models/fit.js';
 import { costOf, type Price, priceOf } from '../platform/models/price.js';
+import { commonTextIn } from './common-text/index.js';
 import { correctionsWork } from './corrections/estimate.js';
 import { plansFor, type ReadingPlan } from './diagnose/reading/plan.js';
 import { runsIn } from './diagnose/reading/read.js';
 import { requestsFor } from './diagnose/reading/request.js';
 import { type ModelContext, readerOf } from './model/context.js';
+import type { ByModelOptions } from './options.js';
+import { asAllowed } from './store-views.js';
 import { leastContext } from './write/proposed-checks/request.js';
 
 export interface Estimate {
@@ -49,6 +56,21 @@ export async function estimate(
     outputTokens: total('outputTokens'),
     cost: costs.includes(null) ? null : sum(costs as number[]),
   };
+}
+
+/** The same outside any job, so that it changes nothing in the store. The detectors have not seen the new runs. */
+export function estimateLearning(given: Store, options: ByModelOptions): Promise<Estimate> {
+  const { model = options.reflectorModel, reference, exhaustive, read, judge, only, prices } = options;
+  const store = asAllowed(given, options);
+  const scope = toScope(options);
+  const context = {
+    ...{ store, scope, reference, exhaustive, read, judge, only },
+    models: uncalledModels({ ...options, model }),
+    hasEvaluator: options.evaluatorModel !== undefined,
+    commonText: commonTextIn(store),
+    breaker: breaker(scope.signal),
+  };
+  return estimate(context, prices);
 }
 
 const runsOf = (plans: readonly ReadingPlan[]): number => sum(plans.map(({ runs }) => runs.length));

@@ -24,6 +24,8 @@ export interface ProveSettings extends Partial<TaskSettings>, ModelSettings, Pla
   tools?: readonly ToolSchema[];
   effects?: Effects;
   temperature?: number;
+  /** Of the lessons. A job that was begun with another is not resumed. @internal */
+  wording?: string;
 }
 
 export const defaultPairs = 250;
@@ -48,6 +50,7 @@ export function identityOf(settings: ProveSettings) {
   return {
     ...(tasks !== undefined && taskIdentity({ ...settings, tasks })),
     limit: settings.limit,
+    wording: settings.wording,
     lessons,
     together,
     placebo,

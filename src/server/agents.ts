@@ -34,7 +34,7 @@ export function storeAgents(memory: Memory, own: string, { token }: Tokens) {
       path: '/views/agents',
       summary: 'agents',
       input: z.object({}),
-      answer: async (_, _id, _body, role) => ({
+      answer: async (_, _id, { role }) => ({
         own,
         all: [...new Set([own, ...(mayLeave(role) ? await stored() : [])])],
       }),

@@ -6,7 +6,8 @@ import type { approvals } from './approvals.js';
 import type { Browser } from './browsing.js';
 import { correctionRoutes } from './correction-routes.js';
 import { fileRoute } from './file-route.js';
-import type { Learner } from './learner.js';
+import type { Jobs } from './jobs/index.js';
+import { jobRoutes } from './jobs/routes.js';
 import { lessonRoutes } from './lesson-routes.js';
 import { runRoutes } from './run-routes.js';
 import { viewRoutes } from './view-routes.js';
@@ -14,15 +15,15 @@ import { viewRoutes } from './view-routes.js';
 interface Parts {
   memory: Memory;
   browser: Browser;
-  learn: Learner['learn'];
+  jobs: Jobs;
   held: ReturnType<typeof approvals>;
   agents: ReturnType<typeof storeAgents>;
   redact?: readonly Personal[];
 }
 
-export function allRoutes({ memory, browser, learn, held, agents, redact }: Parts) {
+export function allRoutes({ memory, browser, jobs, held, agents, redact }: Parts) {
   return [
-    ...runRoutes(memory, learn, redact),
+    ...runRoutes(memory, jobs.learning.learn, redact),
     fileRoute(memory, redact),
     ...correctionRoutes(memory),
     ...lessonRoutes(memory),
@@ -30,6 +31,7 @@ export function allRoutes({ memory, browser, learn, held, agents, redact }: Part
     agents.route,
     ...viewRoutes(browser),
     ...actionRoutes(memory),
+    ...jobRoutes(jobs, memory, browser),
   ];
 }
 

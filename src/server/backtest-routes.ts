@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import type { Memory } from '../attach/memory/index.js';
+import { usedTools } from '../browse/tools.js';
+import { tryCheck } from '../browse/try-check.js';
 import { backtestChecks } from '../lessons/backtest.js';
 import { checkSchema } from '../platform/store/lesson-schema.js';
 import { route } from './route.js';
@@ -44,7 +46,27 @@ export function backtestRoutes({ store }: Memory) {
         broken: z.array(z.object({ id: z.string(), mistake: z.string() })),
         passed: z.boolean(),
       }),
-      answer: async (request) => backtestChecks(await store(), request),
+      answer: async (request, _, { signal }) => backtestChecks(await store(), { ...request, signal }),
+    }),
+    route({
+      method: 'post',
+      path: '/views/checks/try',
+      summary: 'checks/try',
+      input: z.strictObject({
+        tool: z.string().optional(),
+        stopWhen: z.string(),
+        lesson: z.string().optional(),
+      }),
+      async answer({ lesson: id, ...check }, _, { signal }) {
+        const lesson = id === undefined ? undefined : (await (await store()).lessons.versions(id)).at(-1);
+        return tryCheck(await store(), check, { lesson, signal });
+      },
+    }),
+    route({
+      method: 'post',
+      path: '/views/checks/tools',
+      summary: 'checks/tools',
+      answer: async () => usedTools(await store()),
     }),
   ];
 }

@@ -21,8 +21,8 @@ export function fileRoute(memory: Memory, redact?: readonly Personal[]) {
       added: z.int(),
       skipped: z.array(z.object({ line: z.int(), reason: z.string() })),
     }),
-    async answer(_, name, bytes) {
-      const { ids, ...summary } = await memory.import(tracesIn(bytes, name, redact));
+    async answer(_, name, { body }) {
+      const { ids, ...summary } = await memory.import(tracesIn(body, name, redact));
       if (ids.length > 0) return summary;
       throw new Refusal(400, `${name}: ${summary.skipped[0]?.reason ?? 'The file holds no run.'}`);
     },

@@ -4,7 +4,6 @@ import { getRequestListener } from '@hono/node-server';
 import { type OwnMemory, ownMemory } from '../attach/memory/index.js';
 import type { MemoryOptions } from '../attach/memory/options.js';
 import type { Emit } from '../core/events.js';
-import type { LearnOptions } from '../learn/options.js';
 import { namedModel } from '../platform/models/named.js';
 import type { Log } from '../platform/monitoring/log.js';
 import type { PullOptions } from '../traces/pull/options.js';
@@ -15,7 +14,8 @@ import { approvals } from './approvals.js';
 import { browsing } from './browsing.js';
 import { type ApiHandler, dispatcher } from './dispatch.js';
 import { Refusal } from './http.js';
-import { learner } from './learner.js';
+import { jobsOf } from './jobs/index.js';
+import type { JobSettings } from './jobs/models.js';
 import { listen } from './listen.js';
 import { upstreamOf } from './local-upstream.js';
 import { monitoring } from './monitoring.js';
@@ -38,7 +38,7 @@ export interface ServerOptions extends Tokens {
   /** The longest that a guard holds a call for a person. */
   approvalWaitMs?: number;
   memory: MemoryOptions;
-  learning: LearnOptions;
+  learning: JobSettings;
   emit: Emit;
   /** Gets an entry for each request. */
   log?: Log;
@@ -71,15 +71,15 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const forward = proxyOf(memory, options);
   const before = (): Promise<unknown> => otlp.build('rooted').then(memory.store);
   const everyMs = memory.records ? options.learnEveryMs : undefined;
-  const learning = learner(
-    { store: { location, agent }, options: options.learning },
-    { everyMs, pull: options.pull, before, emit },
+  const jobs = jobsOf(
+    { store: { location, agent }, settings: options.learning, emit },
+    { everyMs, pull: options.pull, before },
   );
   const otlp = receiver(memory, { limit, redact, emit });
   const browser = browsing(memory, { location, agent }, emit);
   const agents = storeAgents(memory, agent ?? 'default', options);
   const api = agents.routed(
-    apiOf(allRoutes({ memory, browser, learn: learning.learn, redact, held, agents }), options),
+    apiOf(allRoutes({ memory, browser, jobs, redact, held, agents }), options),
     (other) => otherAgent(other, options, { held, agents }),
   );
 
@@ -88,7 +88,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   async function close(): Promise<void> {
     monitor.stop();
     held.close();
-    learning.stop();
+    jobs.close();
     otlp.stop();
     await stopListening(server);
     await Promise.all([browser.close(), agents.close()]);
@@ -113,15 +113,15 @@ function otherAgent(
   const { store: location, redact } = options.memory;
   const onWarning = (message: string): void => emit({ type: 'warning', message });
   const memory = ownMemory({ ...options.memory, agent, lessons: undefined, watch: undefined, onWarning });
-  const learning = learner(
-    { store: { location, agent }, options: options.learning },
-    { before: memory.store, emit },
+  const jobs = jobsOf(
+    { store: { location, agent }, settings: options.learning, emit },
+    { before: memory.store },
   );
   const browser = browsing(memory, { location, agent }, emit);
   return {
-    api: apiOf(allRoutes({ memory, browser, learn: learning.learn, redact, ...common }), options),
+    api: apiOf(allRoutes({ memory, browser, jobs, redact, ...common }), options),
     async close() {
-      learning.stop();
+      jobs.close();
       await browser.close();
       await memory.close();
     },

@@ -35,7 +35,8 @@ const version = z
 
 const withText = (one: Lesson): Lesson & { text: string } => ({ ...one, text: lessonText(one) });
 
-async function versionsOf(
+/** Throws unless there is such a lesson, and `expected` is its latest version. */
+export async function versionsOf(
   { lessons }: Store,
   id: string,
   expected?: number,
@@ -44,7 +45,7 @@ async function versionsOf(
   const latest = all.at(-1);
   if (!latest) throw new Refusal(404, `There is no lesson ${id}. /api/lessons lists them.`);
   if ((expected ?? latest.version) === latest.version) return [latest, all];
-  throw new Refusal(409, `Lesson ${id} is at version ${latest.version}. Read it again, then edit it.`);
+  throw new Refusal(409, `Lesson ${id} is at version ${latest.version}. Read it again first.`);
 }
 
 export function lessonRoutes(memory: Memory) {

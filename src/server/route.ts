@@ -19,7 +19,7 @@ export interface Route<Input extends z.ZodType = z.ZodType, Answer = unknown> {
   takesFile?: boolean;
   /** The fields that are promised. There may be more. A route that promises none serves our UI, and is not described. */
   output?: z.ZodType;
-  answer(input: z.output<Input>, id: string, body: Buffer, role: Role): Promise<Answer>;
+  answer(input: z.output<Input>, id: string, request: Routed): Promise<Answer>;
 }
 
 type Shape<Value> = Value extends object ? { readonly [Key in keyof Value]: Shape<Value[Key]> } : Value;
@@ -48,6 +48,11 @@ export interface Admitted {
   body: Buffer;
 }
 
+export interface Routed extends Admitted {
+  /** Aborts when the client has left. */
+  signal: AbortSignal;
+}
+
 /** A role is checked once the route is known, so that no other spelling of a path gets round it. */
 export function application(routes: readonly Route[], description: object): Hono<{ Bindings: Admitted }> {
   const app = new Hono<{ Bindings: Admitted }>().basePath('/api');
@@ -61,7 +66,7 @@ export function application(routes: readonly Route[], description: object): Hono
       expectRole(context.env.role, role);
       const given = input && checked(input, await inputOf(context));
       const id = context.req.param('id') ?? '';
-      return Response.json(await answer(given, id, context.env.body, context.env.role));
+      return Response.json(await answer(given, id, { ...context.env, signal: context.req.raw.signal }));
     });
   app.notFound(() =>
     failed(

@@ -7,7 +7,7 @@ import { listTaxonomy } from '../learn/taxonomy/list.js';
 import { type Personal, withoutPersonal } from '../platform/redaction/personal.js';
 import { readRecords } from '../traces/record-reader.js';
 import { Refusal } from './http.js';
-import type { Learner } from './learner.js';
+import type { Learner } from './jobs/learner.js';
 import { route } from './route.js';
 
 const count = z.int();

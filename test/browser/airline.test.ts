@@ -28,8 +28,10 @@ async function imported() {
   await inspect(page, 'airline-welcome');
   await drop(page, airline);
   await see(page, 'Read 100 runs, 100 of them new.');
-  await page.getByRole('button', { name: 'Learn now' }).click();
-  await see(page, 'Explained 65 of 65 failures');
+  await page.getByRole('link', { name: 'Learn from the runs' }).first().click();
+  await page.getByRole('button', { name: 'Start learning' }).click();
+  await see(page, '65 of 65');
+  await page.keyboard.press('1');
   const cli = async (...words: string[]) => (await unrepeat(folder, [...words, '--json'])).json;
   return { page, troubles, cli };
 }

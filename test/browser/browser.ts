@@ -26,8 +26,8 @@ export async function serve(folder: string, env: NodeJS.ProcessEnv = {}, flags: 
 }
 
 /** A tab that lasts for one test. `troubles` gets every error, dialog, and request to another place. */
-export async function open(url: string, options: BrowserContextOptions = {}) {
-  const context = await browser.newContext({ viewport: screens.laptop, ...options });
+export async function open(url: string, options: BrowserContextOptions = {}, inBrowser = browser) {
+  const context = await inBrowser.newContext({ viewport: screens.laptop, ...options });
   onTestFinished(() => context.close());
   const page = await context.newPage();
   const troubles: string[] = [];
@@ -40,6 +40,14 @@ export async function open(url: string, options: BrowserContextOptions = {}) {
   );
   await page.goto(url);
   return { page, troubles };
+}
+
+/** As a file manager does. A page cannot make a folder of its own to drop. */
+export async function drop(page: Page, path: string) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files: [path], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    await session.send('Input.dispatchDragEvent', { type, x: 700, y: 300, data });
 }
 
 /** Keeps the page's requests to an address waiting, until the function that it gives is called. */

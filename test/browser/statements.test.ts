@@ -1,12 +1,11 @@
 import { mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { numbered } from '../../src/core/trial.js';
 import { lessonIdFor } from '../../src/learn/write/keep-lessons.js';
 import { unrepeat } from '../support/cli.js';
 import { scratch, scratchStore } from '../support/scratch.js';
-import { inspect, open, screens, see, serve } from './browser.js';
+import { drop, inspect, open, screens, see, serve } from './browser.js';
 import { desk } from './desk.js';
 import { shop } from './shop.js';
 
@@ -18,14 +17,6 @@ const chat = (content: string) =>
       { role: 'assistant', content: 'Hello.' },
     ],
   });
-
-/** As a file manager does. A page cannot make a folder of its own to drop. */
-async function drop(page: Page, path: string) {
-  const session = await page.context().newCDPSession(page);
-  const data = { items: [], files: [path], dragOperationsMask: 1 };
-  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
-    await session.send('Input.dispatchDragEvent', { type, x: 700, y: 300, data });
-}
 
 test('a dropped folder is imported whole, and its runs are not called faultless', async () => {
   const many = Array.from({ length: 101 }, (_, at) => [`${at}.json`, chat(`Hi ${at}`)]);
@@ -68,7 +59,7 @@ test("a type's list has the runs that it counts in its time range", async () => 
 });
 
 test('learning says which candidates it retired', async () => {
-  const { page, store } = await desk('');
+  const { page, store } = await desk('learn');
   const id = lessonIdFor('slow');
   await store.lessons.add(id, {
     rule: 'Hurry.',
@@ -77,11 +68,9 @@ test('learning says which candidates it retired', async () => {
     author: 'code',
     status: 'candidate',
   });
-  await page.getByRole('button', { name: 'Learn now' }).click();
-  await see(page, 'Explained ');
-  expect(await page.locator('.toast').innerText()).toContain(
-    `Retired 1 candidate that nothing supports any more: ${id}.`,
-  );
+  await page.getByRole('button', { name: 'Start learning' }).click();
+  await see(page, 'Retired 1 candidate that nothing supports any more:');
+  await page.getByRole('link', { name: id }).waitFor();
 });
 
 test('results that come back in another order name their calls', async () => {

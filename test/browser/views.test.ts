@@ -97,7 +97,7 @@ test('a training shows its loss as it comes', async () => {
   await see(page, '75% done');
   await inspect(page, 'running');
   await job.close('unfinished');
-  await see(page, 'The same command goes on from here.');
+  await see(page, 'The same command resumes it.');
   expect(troubles).toEqual([]);
 });
 

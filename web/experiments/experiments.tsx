@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ListedExperiment } from '../../src/browse/experiments.js';
-import { useView, type View } from '../api.js';
+import { snapshot, useView, type View } from '../api.js';
 import { moment, percent } from '../format.js';
 import { useCommand } from '../frame/context.js';
 import { hrefOf, usePlace } from '../location.js';
@@ -9,6 +9,7 @@ import { Header } from '../parts/layout.js';
 import { Bar } from '../parts/meters.js';
 import { Split } from '../parts/split.js';
 import { Empty, Loaded } from '../parts/states.js';
+import { Prose } from '../parts/text.js';
 import { Comparison } from './comparison.js';
 import { TaskPair } from './differences.js';
 import { Training } from './training.js';
@@ -58,7 +59,7 @@ export function Experiments({ id }: { id?: string }): ReactNode {
 }
 
 function Item({
-  experiment: { title, subject, status, startedAt },
+  experiment: { title, subject, status, startedAt, stopped },
 }: {
   experiment: ListedExperiment;
 }): ReactNode {
@@ -71,6 +72,7 @@ function Item({
           {subject} · {moment(startedAt)}
         </span>
       </span>
+      {stopped && <span className="muted small clip">{stopped}</span>}
     </>
   );
 }
@@ -79,16 +81,16 @@ function Detail({ id }: { id: string }): ReactNode {
   return (
     <Loaded view={useView('experiments/{id}', { id, every: pace })}>
       {(experiment) => {
-        const { status, progress, updatedAt } = experiment;
-        const standing = standingOf(status);
+        const { status, progress, updatedAt, stopped } = experiment;
         return (
           <>
             {status !== 'finished' && (
               <div className={`note ${tones[status]} stack tight`}>
                 <span>
-                  <strong>{percent(progress)} done</strong>, with the last result at {moment(updatedAt)}.{' '}
-                  {standing}
+                  <strong>{percent(progress)} done</strong>, as of {moment(updatedAt)}.{' '}
+                  {standingOf(experiment)}
                 </span>
+                {stopped && <Prose text={`Why it stopped: ${stopped}`} />}
                 <Bar share={progress} tone={tones[status]} />
               </div>
             )}
@@ -104,8 +106,12 @@ function Detail({ id }: { id: string }): ReactNode {
   );
 }
 
-function standingOf(status: string): string {
+function standingOf({ status, stopped }: ListedExperiment): string {
   if (status === 'running') return 'Figures are of what is done so far, and may still turn.';
-  if (status === 'unfinished') return 'The same command goes on from here.';
-  return 'A fresh start took its place.';
+  if (status !== 'unfinished') return 'A fresh start took its place.';
+  const sentences = [
+    !stopped && 'Its process recorded no reason for stopping.',
+    !snapshot && 'The same command resumes it.',
+  ];
+  return sentences.filter(Boolean).join(' ');
 }

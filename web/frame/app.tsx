@@ -1,8 +1,13 @@
 import { Component, type ReactNode, useEffect } from 'react';
 import { keepToAgent } from '../agent.js';
-import { refresh, useView, type View } from '../api.js';
+import { refresh, snapshot, useView, type View } from '../api.js';
+import { CheckPage } from '../checks/editor.js';
 import { Experiments } from '../experiments/experiments.js';
 import { counted } from '../format.js';
+import { LearnPage } from '../learning/learn.js';
+import { ProofPage } from '../learning/proof.js';
+import { SettlePage } from '../learning/settle.js';
+import { JobsUnderWay } from '../learning/under-way.js';
 import { Lessons } from '../lessons/lessons.js';
 import { type PageAddress, usePlace } from '../location.js';
 import { OverviewPage } from '../overview/overview.js';
@@ -53,6 +58,7 @@ export function App(): ReactNode {
         <Loaded view={view}>
           {(loaded) => (
             <StatusContext value={loaded}>
+              {!snapshot && <JobsUnderWay />}
               <Guard address={address}>{pageAt(place)}</Guard>
               <DropZone />
               <OpenDialog />
@@ -71,6 +77,9 @@ function pageAt({ path: [section = '', id] }: PageAddress): ReactNode {
   if (section === 'runs') return id ? <RunPage id={id} /> : <Runs />;
   if (section === 'lessons') return <Lessons id={id} />;
   if (section === 'experiments') return <Experiments id={id} />;
+  if (section === 'learn' && !snapshot) return id === 'settle' ? <SettlePage /> : <LearnPage />;
+  if (section === 'proofs' && id && !snapshot) return <ProofPage key={id} id={id} />;
+  if (section === 'checks' && !snapshot) return <CheckPage key={id} id={id ?? 'new'} />;
   return <Failure title="Not found" message="There is no page at this address." />;
 }
 

@@ -5,7 +5,14 @@ export interface Dropped {
 }
 
 /** As the command line leaves them out of a folder. */
-const isLeftOut = ({ name }: FileSystemEntry): boolean => name.startsWith('.') || name === 'node_modules';
+const isLeftOut = (name: string): boolean => name.startsWith('.') || name === 'node_modules';
+
+/** From a picker of files, or of a folder. */
+export function filesChosen({ files }: HTMLInputElement): Dropped[] {
+  return [...(files ?? [])]
+    .map((file) => ({ file, path: file.webkitRelativePath || file.name }))
+    .filter(({ path }) => !path.split('/').slice(1).some(isLeftOut));
+}
 
 /** The files, and those in the folders. Call it during the event, after which the browser takes them away. */
 export async function filesOf({ items }: DataTransfer): Promise<Dropped[]> {
@@ -23,7 +30,7 @@ async function filesIn(entry: FileSystemEntry): Promise<Dropped[]> {
     const file = await new Promise<File>((done, fail) => (entry as FileSystemFileEntry).file(done, fail));
     return [{ file, path: entry.fullPath.slice(1) }];
   }
-  const inside = (await entriesOf(entry as FileSystemDirectoryEntry)).filter((one) => !isLeftOut(one));
+  const inside = (await entriesOf(entry as FileSystemDirectoryEntry)).filter(({ name }) => !isLeftOut(name));
   return (await Promise.all(inside.sort((a, b) => (a.name < b.name ? -1 : 1)).map(filesIn))).flat();
 }
 

@@ -2,11 +2,11 @@ import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'rea
 import { clipped } from '../../src/core/text.js';
 import { type Message, tell, tellError } from '../acting/messages.js';
 import { useLongWork } from '../acting/work.js';
-import { refresh, send, snapshot, upload } from '../api.js';
+import { refresh, snapshot, upload } from '../api.js';
 import { counted, whole } from '../format.js';
 import { Button } from '../parts/controls.js';
 import { Icon } from '../parts/icon.js';
-import { type Dropped, filesOf } from './dropped.js';
+import { type Dropped, filesChosen, filesOf } from './dropped.js';
 
 const mostTroubles = 3;
 
@@ -41,21 +41,35 @@ async function importAll(files: readonly Dropped[]): Promise<Message> {
   return { text: lines.filter(Boolean).join('\n'), isError: troubles.length > 0 };
 }
 
-export function ImportButton({ look }: { look?: 'primary' }): ReactNode {
+interface ImportProps {
+  look?: 'primary';
+  label?: string;
+  /** The browser's picker takes files or one folder, and never both. */
+  takesFolder?: boolean;
+}
+
+export function ImportButton({ look, label = 'Import', takesFolder }: ImportProps): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   const [isBusy, start] = useLongWork();
   function chosen(field: HTMLInputElement): void {
-    const files = [...(field.files ?? [])].map((file) => ({ file, path: file.name }));
+    const files = filesChosen(field);
     field.value = '';
     if (files.length > 0) start(() => importAll(files));
   }
   if (snapshot) return null;
   return (
     <>
-      <input ref={input} type="file" multiple hidden onChange={({ target }) => chosen(target)} />
+      <input
+        ref={input}
+        type="file"
+        multiple
+        hidden
+        {...(takesFolder && { webkitdirectory: '' })}
+        onChange={({ target }) => chosen(target)}
+      />
       <Button look={look} disabled={isBusy} onClick={() => input.current?.click()}>
         <Icon name="upload" />
-        {isBusy ? 'Importing…' : 'Import'}
+        {isBusy ? 'Importing…' : label}
       </Button>
     </>
   );
@@ -85,35 +99,6 @@ export function DropZone(): ReactNode {
         <Icon name="upload" />
         Drop to import
       </div>
-    )
-  );
-}
-
-async function learn(): Promise<Message> {
-  const { failures, diagnosed, lessons, withdrawn, stopped } = await send('post /learn');
-  const those = (wanted: string): number => lessons.filter(({ change }) => change === wanted).length;
-  const lines = [
-    `Explained ${whole(diagnosed)} of ${counted(failures, 'failure')}, and wrote ${counted(those('added'), 'new lesson')}.`,
-    those('updated') > 0 && `Updated ${counted(those('updated'), 'lesson')} that nobody had approved.`,
-    withdrawn.length > 0 &&
-      `Retired ${counted(withdrawn.length, 'candidate')} that nothing supports any more: ${clipped(withdrawn.join(', '), 120)}.`,
-    stopped && `The model stopped early: ${stopped}`,
-  ];
-  return { text: lines.filter(Boolean).join('\n'), isError: Boolean(stopped) };
-}
-
-export function LearnButton({ look }: { look?: 'primary' }): ReactNode {
-  const [isBusy, start] = useLongWork();
-  return (
-    !snapshot && (
-      <Button
-        look={look}
-        disabled={isBusy}
-        title="With this server's model and budget"
-        onClick={() => start(learn)}
-      >
-        {isBusy ? 'Learning…' : 'Learn now'}
-      </Button>
     )
   );
 }

@@ -1,9 +1,10 @@
+import type { LessonView } from '../../src/browse/lessons.js';
 import type { Lesson } from '../../src/core/lesson.js';
 import type { Api } from '../../src/server/api.js';
 import { act, type Outcome } from '../acting/work.js';
 import { readView, send } from '../api.js';
 import { quoted, standing } from '../format.js';
-import { leadBack, leadOn, replace } from '../location.js';
+import { go, hrefOf, leadBack, leadOn, replace } from '../location.js';
 
 type Seen = Pick<Lesson, 'id' | 'version' | 'rule' | 'status' | 'pinned'>;
 type Change = Omit<Api['patch /lessons/{id}']['input'], 'version'>;
@@ -57,15 +58,49 @@ async function bringBack(made: Seen, version: number): Promise<string> {
 }
 
 /** No lesson is ever deleted. */
-export async function withdrawLesson(made: Seen): Promise<string> {
+async function withdrawLesson(made: Seen): Promise<string> {
   await patch(await stillAs(made), { status: 'retired' });
   return 'It is retired.';
+}
+
+/** Leads to the lesson, or to the one that says the same already. */
+export async function writeLesson(wording: Api['post /lessons']['input']): Promise<Outcome> {
+  const from = location.hash;
+  const { added, ...lesson } = await send('post /lessons', undefined, wording);
+  const name = lessonName(lesson);
+  const state = `It is ${standing(lesson.status)}. ${lesson.reason ?? ''}`.trim();
+  if (location.hash === from) go(hrefOf(['lessons', lesson.id]));
+  if (!added) return { text: `Nothing was saved, since ${name} says that already.\n${state}` };
+  return {
+    text: `Wrote ${name}.\n${state}`,
+    isError: lesson.status === 'quarantined',
+    undo: () => withdrawLesson(lesson),
+  };
+}
+
+/** What others have made of a lesson since a form last saw it, if anything. */
+export async function newsOf(seen: LessonView): Promise<{ now: LessonView; news: string } | undefined> {
+  const now = await readView('lessons/{id}', seen.id);
+  if (now.version === seen.version) return undefined;
+  const words = now.text === seen.text ? 'in the same words.' : `and reads: “${now.text}”`;
+  const checkOf = ({ check }: LessonView): string =>
+    check ? `Its check stops ${check.tool ?? 'a reply'} when: ${check.stopWhen}` : 'It has no check.';
+  const lines = [
+    `Meanwhile it has become version ${now.version}. It is ${standing(now.status)}, ${words}`,
+    checkOf(now) !== checkOf(seen) && checkOf(now),
+  ];
+  return { now, news: lines.filter(Boolean).join('\n') };
 }
 
 export async function rewordLesson(lesson: Seen, wording: Change): Promise<Outcome> {
   const { made, undo } = await patch(lesson, wording);
   if (!undo) return { text: `Nothing was changed in ${lessonName(made)}.` };
   const state = `It is ${standing(made.status)}. ${made.reason ?? ''}`.trim();
+  if (wording.status === 'active' && made.status === 'active')
+    return {
+      text: `Approved ${lessonName(made)} as version ${made.version}.\nAttached agents get it now.`,
+      undo,
+    };
   return {
     text: `Saved ${lessonName(made)} as version ${made.version}.\n${state}`,
     isError: made.status === 'quarantined',
@@ -96,6 +131,15 @@ export function decide(lesson: Seen, verb: keyof typeof decisions, { here, onwar
       text: `${did} ${lessonName(made)}.\n${consequence}`,
       undo: undo && (() => undo().finally(() => leadBack(here))),
     };
+  });
+}
+
+export function removeCheck(lesson: Seen): void {
+  const lead = leadOn();
+  act(lesson.id, `remove the check of ${lessonName(lesson)}`, async () => {
+    const { made, undo } = await patch(lesson, { check: null });
+    lead(hrefOf(['lessons', lesson.id]));
+    return { text: `Removed the check of ${lessonName(made)}.\nIts words stay, as advice.`, undo };
   });
 }
 

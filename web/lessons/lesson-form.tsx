@@ -1,28 +1,16 @@
 import type { ReactNode } from 'react';
 import type { LessonView } from '../../src/browse/lessons.js';
 import type { Outcome } from '../acting/work.js';
-import { readView, send } from '../api.js';
-import { quoted, standing } from '../format.js';
+import { quoted } from '../format.js';
 import { useTypeChoices } from '../frame/context.js';
-import { go, hrefOf } from '../location.js';
 import { Field, Options } from '../parts/controls.js';
 import { type Fields, FormDialog, useEditing } from '../parts/form.js';
-import { lessonName, rewordLesson, withdrawLesson } from './changes.js';
+import { newsOf, rewordLesson, writeLesson } from './changes.js';
 
 export function NewLesson({ type }: { type?: string }): ReactNode {
-  async function save(fields: Fields): Promise<Outcome> {
-    const from = location.hash;
+  function save(fields: Fields): Promise<Outcome> {
     const { rule = '', ...wording } = wordingIn(fields);
-    const { added, ...lesson } = await send('post /lessons', undefined, { ...wording, rule });
-    const name = lessonName(lesson);
-    const state = `It is ${standing(lesson.status)}. ${lesson.reason ?? ''}`.trim();
-    if (location.hash === from) go(hrefOf(['lessons', lesson.id]));
-    if (!added) return { text: `Nothing was saved, since ${name} says that already.\n${state}` };
-    return {
-      text: `Wrote ${name}.\n${state}`,
-      isError: lesson.status === 'quarantined',
-      undo: () => withdrawLesson(lesson),
-    };
+    return writeLesson({ ...wording, rule });
   }
   return (
     <FormDialog title="Write a lesson" verb="Save" draft={`new lesson ${type}`} onSubmit={save}>
@@ -33,12 +21,7 @@ export function NewLesson({ type }: { type?: string }): ReactNode {
 }
 
 export function EditLesson({ lesson }: { lesson: LessonView }): ReactNode {
-  const saving = useEditing(lesson, async (seen) => {
-    const now = await readView('lessons/{id}', lesson.id);
-    const words = now.text === seen.text ? 'in the same words.' : `and reads: “${now.text}”`;
-    const news = `Meanwhile it has become version ${now.version}. It is ${standing(now.status)}, ${words}`;
-    return now.version === seen.version ? undefined : { now, news };
-  });
+  const saving = useEditing(lesson, newsOf);
   return (
     <FormDialog
       title={`Edit ${quoted(lesson.rule)}`}

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { LessonView } from '../../src/browse/lessons.js';
 import { Subject } from '../acting/intent.js';
 import { useView } from '../api.js';
+import { CheckCard } from '../checks/check-card.js';
 import { counted, credit, standing } from '../format.js';
 import { useTypeName } from '../frame/context.js';
 import { hrefOf, wasLedHere } from '../location.js';
@@ -17,7 +18,7 @@ import { Versions } from './versions.js';
 
 export function LessonDetail({ id, ...ways }: Ways & { id: string }): ReactNode {
   return (
-    <Loaded view={useView('lessons/{id}', { id })} keys="aepru">
+    <Loaded view={useView('lessons/{id}', { id })} keys="aceprtu">
       {(lesson) => (
         <Subject state={lesson.version} isUnasked={wasLedHere()}>
           <article className="card card-body lesson" aria-label={`Lesson ${id}`}>
@@ -33,6 +34,7 @@ export function LessonDetail({ id, ...ways }: Ways & { id: string }): ReactNode 
               <LessonActions lesson={lesson} {...ways} />
             </div>
           </article>
+          <CheckCard lesson={lesson} />
           <Effect lesson={lesson} />
           {lesson.versions.length > 1 && <Versions lesson={lesson} />}
           <Card

@@ -1,11 +1,12 @@
 import { type ReactNode, useRef, useState } from 'react';
 import type { ListedLesson } from '../../src/browse/lessons.js';
 import { type LessonStatus, lessonStatuses } from '../../src/core/lesson.js';
-import { useView } from '../api.js';
+import { snapshot, useView } from '../api.js';
 import { compact, counted } from '../format.js';
 import { useStatus } from '../frame/context.js';
-import { hrefOf, replace, usePlace } from '../location.js';
-import { Action, Search, Segments } from '../parts/controls.js';
+import { LearnButton } from '../learning/learn-button.js';
+import { go, hrefOf, replace, usePlace } from '../location.js';
+import { Action, Filter, Search, Segments } from '../parts/controls.js';
 import { openDialog } from '../parts/dialog.js';
 import { Header } from '../parts/layout.js';
 import { Split } from '../parts/split.js';
@@ -24,12 +25,17 @@ const names: Record<LessonStatus | 'all', string> = {
   all: 'All',
 };
 
+const kinds = [
+  ['check', 'With a check'],
+  ['advice', 'Advice only'],
+] as const;
+
 export function Lessons({ id }: { id?: string }): ReactNode {
   const counts = useStatus().lessons;
   // What others do later must not change the list under the reader.
   const [hadCandidates] = useState(Boolean(counts.candidate));
   const { query } = usePlace();
-  const { search = '', status = !id && hadCandidates ? 'candidate' : 'all' } = query;
+  const { search = '', kind, status = !id && hadCandidates ? 'candidate' : 'all' } = query;
   const tabs = lessonStatuses.filter((one) => counts[one] || one === status || one === 'candidate');
   const choices = [
     ...tabs.map(
@@ -50,17 +56,24 @@ export function Lessons({ id }: { id?: string }): ReactNode {
           label="Status"
           value={status}
           choices={choices}
-          onChange={(one) => replace(hrefOf(['lessons'], { status: one, search }))}
+          onChange={(one) => replace(hrefOf(['lessons'], { status: one, search, kind }))}
+        />
+        <Filter
+          label="Any kind"
+          value={kind}
+          choices={kinds}
+          onChange={(one) => replace(hrefOf(['lessons'], { status, search, kind: one }))}
         />
         <Search
           label="Filter lessons"
           value={search}
-          onChange={(text) => replace(hrefOf(['lessons'], { status, search: text }))}
+          onChange={(text) => replace(hrefOf(['lessons'], { status, search: text, kind }))}
         />
         <Action label="Write one" shortcut="n" onAct={() => openDialog(<NewLesson />)} />
+        <Action label="Write a check" shortcut="w" onAct={() => go(hrefOf(['checks', 'new']))} />
       </Header>
       <Loaded view={useView('lessons')}>
-        {(all) => <Queue all={all} id={id} status={status} search={search} />}
+        {(all) => <Queue all={all} id={id} status={status} search={search} kind={kind} />}
       </Loaded>
     </>
   );
@@ -71,18 +84,20 @@ interface QueueProps {
   id?: string;
   status: string;
   search: string;
+  kind?: string;
 }
 
-function Queue({ all, id, status, search }: QueueProps): ReactNode {
+function Queue({ all, id, status, search, kind }: QueueProps): ReactNode {
   const total = Object.values(useStatus().lessons).reduce((sum, count) => sum + count, 0);
   const lessons = all.filter(
     (one) =>
       (status === 'all' || one.status === status) &&
+      (!kind || kind === (one.check ? 'check' : 'advice')) &&
       `${one.id} ${one.text}`.toLowerCase().includes(search.toLowerCase()),
   );
-  const first = useFirst(lessons, [id, status, search].join(' '));
+  const first = useFirst(lessons, [id, status, search, kind].join(' '));
   const selected = id ?? first;
-  const hrefFor = (lesson?: string): string => hrefOf(['lessons', lesson], { status, search });
+  const hrefFor = (lesson?: string): string => hrefOf(['lessons', lesson], { status, search, kind });
   const at = lessons.findIndex((one) => one.id === selected);
   /** Once a lesson has left this list, its neighbour is next. */
   const next = status === 'all' || at < 0 ? selected : (lessons[at + 1] ?? lessons[at - 1])?.id;
@@ -91,7 +106,8 @@ function Queue({ all, id, status, search }: QueueProps): ReactNode {
     href: hrefFor(lesson.id),
     content: <Item lesson={lesson} />,
   }));
-  const empty = <NoLessons hasAny={all.length > 0} isReviewed={status === 'candidate' && !search} />;
+  const isReviewed = status === 'candidate' && !search && !all.some((one) => one.status === status);
+  const empty = <NoLessons hasAny={all.length > 0} isReviewed={isReviewed} />;
   return (
     <>
       {total > all.length + 1 && (
@@ -128,7 +144,11 @@ function NoLessons({ hasAny, isReviewed }: { hasAny: boolean; isReviewed: boolea
   if (hasAny) return <Empty title={isReviewed ? 'Nothing is left to review' : 'No lesson fits'} />;
   return (
     <Empty title="No lessons yet">
-      <p>Learning writes one for each failure type that it can explain. You can also write your own.</p>
+      <p>
+        Learning writes one for each failure type that it can explain.
+        {!snapshot && ' You can also write your own.'}
+      </p>
+      <LearnButton look="primary" />
     </Empty>
   );
 }

@@ -2,8 +2,10 @@ import type { ReactNode } from 'react';
 import type { Overview } from '../../src/browse/overview.js';
 import { snapshot, useView } from '../api.js';
 import { useStatus } from '../frame/context.js';
-import { ImportButton, LearnButton } from '../frame/importing.js';
+import { ImportButton } from '../frame/importing.js';
 import { useRowKeys } from '../keys.js';
+import { LearnButton } from '../learning/learn-button.js';
+import { ToSettleNote } from '../learning/settle.js';
 import { hrefOf } from '../location.js';
 import { Card, Header } from '../parts/layout.js';
 import { RangePicker, useRange } from '../parts/range.js';
@@ -31,6 +33,7 @@ export function OverviewPage(): ReactNode {
         <LearnButton look={runs.undiagnosed > 0 ? 'primary' : undefined} />
       </Header>
       {!snapshot && <HeldCalls />}
+      {!snapshot && <ToSettleNote />}
       <Loaded view={view}>{(overview) => <Panels overview={overview} />}</Loaded>
     </>
   );

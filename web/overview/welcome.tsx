@@ -21,7 +21,7 @@ export function Welcome(): ReactNode {
     <>
       <Header
         title="No runs yet"
-        about="Give unrepeat your agent's runs. It finds the step at fault in each failure, groups the failures into types, and writes a lesson for each."
+        about="Give unrepeat your agent's runs. It finds the step at fault in each failure, groups the failures into types, and writes a lesson or a check for each."
       />
       {!snapshot && (
         <>
@@ -30,7 +30,10 @@ export function Welcome(): ReactNode {
             <Icon name="upload" />
             <h2>Drop a trace file or a folder here</h2>
             <p>OpenAI, Anthropic, OpenTelemetry, Langfuse, LangSmith, tau-bench and more, gzipped or not.</p>
-            <ImportButton look="primary" />
+            <div className="line">
+              <ImportButton look="primary" label="Choose files" />
+              <ImportButton label="Choose a folder" takesFolder />
+            </div>
           </div>
         </>
       )}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { RunView } from '../../src/browse/trajectories.js';
 import { credit, percent } from '../format.js';
-import { LearnButton } from '../frame/importing.js';
+import { LearnButton } from '../learning/learn-button.js';
 import { hrefOf } from '../location.js';
 import { Badge, OutcomeBadge, outcomeOf } from '../parts/badge.js';
 import { Button } from '../parts/controls.js';

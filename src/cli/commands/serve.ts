@@ -6,7 +6,15 @@ import type { Definition } from '../command.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
 import { type LogFlags, logOf, logOption } from '../logging.js';
 import { type MemoryFlags, memoryIn, memoryOptions } from '../memory-options.js';
-import { except, type ModelFlags, modelOptions, modelSettings, period, wholeNumber } from '../options.js';
+import {
+  except,
+  type ModelFlags,
+  modelOptions,
+  modelSettings,
+  period,
+  repeated,
+  wholeNumber,
+} from '../options.js';
 import { type ScheduledPullFlags, scheduledPullIn, scheduledPullOptions } from '../pull-options.js';
 import { type WatchFlags, watchIn, watchOptions } from '../watch-options.js';
 
@@ -24,6 +32,7 @@ interface Flags
   upstream?: string;
   maxBody: number;
   learnEvery?: number;
+  offerModel?: string[];
   json?: boolean;
 }
 
@@ -32,6 +41,7 @@ export const serve: Definition<Flags> = {
   summary: 'Start the web UI, and a proxy that records runs and adds lessons',
   examples: [
     'serve --upstream https://api.openai.com/v1',
+    'serve --model openai:gpt-5 --offer-model openai:gpt-5-mini --max-cost 5',
     'serve --upstream local --candidates --learn-every 10m',
     "serve --upstream https://api.openai.com/v1 --guard '*' --guard cancel_order=approval",
   ],
@@ -59,6 +69,10 @@ export const serve: Definition<Flags> = {
       '--learn-every <time>',
       'learn from new runs at this interval, such as 6h; --max-cost and --max-tokens apply to each round',
     ).argParser(period),
+    new Option(
+      '--offer-model <name>',
+      'another model that the UI may learn or prove with; may be repeated',
+    ).argParser(repeated),
     logOption(),
     ...effectOptions(),
     ...memoryOptions(),

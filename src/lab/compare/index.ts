@@ -5,6 +5,7 @@ import { sumAccounts } from '../../platform/jobs/account.js';
 import { claimOf, inJob } from '../../platform/jobs/in-job.js';
 import { carryOut, jobContextOf, type Operation } from '../../platform/jobs/operation.js';
 import { expectStore } from '../../platform/store/expect-store.js';
+import { recordingStop } from '../recording.js';
 import { reflectorsFor } from '../run/trained.js';
 import type { Experiment } from './entry.js';
 import { type CompareUnits, compareOperation, type Findings } from './operation.js';
@@ -36,7 +37,11 @@ export async function compare(
     const prepared = await prepareUnits(jobContext, settings);
     const { experiment, close } = prepared;
     if (job.resumed) scope.emit({ type: 'notice', message: resuming });
-    const findings = await carryOut(comparing, prepared, jobContext, settings).finally(close);
+    const findings = await recordingStop(
+      jobContext,
+      () => carryOut(comparing, prepared, jobContext, settings),
+      ({ entries }) => jobContext.breaker.stopped ?? entries.find(({ error }) => error)?.error,
+    ).finally(close);
     return {
       version: createRequire(import.meta.url)('#package/package.json').version,
       settings: { ...identity, split: experiment.workload.split },

@@ -42,6 +42,12 @@ export function jobModels(job: Job, settings: ModelSettings): Models {
   };
 }
 
+/** Each role's model outside any job, for its name and its size. It needs no key, and must not be called. */
+export const uncalledModels =
+  (settings: ModelSettings): Models =>
+  (role, named) =>
+    modelOf(named ?? namedFor(role, settings), { ...settings, apiKey: 'unused' });
+
 function atPace(job: Job, like: ModelLike, settings: ModelSettings): Model {
   const model = modelOf(like, settings);
   const pace = job.pace(model.name, settings.rateLimit);

@@ -3,7 +3,7 @@ import { UsageError } from '../../core/errors.js';
 import { folderIn, isBatch } from './batch/spec.js';
 import { addresses } from './sdk/addresses.js';
 
-/** The settings that name a model or an embedder. `critics` holds a list. */
+/** The settings that name a model or an embedder. `critics` and `offerModel` hold lists. */
 export const modelRoles = [
   'model',
   'actorModel',
@@ -12,6 +12,7 @@ export const modelRoles = [
   'userModel',
   'watchModel',
   'critics',
+  'offerModel',
   'embedder',
 ] as const;
 

@@ -1,9 +1,10 @@
 import { inUse } from '../../core/lesson.js';
 import type { Scope } from '../../core/scope.js';
+import type { Store } from '../../core/store.js';
 import type { Diagnosis } from '../../core/taxonomy.js';
 import { diagnose, learnWith } from '../../learn/index.js';
 import { readTaxonomy } from '../../learn/taxonomy/index.js';
-import { namedLessons } from '../settings.js';
+import { namedLessons, type ProveSettings } from '../settings.js';
 import type { ProofContext } from '../tasks/on-tasks.js';
 
 /**
@@ -14,6 +15,19 @@ export async function diagnoseNewRuns(options: ProofContext, scope: Scope): Prom
   const { store, models, settings } = options;
   const { effects } = settings;
   models('actor'); // Better to hear of a bad name or key now than after reading every run.
+  const { toRead: only, needsCode } = await newRunsIn(store, settings);
+  if (only) return learnWith(store, { models, effects, only, diagnosisOnly: true }, scope);
+  if (needsCode) await diagnose(store, { effects, signal: scope.signal, emit: scope.emit });
+}
+
+interface NewRuns {
+  /** The failures that a model has to read. Absent where no model has anything to do. */
+  toRead?: string[];
+  /** Code has not diagnosed some failure. */
+  needsCode: boolean;
+}
+
+export async function newRunsIn(store: Store, settings: ProveSettings): Promise<NewRuns> {
   const diagnoses = await store.taxonomy.diagnoses();
   const failures: string[] = [];
   for await (const { id } of store.traces.heads({ passed: false })) failures.push(id);
@@ -24,13 +38,14 @@ export async function diagnoseNewRuns(options: ProofContext, scope: Scope): Prom
 
   const only = without(({ basis }) => basis !== undefined);
   const isUngrouped = diagnoses.some(({ faults }) => faults[0]?.quotes && faults[0].type === undefined);
-  if ((only.length > 0 || isUngrouped) && (await testsCause(options)))
-    return learnWith(store, { models, effects, only, diagnosisOnly: true }, scope);
-  if (without(({ author }) => author === 'code').length > 0)
-    await diagnose(store, { effects, signal: scope.signal, emit: scope.emit });
+  const needsModel = (only.length > 0 || isUngrouped) && (await testsCause(store, settings));
+  return {
+    toRead: needsModel ? only : undefined,
+    needsCode: without(({ author }) => author === 'code').length > 0,
+  };
 }
 
-async function testsCause({ store, settings }: ProofContext): Promise<boolean> {
+async function testsCause(store: Store, settings: ProveSettings): Promise<boolean> {
   const named = await namedLessons(store, settings);
   const lessons = named.length > 0 ? named : await store.lessons.list(inUse);
   const taxonomy = await readTaxonomy(store);

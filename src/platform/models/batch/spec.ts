@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
 import { UsageError } from '../../../core/errors.js';
 
 export const isBatch = (spec: string): boolean => /^\s*batch\s*(?::|$)/i.test(spec);
@@ -24,3 +25,7 @@ export function providerModelIn(batchModel: string): string {
 
 export const requestFileName = (number: number): string => `requests-${number}.jsonl`;
 export const requestFileNumber = (name: string): number => Number(/^requests-(\d+)\.jsonl$/.exec(name)?.[1]);
+
+/** Where the replies to a file of requests are best saved. */
+export const replyFileFor = (requests: string): string =>
+  join(dirname(requests), `replies-${requestFileNumber(basename(requests))}.jsonl`);

@@ -1,0 +1,12 @@
+import { existsSync } from 'node:fs';
+import { firefox } from 'playwright-core';
+
+/** A stock Firefox, driven over WebDriver BiDi. */
+export function launchFirefox() {
+  const executablePath = process.env.FIREFOX ?? '/usr/bin/firefox-esr';
+  if (!existsSync(executablePath))
+    throw new Error(
+      `There is no Firefox at ${executablePath}. Run \`apt-get install firefox-esr\`, or set FIREFOX.`,
+    );
+  return firefox.launch({ channel: 'moz-firefox', executablePath });
+}
