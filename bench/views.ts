@@ -1,6 +1,7 @@
 // Each of the UI's requests, over HTTP, with some runs stored and with ten times as many.
 // Run: npm run build && npx tsx bench/views.ts [runs = 10000] [postgres://…]
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Listing } from '../src/core/catalogue.js';
 import { startServer } from '../src/server/index.js';
 import { busyStore } from './busy-store.js';
 import { scratchStores } from './scratch-stores.js';
@@ -40,6 +41,7 @@ async function requestsOf(url: string): Promise<Record<string, () => Promise<unk
   const { runs, next } = await view('trajectories?outcome=failed')();
   const { id, counterpart } = await view(`trajectories/${runs[0].id}`)();
   const [{ job }] = await view('experiments')();
+  const { types } = await view('status')();
   let passed = false;
   return {
     status: view('status'),
@@ -54,6 +56,10 @@ async function requestsOf(url: string): Promise<Record<string, () => Promise<unk
     'search, common words': view('trajectories?search=refund+broken'),
     'search, a rare word': view('trajectories?search=refund+100123'),
     'search, words never together': view('trajectories?search=saddle+helmet'),
+    'search, a task': view(`trajectories?search=task+${runs[0].task}`),
+    'search, an id': view(`trajectories?search=${id.slice(0, 10)}`),
+    "search, a type's name": view(`trajectories?search=${encodeURIComponent(types[0].name)}`),
+    'excerpts for a page': view(`excerpts?terms=refund&ids=${runs.map((run: Listing) => run.id).join('+')}`),
     trajectory: view(`trajectories/${id}`),
     'side by side': view(`trajectories/${id}/pair?beside=${counterpart}`),
     lessons: view('lessons'),

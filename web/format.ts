@@ -50,7 +50,7 @@ export const quoted = (text: string): string => `“${clipped(text.replaceAll('`
 export function runName(id: string, task?: string, trial?: number): string {
   return task === undefined
     ? `Run ${id.slice(0, 8)}`
-    : `Task ${task}${trial === undefined ? '' : ` · trial ${trial}`}`;
+    : `Task ${task}${trial === undefined ? '' : ` · attempt ${trial}`}`;
 }
 
 export function credit({

@@ -4,8 +4,15 @@
 const jsonString = /"[^"\\]*(?:\\.[^"\\]*)*(?:"|\\?$)/gs;
 const escapes: Partial<Record<string, string>> = { n: '\n', r: '', t: '\t', '"': '"', '\\': '\\', '/': '/' };
 
-/** By its start, since the rest may be missing. */
-const isJson = (text: string): boolean => /^\s*(?:\[\s*)*(?:\{\s*)?"/.test(text.slice(0, 200));
+/** One that begins with a key counts by that alone, since its end may be missing. */
+function isJson(text: string): boolean {
+  if (/^[\s[]*\{\s*"[^"\n]*"\s*:/.test(text.slice(0, 300))) return true;
+  try {
+    return /^\s*["[{]/.test(text) && JSON.parse(text) !== null;
+  } catch {
+    return false;
+  }
+}
 
 function unescaped(quoted: string): string {
   const text = quoted.replace(/\\(?:u([\da-f]{4})|(.))/gi, (whole, code, letter) =>
@@ -21,4 +28,5 @@ export const withLineBreaks = (text: string): string =>
   text.includes('\\n') ? text.replace(jsonString, unescaped) : text;
 
 /** Only JSON is changed. In code, a backslash and an n are what its author wrote. */
-export const readable = (text: string): string => (isJson(text) ? withLineBreaks(text) : text);
+export const readable = (text: string): string =>
+  text.includes('\\n') && isJson(text) ? withLineBreaks(text) : text;

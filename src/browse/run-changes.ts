@@ -1,11 +1,13 @@
 import { UsageError } from '../core/errors.js';
 import { fingerprint } from '../core/json.js';
 import type { Store } from '../core/store.js';
-import type { Fault } from '../core/taxonomy.js';
+import type { FailureType, Fault } from '../core/taxonomy.js';
 import type { CreditedFault } from '../learn/taxonomy/accounts.js';
+import { add } from '../learn/taxonomy/edits.js';
 import { findType } from '../learn/taxonomy/find.js';
+import { nameKey } from '../learn/taxonomy/likeness.js';
 import { personsFault } from './label.js';
-import { type ShownRun, showRun } from './show-run.js';
+import { expectStep, type ShownRun, showRun } from './show-run.js';
 
 /** What people have said of a run. */
 interface Said {
@@ -27,6 +29,8 @@ export interface NewFault {
   step: number;
   /** Without it, the type stays open. */
   type?: string;
+  /** A type to make, in place of `type`. An undo leaves it, since no type is ever deleted. */
+  newType?: Pick<FailureType, 'name' | 'definition'>;
   note?: string;
   /** Those of the run's faults that the person rejects. */
   drops: readonly FaultName[];
@@ -45,9 +49,14 @@ async function changeSince(store: Store, run: ShownRun): Promise<RunChange> {
   };
 }
 
-export async function giveVerdict(store: Store, id: string, passed: boolean): Promise<RunChange> {
+export async function giveVerdict(
+  store: Store,
+  id: string,
+  passed: boolean,
+  reason?: string,
+): Promise<RunChange> {
   const run = await showRun(store, id);
-  await store.traces.judge(run.id, 'grade', { passed, judge: 'person' });
+  await store.traces.judge(run.id, 'grade', { passed, judge: 'person', feedback: reason });
   return changeSince(store, run);
 }
 
@@ -58,7 +67,8 @@ export async function giveVerdict(store: Store, id: string, passed: boolean): Pr
 export async function addFault(store: Store, id: string, given: NewFault): Promise<RunChange> {
   const { step, note, drops } = given;
   const run = await showRun(store, id);
-  const type = given.type && findType(await store.taxonomy.types(), given.type).id;
+  expectStep(run, step);
+  const type = await typeOf(store, given);
   const isReworded = (fault: Fault): boolean => fault.step === step && fault.type === type;
   const goes = (fault: Fault): boolean => isReworded(fault) || drops.some((one) => isSame(one, fault));
   const fault = personsFault(run, step, type, note || run.faults.find(isReworded)?.reason);
@@ -70,6 +80,19 @@ export async function addFault(store: Store, id: string, given: NewFault): Promi
   await store.traces.judge(run.id, 'grade', { passed: false, judge: 'person', feedback: note });
   await store.taxonomy.saveDiagnoses([{ trajectory: run.id, author: 'person', faults }]);
   return changeSince(store, run);
+}
+
+async function typeOf({ taxonomy }: Store, { type, newType }: NewFault): Promise<string | undefined> {
+  if (!newType) return type && findType(await taxonomy.types(), type).id;
+  const named = (types: readonly FailureType[]): FailureType | undefined =>
+    types.find(({ name, mergedInto }) => !mergedInto && nameKey(name) === nameKey(newType.name));
+  const types = await taxonomy.revise((before) => {
+    const taken = named(before);
+    if (taken)
+      throw new UsageError(`A type is already named “${taken.name}”. Choose that one, or another name.`);
+    return add(newType)(before);
+  });
+  return named(types)?.id;
 }
 
 const isSame = (a: FaultName, b: FaultName): boolean =>

@@ -1,5 +1,6 @@
 import type { Wanted } from '../core/catalogue.js';
 import type { Store, StoredTrace } from '../core/store.js';
+import { type Fault, prevailingFaults } from '../core/taxonomy.js';
 import type { Taxonomy } from '../learn/taxonomy/taxonomy.js';
 import { facetTerm, nameTerm, stepTexts } from './terms.js';
 import { matchesIn, queryTerms, textTerms } from './words.js';
@@ -19,7 +20,7 @@ export interface Excerpt {
 }
 
 const most = { words: 20, ids: 50 };
-const excerptRoom = { before: 30, after: 160 };
+const excerptRoom = { before: 20, after: 160 };
 
 /** A run must have every word, in its own text or in the current name of one of its types. */
 export async function searchFor(store: Store, taxonomy: Taxonomy, text: string): Promise<Search> {
@@ -62,15 +63,24 @@ export async function excerpts(
   terms: readonly string[],
 ): Promise<Partial<Record<string, Excerpt>>> {
   const found: Partial<Record<string, Excerpt>> = {};
-  for await (const trace of store.traces.read({ ids: ids.slice(0, most.ids) }))
-    found[trace.id] = excerptOf(trace, terms.slice(0, most.words));
+  const some = ids.slice(0, most.ids);
+  const diagnoses = await store.taxonomy.diagnoses(some);
+  for await (const trace of store.traces.read({ ids: some })) {
+    const faults = prevailingFaults(diagnoses.filter(({ trajectory }) => trajectory === trace.id));
+    found[trace.id] = excerptOf(trace, faults, terms.slice(0, most.words));
+  }
   return found;
 }
 
 /** From the first text that has the most of the terms. */
-function excerptOf({ trajectory, verdict }: StoredTrace, terms: readonly string[]): Excerpt | undefined {
+function excerptOf(
+  { trajectory, verdict }: StoredTrace,
+  faults: readonly Fault[],
+  terms: readonly string[],
+): Excerpt | undefined {
   const texts: Excerpt[] = [
     ...trajectory.steps.flatMap((step) => stepTexts(step).map((text) => ({ step: step.index, text }))),
+    ...faults.map(({ step, reason }) => ({ step, text: reason })),
     { text: verdict?.feedback ?? '' },
   ];
   let best: { count: number; excerpt?: Excerpt } = { count: 0 };

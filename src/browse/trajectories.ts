@@ -1,6 +1,7 @@
 import type { Listing } from '../core/catalogue.js';
+import { canonical } from '../core/json.js';
 import type { Store } from '../core/store.js';
-import type { Reflection } from '../core/trial.js';
+import type { Reflection, Step } from '../core/trial.js';
 import { errorIn } from '../learn/examine/error-in.js';
 import { readTaxonomy } from '../learn/taxonomy/taxonomy.js';
 import { aligned, contentOf } from './aligned.js';
@@ -54,6 +55,9 @@ export interface Pair {
   right: ReadRun;
   /** Places in each one's steps, with like steps level. */
   rows: { left?: number; right?: number; isSame: boolean }[];
+  /** The first row that differs, and the first whose calls do. */
+  parting?: number;
+  callsParting?: number;
 }
 
 const most = { listed: 50, names: 100, counted: 1000, reflections: 5 };
@@ -119,5 +123,11 @@ export function pairOf(left: ReadRun, right: ReadRun): Pair {
     const other = theirs[b ?? -1];
     return { left: a, right: b, isSame: Boolean(one && other && contentOf(one) === contentOf(other)) };
   });
-  return { left, right, rows };
+  const callsOf = (step?: Step): string =>
+    canonical((step?.calls ?? []).map((call) => [call.name, call.arguments]));
+  const [parting, callsParting] = [
+    rows.findIndex(({ isSame }) => !isSame),
+    rows.findIndex((row) => callsOf(ours[row.left ?? -1]) !== callsOf(theirs[row.right ?? -1])),
+  ].map((at) => (at < 0 ? undefined : at));
+  return { left, right, rows, parting, callsParting };
 }

@@ -25,9 +25,11 @@ const fault = z.object({
 const newFault = z.strictObject({
   step: faultName.shape.step,
   type: z.string().min(1).optional(),
+  newType: z.strictObject({ name: z.string(), definition: z.string() }).optional(),
   note: z.string().max(100_000).optional(),
   drops: z.array(faultName).max(1000),
 });
+const verdict = z.strictObject({ passed: z.boolean(), reason: z.string().max(100_000).optional() });
 const runChange = z.object({
   before: z.object({ verdicts: z.int().min(0), faults: z.array(fault).readonly().optional() }),
   after: z.string(),
@@ -61,8 +63,8 @@ export function actionRoutes(memory: Memory) {
     });
 
   return [
-    action('trajectories/{id}/verdict', z.strictObject({ passed: z.boolean() }), async (store, id, given) =>
-      giveVerdict(store, await trajectoryNamed(store, id), given.passed),
+    action('trajectories/{id}/verdict', verdict, async (store, id, given) =>
+      giveVerdict(store, await trajectoryNamed(store, id), given.passed, given.reason),
     ),
     action('trajectories/{id}/fault', newFault, async (store, id, given) =>
       addFault(store, await trajectoryNamed(store, id), given),

@@ -60,7 +60,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const { host, maxBody: limit, emit } = options;
   const { store: location, agent, redact } = options.memory;
   const admit = admission(host, options, holdsCalls(options.memory));
-  const held = approvals(options.approvalWaitMs ?? 300_000, emit);
+  const held = approvals(options.approvalWaitMs ?? 300_000, emit, redact);
   const watch = options.memory.watch && { ...options.memory.watch, approve: held.approve };
   const memory = ownMemory({
     ...options.memory,

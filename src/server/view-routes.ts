@@ -70,8 +70,10 @@ export function viewRoutes(browser: Browser) {
     view('overview', period, (store, _, query) => overview(store, query)),
     view('types/{id}', period, typeView),
     view('trajectories', runQuery, (store, _, query) => runList(store, query)),
-    view('excerpts', z.object({ ids: z.string(), terms: z.string() }), (store, _, { ids, terms }) =>
-      excerpts(store, ids.split(' '), terms.split(' ')),
+    view(
+      'excerpts',
+      z.object({ ids: z.string(), terms: z.string() }).partial(),
+      (store, _, { ids = '', terms = '' }) => excerpts(store, ids.split(' '), terms.split(' ')),
     ),
     view('trajectories/{id}', none, async (store, id) => runView(store, await trajectoryNamed(store, id))),
     view('trajectories/{id}/pair', z.object({ beside: z.string() }), async (store, id, { beside }) => {

@@ -4,6 +4,7 @@ import { refresh, snapshot, useView, type View } from '../api.js';
 import { CheckPage } from '../checks/editor.js';
 import { Experiments } from '../experiments/experiments.js';
 import { counted } from '../format.js';
+import { HeldSign } from '../held/sign.js';
 import { LearnPage } from '../learning/learn.js';
 import { ProofPage } from '../learning/proof.js';
 import { SettlePage } from '../learning/settle.js';
@@ -61,6 +62,7 @@ export function App(): ReactNode {
               {!snapshot && <JobsUnderWay />}
               <Guard address={address}>{pageAt(place)}</Guard>
               <DropZone />
+              {!snapshot && <HeldSign />}
               <OpenDialog />
             </StatusContext>
           )}

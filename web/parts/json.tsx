@@ -1,18 +1,19 @@
 import type { ReactNode } from 'react';
+import { Marked } from './marked.js';
 
 /** Past this, colour would cost more than it gives. */
 const mostColoured = 20_000;
 
 /** Dims the keys, so that the values stand out. The text need not be whole or valid. */
 export function JsonText({ text }: { text: string }): ReactNode {
-  if (text.length > mostColoured) return text;
+  if (text.length > mostColoured) return <Marked text={text} />;
   return text.split(/("[\w .-]{1,60}":)/).map((piece, at) =>
     at % 2 ? (
       <span key={at} className="key">
-        {piece}
+        <Marked text={piece} />
       </span>
     ) : (
-      piece
+      <Marked key={at} text={piece} />
     ),
   );
 }

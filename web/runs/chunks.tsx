@@ -15,9 +15,12 @@ export function Chunks({ children }: { children: readonly ReactNode[] }): ReactN
   ));
 }
 
-/** Brings it into view, unless all of it is there already. */
-export function reveal(element: Element | null, block: ScrollLogicalPosition): void {
-  const { top = 0, bottom = 0 } = element?.getBoundingClientRect() ?? {};
-  const covered = Math.max(0, document.querySelector('.pinned')?.getBoundingClientRect().bottom ?? 0);
-  if (top < covered || bottom > innerHeight) element?.scrollIntoView({ block });
+/** Brings it into view, unless all of it is there already. One that is too tall is shown from its start. */
+export function reveal(element: Element | null): void {
+  if (!element) return;
+  const { top, bottom, height } = element.getBoundingClientRect();
+  const covers = [...document.querySelectorAll('.pinned, .pinned > .header, .pair-head')];
+  const covered = Math.max(0, ...covers.map((cover) => cover.getBoundingClientRect().bottom));
+  if (top >= covered && bottom <= innerHeight) return;
+  element.scrollIntoView({ block: height > innerHeight / 2 ? 'start' : 'center' });
 }

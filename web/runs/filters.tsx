@@ -12,6 +12,8 @@ const keys: (keyof RunQuery)[] = [
   'judge',
   'model',
   'tag',
+  'project',
+  'of',
   'range',
   'before',
 ];
@@ -46,12 +48,14 @@ export function Filters({ query, list }: { query: Query; list?: RunList }): Reac
     ['type', 'Type', useStatus().types.map(({ id, name }) => [id, name])],
     ['state', 'Diagnosis', states],
     ['judge', 'Judge', judges],
+    // With one project, there is nothing to choose.
+    ['project', 'Project', named(list && list.projects.length > 1 ? list.projects : [])],
     ['model', 'Model', named(list?.models)],
     ['tag', 'Tag', named(list?.tags)],
   ];
   return (
     <search className="line">
-      <Search label="Search messages, calls and ids" {...bound('search')} />
+      <Search label="Search text, task, id, file or type" {...bound('search')} />
       <Segments label="Outcome" choices={outcomes} {...bound('outcome')} />
       {filters.map(
         ([key, label, choices]) =>

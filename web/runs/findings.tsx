@@ -9,6 +9,7 @@ import { Card } from '../parts/layout.js';
 import { Clamped, Prose } from '../parts/text.js';
 import { Call } from './call.js';
 import { Reflections } from './reflections.js';
+import { SubAgents } from './relatives.js';
 import { showStep } from './transcript.js';
 
 type Props = { run: RunView };
@@ -19,10 +20,11 @@ export function Findings({ run }: Props): ReactNode {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls has to take the focus
     <section className="stack findings" aria-label="Findings" tabIndex={0}>
       {!run.verdict?.passed && <Faults run={run} />}
+      <Verdicts run={run} />
+      <SubAgents run={run} />
       <Reflections run={run} />
       <Exposures run={run} />
       <Reference run={run} />
-      <Verdicts run={run} />
     </section>
   );
 }

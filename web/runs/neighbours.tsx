@@ -2,19 +2,21 @@ import { type ReactNode, useRef } from 'react';
 import type { RunList, RunView } from '../../src/browse/trajectories.js';
 import { useView } from '../api.js';
 import { useKeys } from '../keys.js';
-import { go, hrefOf, queryText, setQuery, usePlace } from '../location.js';
-import { Action, Button } from '../parts/controls.js';
+import { go, hrefOf, queryText, usePlace } from '../location.js';
+import { Button } from '../parts/controls.js';
 import { Icon } from '../parts/icon.js';
 import { listQuery } from './filters.js';
 
 /** The addresses of the runs before and after one. */
 export type Around = { before?: string; after?: string };
 
+const noTerms: string[] = [];
+
 /**
  * Goes by the list as it was when the reader left it, since a verdict may take a run out of that list.
  * The keys work while a run is loading, so none is lost.
  */
-export function useAround(id: string): Around {
+export function useAround(id: string): Around & Pick<RunList, 'terms'> {
   const query = listQuery(usePlace().query);
   const list = queryText(query);
   const latest = useView('trajectories', { query, every: () => 0 }).data;
@@ -33,7 +35,7 @@ export function useAround(id: string): Around {
     '[': before ? ['Previous run', () => go(before)] : false,
     ']': after ? ['Next run', () => go(after)] : false,
   });
-  return { before, after };
+  return { before, after, terms: latest?.terms ?? noTerms };
 }
 
 export function Neighbours({ before, after }: Around): ReactNode {
@@ -41,7 +43,7 @@ export function Neighbours({ before, after }: Around): ReactNode {
     ['previous', 'Previous run', '[', before],
     ['next', 'Next run', ']', after],
   ] as const;
-  return ways.map(([icon, label, key, href]) => (
+  const buttons = ways.map(([icon, label, key, href]) => (
     <Button
       key={key}
       look="quiet"
@@ -53,10 +55,11 @@ export function Neighbours({ before, after }: Around): ReactNode {
       <Icon name={icon} />
     </Button>
   ));
+  return <span className="neighbours">{buttons}</span>;
 }
 
 /** While two stand side by side, these choose the one on the right. */
-export function Trials({ run: { id, trials, counterpart } }: { run: RunView }): ReactNode {
+export function Attempts({ run: { id, trials, counterpart } }: { run: RunView }): ReactNode {
   const { query } = usePlace();
   const { beside } = query;
   const hrefFor = (other: string): string =>
@@ -65,26 +68,19 @@ export function Trials({ run: { id, trials, counterpart } }: { run: RunView }): 
       : hrefOf(['runs', other], listQuery(query));
   if (!counterpart && !beside) return null;
   return (
-    <div className="line spread">
-      <nav className="trials" aria-label="Trials of this task">
-        {trials.map(({ id: other, trial, outcome }) => (
-          <a
-            key={other}
-            className={outcome}
-            href={hrefFor(other)}
-            aria-current={other === id || other === beside}
-          >
-            <Icon name={outcome} />
-            {trial === undefined ? other.slice(0, 8) : `Trial ${trial}`}
-            <span className="unseen">, {outcome}</span>
-          </a>
-        ))}
-      </nav>
-      <Action
-        label={beside ? 'This run alone' : 'Side by side'}
-        shortcut="b"
-        onAct={() => setQuery({ beside: beside ? undefined : counterpart })}
-      />
-    </div>
+    <nav className="attempts" aria-label="Runs of this task">
+      {trials.map(({ id: other, trial, outcome }) => (
+        <a
+          key={other}
+          className={outcome}
+          href={hrefFor(other)}
+          aria-current={other === id || other === beside}
+        >
+          <Icon name={outcome} />
+          {trial === undefined ? other.slice(0, 8) : `Attempt ${trial}`}
+          <span className="unseen">, {outcome}</span>
+        </a>
+      ))}
+    </nav>
   );
 }

@@ -24,7 +24,7 @@ export function Reflections({ run }: { run: RunView }): ReactNode {
   ] as const;
   const retries = [
     ['Given', 'for this retry', given],
-    ['Written', 'for other tries at this task', later.join('\n\n')],
+    ['Written', 'for other attempts at this task', later.join('\n\n')],
   ] as const;
   const notes = [...(verdict?.passed ? [] : levels), ...retries].filter(([, , text]) => text);
   return (

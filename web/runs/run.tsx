@@ -1,79 +1,135 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { RunView } from '../../src/browse/trajectories.js';
 import { useView } from '../api.js';
-import { compact, counted, runName } from '../format.js';
-import { hrefOf, usePlace } from '../location.js';
+import { compact, counted } from '../format.js';
+import { hrefOf, setQuery, usePlace } from '../location.js';
 import { OutcomeBadge, outcomeOf } from '../parts/badge.js';
+import { Action } from '../parts/controls.js';
 import { Header } from '../parts/layout.js';
+import { Sought } from '../parts/marked.js';
 import { Loaded } from '../parts/states.js';
+import { AllOpen } from '../parts/text.js';
 import { listQuery } from './filters.js';
 import { Findings } from './findings.js';
-import { Labelling } from './labelling.js';
-import { type Around, Neighbours, Trials, useAround } from './neighbours.js';
+import { LabelAction } from './labelling.js';
+import { useReturnTo } from './list-place.js';
+import { nameOf } from './names.js';
+import { type Around, Attempts, Neighbours, useAround } from './neighbours.js';
+import { Caller } from './relatives.js';
 import { SideBySide } from './side-by-side.js';
-import { Transcript } from './transcript.js';
+import { selectStep, Transcript } from './transcript.js';
 import { Tree } from './tree.js';
+import { VerdictActions } from './verdicts.js';
 
 /** A run with a verdict is over, and may be long. */
 const pace = (latest?: RunView): number => (latest?.verdict ? 0 : 5000);
 
 export function RunPage({ id }: { id: string }): ReactNode {
-  const around = useAround(id);
+  const { terms, ...around } = useAround(id);
+  useReturnTo(id);
   return (
-    <Loaded view={useView('trajectories/{id}', { id, every: pace })} keys="pfl">
-      {(run) => <Run key={id} run={run} around={around} />}
-    </Loaded>
+    <Sought value={terms}>
+      <Loaded view={useView('trajectories/{id}', { id, every: pace })} keys="pfrl">
+        {(run) => <Run key={id} run={run} around={around} />}
+      </Loaded>
+    </Sought>
   );
 }
 
 function Run({ run, around }: { run: RunView; around: Around }): ReactNode {
   const { query } = usePlace();
-  const { id, source, trajectory, verdict, faults } = run;
+  const { id, trajectory, verdict, faults } = run;
+  const { beside } = query;
   const step = /^\d+$/.test(query.step ?? '') ? Number(query.step) : faults[0]?.step;
+  const [isAllOpen, setAllOpen] = useState(false);
   return (
     <>
-      <div ref={sharingHeight} className="pinned stack">
+      <div ref={sharingHeight} className="pinned">
         <Header
-          title={runName(id, trajectory.task.id, source.trial)}
+          title={nameOf(run)}
           parent={{ href: hrefOf(['runs'], listQuery(query)), label: 'Runs' }}
           badges={<OutcomeBadge outcome={outcomeOf(verdict)} judge={verdict?.judge} />}
-          about={factsOf(run)}
         >
-          <Labelling run={run} step={step} />
+          <VerdictActions run={run} />
+          <LabelAction run={run} step={step} />
           <Neighbours {...around} />
         </Header>
-        <Trials run={run} />
+        <RunBar run={run} beside={beside}>
+          <Action
+            label={isAllOpen ? 'Collapse all' : 'Expand all'}
+            shortcut="e"
+            onAct={() => setAllOpen(!isAllOpen)}
+          />
+        </RunBar>
       </div>
-      {query.beside ? (
-        <Beside id={id} beside={query.beside} />
-      ) : (
-        <div className="columns">
-          <div className="stack">
-            <Tree nodes={trajectory.tree} />
-            <Transcript run={run} selected={step} />
+      <Caller run={run} />
+      <AllOpen value={isAllOpen}>
+        {beside ? (
+          <Beside key={beside} id={id} beside={beside} step={step} />
+        ) : (
+          <div className="columns">
+            <div className="stack">
+              <Tree nodes={trajectory.tree} />
+              <Transcript run={run} selected={step} />
+            </div>
+            <Findings run={run} />
           </div>
-          <Findings run={run} />
-        </div>
-      )}
+        )}
+      </AllOpen>
     </>
   );
 }
 
-/** What sticks below the heading has to know its height, which depends on the title and the trials. */
+function RunBar({
+  run,
+  beside,
+  children,
+}: {
+  run: RunView;
+  beside?: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <div className="run-bar">
+      <p className="muted">{factsOf(run)}</p>
+      <Attempts run={run} />
+      <div className="line">
+        {children}
+        {(run.counterpart || beside) && (
+          <Action
+            label={beside ? 'This run alone' : 'Side by side'}
+            shortcut="b"
+            onAct={() => setQuery({ beside: beside ? undefined : run.counterpart })}
+          />
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** What sticks below the heading has to know its height. In a narrow window, only the heading's first part stays. */
 function sharingHeight(heading: HTMLDivElement): () => void {
-  const share = (): void => heading.parentElement?.style.setProperty('--pinned', `${heading.offsetHeight}px`);
+  const first = heading.firstElementChild as HTMLElement;
+  const share = (): void =>
+    heading.parentElement?.style.setProperty('--pinned', `${heading.offsetHeight || first.offsetHeight}px`);
+  share();
   const observer = new ResizeObserver(share);
-  observer.observe(heading);
+  for (const part of [heading, first]) observer.observe(part);
   return () => observer.disconnect();
 }
 
-function Beside({ id, beside }: { id: string; beside: string }): ReactNode {
+function Beside({ id, beside, step }: { id: string; beside: string; step?: number }): ReactNode {
   const view = useView('trajectories/{id}/pair', { id, query: { beside }, every: () => 0 });
-  const nameOf = (run: Pick<RunView, 'id' | 'trajectory' | 'source'>): string =>
-    runName(run.id, run.trajectory.task.id, run.source.trial);
   return (
     <Loaded view={view}>
-      {(pair) => <SideBySide pair={pair} names={[nameOf(pair.left), nameOf(pair.right)]} />}
+      {(pair) => (
+        <SideBySide
+          pair={pair}
+          names={[nameOf(pair.left), nameOf(pair.right)]}
+          step={step}
+          onStep={selectStep}
+        />
+      )}
     </Loaded>
   );
 }

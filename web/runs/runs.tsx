@@ -1,23 +1,22 @@
 import type { ReactNode } from 'react';
 import type { RunList } from '../../src/browse/trajectories.js';
-import type { Listing } from '../../src/core/catalogue.js';
 import { useView } from '../api.js';
-import { moment, runName, whole } from '../format.js';
-import { useTypeName } from '../frame/context.js';
+import { counted } from '../format.js';
 import { ImportButton } from '../frame/importing.js';
 import { useRowKeys } from '../keys.js';
-import { hrefOf, type Query, usePlace } from '../location.js';
-import { OutcomeBadge } from '../parts/badge.js';
-import { Header, Table } from '../parts/layout.js';
+import { hrefOf, type Query, queryText, usePlace } from '../location.js';
+import { Header } from '../parts/layout.js';
 import { RangePicker } from '../parts/range.js';
 import { Empty, Loaded } from '../parts/states.js';
-import { Prose } from '../parts/text.js';
 import { Filters, listQuery } from './filters.js';
+import { useListPlace } from './list-place.js';
+import { RunTable } from './run-table.js';
 
 export function Runs(): ReactNode {
   const query = listQuery(usePlace().query);
   const view = useView('trajectories', { query, keeps: true });
   useRowKeys('run');
+  useListPlace(queryText(query), view.data !== undefined);
   return (
     <>
       <Header title="Runs">
@@ -30,29 +29,15 @@ export function Runs(): ReactNode {
   );
 }
 
-function List({ list: { runs, next }, query }: { list: RunList; query: Query }): ReactNode {
+type Props = { list: RunList; query: Query };
+
+function List({ list, query }: Props): ReactNode {
+  const { runs, next } = list;
   const pageAt = (before?: string): string => hrefOf(['runs'], { ...query, before });
-  if (runs.length === 0) return <NoRuns query={query} />;
   return (
     <>
-      <div className="card runs">
-        <Table label="Runs">
-          <thead>
-            <tr>
-              <th>Outcome</th>
-              <th className="wide">Run</th>
-              <th className="wide optional">Decisive fault</th>
-              <th className="number optional">Steps</th>
-              <th className="optional">Began</th>
-            </tr>
-          </thead>
-          <tbody>
-            {runs.map((run) => (
-              <Row key={run.id} run={run} query={query} />
-            ))}
-          </tbody>
-        </Table>
-      </div>
+      <Counts list={list} query={query} />
+      {runs.length > 0 ? <RunTable list={list} query={query} /> : <NoRuns list={list} query={query} />}
       <div className="line end">
         {query.before && (
           <a className="button" href={pageAt()} onClick={() => scrollTo(0, 0)}>
@@ -69,13 +54,37 @@ function List({ list: { runs, next }, query }: { list: RunList; query: Query }):
   );
 }
 
-function NoRuns({ query }: { query: Query }): ReactNode {
+const listOf = (of: string | undefined, query: Query): string =>
+  hrefOf(['runs'], { ...query, of, before: undefined });
+
+/** Sub-agents are no runs of their own, so they are counted and listed apart. */
+function Counts({ list: { counts }, query }: Props): ReactNode {
+  const isOfSubAgents = query.of === 'sub-agents';
+  const said = (count: number, noun: string): string =>
+    count > counts.most ? `Over ${counted(counts.most, noun)}` : counted(count, noun);
+  const [runs, subAgents] = [said(counts.runs, 'run'), said(counts.subAgents, 'sub-agent')];
+  return (
+    <p className="run-counts line" aria-live="polite">
+      {isOfSubAgents ? <a href={listOf(undefined, query)}>{runs}</a> : <strong>{runs}</strong>}
+      {isOfSubAgents && <strong>{subAgents}</strong>}
+      {!isOfSubAgents && counts.subAgents > 0 && <a href={listOf('sub-agents', query)}>{subAgents}</a>}
+    </p>
+  );
+}
+
+function NoRuns({ list: { counts }, query }: Props): ReactNode {
+  const isOfSubAgents = query.of === 'sub-agents';
+  const hasSubAgents = !isOfSubAgents && counts.subAgents > 0;
   return (
     <div className="card">
-      {Object.values(query).some(Boolean) ? (
-        <Empty title="No run fits">
-          <p>A run must have every word, whole.</p>
-          <a href={hrefOf(['runs'])}>Show all runs</a>
+      {hasSubAgents || Object.values(query).some(Boolean) ? (
+        <Empty title={isOfSubAgents ? 'No sub-agent fits' : 'No run fits'}>
+          {query.search && !hasSubAgents && <p>A run must have every word, whole.</p>}
+          {hasSubAgents ? (
+            <a href={listOf('sub-agents', query)}>Show the sub-agents that fit</a>
+          ) : (
+            <a href={hrefOf(['runs'])}>Show all runs</a>
+          )}
         </Empty>
       ) : (
         <Empty title="No runs yet">
@@ -83,46 +92,5 @@ function NoRuns({ query }: { query: Query }): ReactNode {
         </Empty>
       )}
     </div>
-  );
-}
-
-function Row({ run, query }: { run: Listing; query: Query }): ReactNode {
-  const { id, task, trial, model, request, faults } = run;
-  const [fault] = faults;
-  const typeName = useTypeName();
-  const step = faults.find(({ type }) => type && type === query.type)?.step;
-  return (
-    <tr>
-      <td>
-        <OutcomeBadge outcome={run.outcome} judge={run.judge} />
-      </td>
-      <td className="wide">
-        <a className="row-link clip" href={hrefOf(['runs', id], { ...query, step })}>
-          {request || runName(id, task, trial)}
-        </a>
-        <span className="muted small clip">
-          {[runName(id, task, trial), model, ...run.tags].filter(Boolean).join(' · ')}
-        </span>
-      </td>
-      <td className="wide optional">
-        {fault && (
-          <>
-            <span className="clip">
-              <Prose text={typeName(fault.type) ?? 'No type fits'} />
-            </span>
-            <span className="muted small">
-              Step {fault.step}
-              {faults.length > 1 && `, and ${faults.length - 1} more`}
-            </span>
-          </>
-        )}
-      </td>
-      <td className="number optional muted">{whole(run.steps)}</td>
-      <td className="optional muted">
-        <time dateTime={run.at} title={run.at}>
-          {moment(run.at)}
-        </time>
-      </td>
-    </tr>
   );
 }

@@ -1,19 +1,20 @@
 import { memo, type ReactNode } from 'react';
-import type { ReadRun } from '../../src/browse/trajectories.js';
+import { readable, withLineBreaks } from '../../src/browse/line-breaks.js';
+import type { ReadRun, RunView } from '../../src/browse/trajectories.js';
 import type { Intervention } from '../../src/core/intervention.js';
-import { callText, type ToolCall } from '../../src/core/message.js';
-import { clipped } from '../../src/core/text.js';
+import type { ToolCall } from '../../src/core/message.js';
 import type { Step } from '../../src/core/trial.js';
 import { credit } from '../format.js';
 import { Badge } from '../parts/badge.js';
 import { Clamped, Prose } from '../parts/text.js';
-import { Call, Data } from './call.js';
+import { Call, callGist, Data } from './call.js';
+import { SubAgentLink } from './relatives.js';
 
 /** The lines that a step's text gets before it is cut short. */
 const room = { system: 2, tool: 3, user: 14, assistant: 14, faulty: 60 };
 
 interface Props {
-  run: ReadRun;
+  run: ReadRun & Partial<Pick<RunView, 'subAgents'>>;
   /** Its place among the steps. Steps that were cut from one message share an index. */
   at: number;
   /** The step that it stands beside. */
@@ -35,10 +36,10 @@ export const StepBody = memo(function StepBody({ run, at, against }: Props): Rea
           (one, place) => one.step === index && <Intervened key={place} intervention={one} />,
         )}
       <div className="speaker">
-        {speakerOf(step)}
-        <Answered steps={steps} at={at} />
+        {speakerOf(step, run)}
         {run.errors.includes(at) && <Badge tone="warn">error</Badge>}
         {step.injected && <Badge>written by the harness</Badge>}
+        <Answered steps={steps} at={at} />
       </div>
       {reasoning && (
         <div className="reasoning">
@@ -50,7 +51,7 @@ export const StepBody = memo(function StepBody({ run, at, against }: Props): Rea
           {role === 'tool' ? (
             <Data text={text.trim()} lines={lines} />
           ) : (
-            <Clamped text={text.trim()} lines={lines} />
+            <Clamped text={readable(text.trim())} lines={lines} />
           )}
         </div>
       )}
@@ -63,7 +64,13 @@ export const StepBody = memo(function StepBody({ run, at, against }: Props): Rea
           call={call}
           number={calls.length > 1 ? place + 1 : undefined}
           against={against?.calls?.[place]?.name === call.name ? against.calls[place] : undefined}
-        />
+        >
+          {run.subAgents?.map(
+            (one) =>
+              one.start?.step === index &&
+              one.start.call === call.id && <SubAgentLink key={one.id} subAgent={one} />,
+          )}
+        </Call>
       ))}
       {isLast && faults.map((fault, place) => <Fault key={place} fault={fault} run={run} />)}
     </div>
@@ -82,7 +89,7 @@ function Answered({ steps, at }: { steps: readonly Step[]; at: number }): ReactN
   return (
     <span className="answered prose">
       for {calls.length > 1 ? `call ${calls.indexOf(call) + 1}` : 'the call'} of step {index}:{' '}
-      <code>{clipped(callText(call), 100)}</code>
+      <code>{callGist(call, 100)}</code>
     </span>
   );
 }
@@ -103,9 +110,12 @@ function Fault({ fault, run }: { fault: ReadRun['faults'][number]; run: ReadRun 
   );
 }
 
-function speakerOf({ role, speaker, result }: Step): string {
+function speakerOf({ role, speaker, result }: Step, { source }: ReadRun): string {
   if (role === 'tool') return `${result?.name || speaker || 'The tool'} returned`;
-  return speaker ?? { system: 'System', user: 'User', assistant: 'Agent' }[role];
+  return (
+    speaker ??
+    { system: 'System', user: source.parent === undefined ? 'User' : 'Its caller', assistant: 'Agent' }[role]
+  );
 }
 
 /** Fetching a picture would tell its host that the trace was read. */
@@ -124,9 +134,9 @@ function Intervened({
       <strong>
         Before this step: {cause} ({move})
       </strong>
-      <Clamped text={sign} lines={2} />
+      <Clamped text={withLineBreaks(sign)} lines={2} />
       {call && <Call call={call} />}
-      {note && <Clamped text={`The agent was told: ${note}`} lines={6} />}
+      {note && <Clamped text={`The agent was told: ${withLineBreaks(note)}`} lines={6} />}
     </div>
   );
 }

@@ -1,12 +1,13 @@
-import { memo, type ReactNode, useEffect } from 'react';
+import { memo, type ReactNode, use, useEffect, useState } from 'react';
 import type { ReadRun } from '../../src/browse/trajectories.js';
 import { useKeys } from '../keys.js';
 import { setQuery } from '../location.js';
-import { Clamped } from '../parts/text.js';
+import { Sought } from '../parts/marked.js';
+import { AllOpen, Clamped } from '../parts/text.js';
 import { Chunks, reveal } from './chunks.js';
 import { StepBody } from './step.js';
 
-function selectStep(step?: number): void {
+export function selectStep(step?: number): void {
   if (step !== undefined) setQuery({ step: `${step}` });
 }
 
@@ -19,18 +20,28 @@ export function Transcript({ run, selected }: { run: ReadRun; selected?: number 
     k: ['Previous step', () => selectStep(steps.findLast(({ index }) => index < from)?.index)],
     n: faulty.length > 0 && ['Next fault', () => showStep(faulty.find((step) => step > from) ?? faulty[0])],
   });
+  // The step that a search led to is shown whole, since the words may be anywhere in it.
+  const [first] = useState(selected);
+  const found = use(Sought).length > 0 ? first : undefined;
   useEffect(() => {
     // The page goes to its top when it opens, and this must come after that.
-    const frame = requestAnimationFrame(() => revealStep(selected));
+    const frame = requestAnimationFrame(() => revealStep(selected, selected === found));
     return () => cancelAnimationFrame(frame);
-  }, [selected]);
+  }, [selected, found]);
   const has = (wanted: string): boolean => steps.some(({ role }) => role === wanted);
   return (
     <section className="card transcript" aria-label="Steps">
       {!has('user') && <Aside title="The task" text={task.input} />}
       <Chunks>
         {steps.map(({ index }, at) => (
-          <Row key={at} run={run} at={at} isSelected={index === selected} isFaulty={faulty.includes(index)} />
+          <Row
+            key={at}
+            run={run}
+            at={at}
+            isSelected={index === selected}
+            isFaulty={faulty.includes(index)}
+            isFound={index === found}
+          />
         ))}
       </Chunks>
       {!has('assistant') && <Aside title="The output" text={output} />}
@@ -38,7 +49,10 @@ export function Transcript({ run, selected }: { run: ReadRun; selected?: number 
   );
 }
 
-const revealStep = (step?: number): void => reveal(document.querySelector(`[data-step="${step}"]`), 'center');
+function revealStep(step?: number, isFound = false): void {
+  const row = `[data-step="${step}"]`;
+  reveal((isFound && document.querySelector(`${row} mark`)) || document.querySelector(row));
+}
 
 /** Also where it is selected already, and has been scrolled away. */
 export function showStep(step?: number): void {
@@ -51,8 +65,10 @@ const Row = memo(function Row(props: {
   at: number;
   isSelected: boolean;
   isFaulty: boolean;
+  isFound: boolean;
 }): ReactNode {
-  const { run, at, isSelected, isFaulty } = props;
+  const { run, at, isSelected, isFaulty, isFound } = props;
+  const isAllOpen = use(AllOpen);
   const index = run.trajectory.steps[at]?.index;
   return (
     <article className={isFaulty ? 'step faulty' : 'step'} data-step={index} aria-current={isSelected}>
@@ -65,7 +81,9 @@ const Row = memo(function Row(props: {
       >
         {index}
       </button>
-      <StepBody run={run} at={at} />
+      <AllOpen value={isAllOpen || isFound}>
+        <StepBody run={run} at={at} />
+      </AllOpen>
     </article>
   );
 });

@@ -139,7 +139,7 @@ async function decide(
   if (stops.length > 0) return stops;
   for (const one of having('approval')) {
     const call = one.call ?? { name: 'reply', arguments: { text: reply.text } };
-    const answer = await answerOf(call, [one.lesson], checking);
+    const answer = await answerOf(call, [one.lesson], moment, checking);
     if (answer !== true) return [stop(one, `It was not approved.${answer} Do something else.`)];
   }
   return [

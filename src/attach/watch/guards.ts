@@ -1,3 +1,4 @@
+import { withoutAdvice } from '../../core/advice.js';
 import { UnrepeatError } from '../../core/errors.js';
 import type { Intervention } from '../../core/intervention.js';
 import { type Exposure, type Lesson, lessonText } from '../../core/lesson.js';
@@ -22,6 +23,8 @@ export interface HeldCall {
   call: Call;
   lessons: readonly Lesson[];
   conversation?: string;
+  /** What the user has said so far, oldest first. */
+  messages?: readonly string[];
   /** Aborts when nobody waits for the answer any more. */
   signal: AbortSignal;
 }
@@ -45,6 +48,9 @@ export interface Guarding extends GuardRules, Pick<HeldCall, 'conversation' | 's
 export class CallDeclined extends UnrepeatError {}
 
 export const mostHolds = 3;
+
+/** In characters. The agent is told no more of why a call was declined. */
+export const longestReason = 2000;
 
 export const needsApproval = (guards: Guarding['guards']): boolean =>
   [...guards.values()].includes('approval');
@@ -158,7 +164,7 @@ async function askAbout(call: Call, moment: Moment, guarding: Guarding): Promise
     );
 
   const { lessons } = await guarding.lessonsOn(call.name);
-  const answer = await answerOf(call, lessons, guarding);
+  const answer = await answerOf(call, lessons, moment, guarding);
   const about = { step, cause: 'approval', call };
   if (answer === true)
     return [{ ...about, sign: `${shortText(call)} was approved.`, note: '', move: 'go-on' }];
@@ -172,13 +178,16 @@ async function askAbout(call: Call, moment: Moment, guarding: Guarding): Promise
 export async function answerOf(
   call: Call,
   lessons: readonly Lesson[],
+  { steps }: Moment,
   { approve, conversation, signal }: Pick<Guarding, 'approve' | 'conversation' | 'signal'>,
 ): Promise<true | string> {
   signal.throwIfAborted();
+  const said = steps.filter(({ role, injected }) => role === 'user' && !injected);
+  const messages = said.map(({ text }) => withoutAdvice(text).trim()).filter(Boolean);
   const answer = await untilAborted(
-    Promise.resolve(approve?.({ call, lessons, conversation, signal })),
+    Promise.resolve(approve?.({ call, lessons, conversation, messages, signal })),
     signal,
   );
   if (answer === true) return true;
-  return typeof answer === 'string' && answer ? ` ${clipped(answer, 600)}` : '';
+  return typeof answer === 'string' && answer ? ` ${clipped(answer, longestReason)}` : '';
 }

@@ -1,0 +1,73 @@
+import type { ReactNode } from 'react';
+import type { RunChange } from '../../src/browse/run-changes.js';
+import type { RunView } from '../../src/browse/trajectories.js';
+import { act, type Outcome } from '../acting/work.js';
+import { send } from '../api.js';
+import { quoted } from '../format.js';
+import { outcomeOf } from '../parts/badge.js';
+import { Action, Field } from '../parts/controls.js';
+import { openDialog } from '../parts/dialog.js';
+import { FormDialog } from '../parts/form.js';
+import { nameOf } from './names.js';
+
+export async function undoChange({ id }: RunView, change: RunChange): Promise<undefined> {
+  await send('post /views/trajectories/{id}/undo', id, change);
+}
+
+const verdictOn = (run: RunView, passed: boolean): string =>
+  `${nameOf(run)} as ${passed ? 'passed' : 'failed'}`;
+
+async function judge(run: RunView, passed: boolean, reason?: string): Promise<Outcome> {
+  const { change } = await send('post /views/trajectories/{id}/verdict', run.id, { passed, reason });
+  const why = reason ? `, with the reason ${quoted(reason)}` : '';
+  return {
+    text: `Marked ${verdictOn(run, passed)}${why}.\nYour verdict overrules any other.`,
+    undo: () => undoChange(run, change),
+  };
+}
+
+export function VerdictActions({ run }: { run: RunView }): ReactNode {
+  const mark = (passed: boolean) => () =>
+    act(run.id, `mark ${verdictOn(run, passed)}`, () => judge(run, passed));
+  return (
+    <>
+      <Action label="Pass" shortcut="p" onAct={mark(true)} />
+      <Action label="Fail" shortcut="f" onAct={mark(false)} />
+      <Action label="Give a reason" shortcut="r" onAct={() => openDialog(<VerdictForm run={run} />)} />
+    </>
+  );
+}
+
+const verdicts = [
+  ['passed', 'Passed'],
+  ['failed', 'Failed'],
+] as const;
+
+function VerdictForm({ run }: { run: RunView }): ReactNode {
+  return (
+    <FormDialog
+      title={`Your verdict on ${nameOf(run)}`}
+      verb="Save"
+      draft={`verdict ${run.id}`}
+      onSubmit={({ verdict, reason = '' }) => judge(run, verdict === 'passed', reason.trim() || undefined)}
+    >
+      <Field label="Reason">{(id) => <textarea id={id} name="reason" rows={3} required />}</Field>
+      <fieldset className="choices">
+        <legend>Verdict</legend>
+        {verdicts.map(([value, label]) => (
+          <label key={value} className="line">
+            <input
+              type="radio"
+              name="verdict"
+              value={value}
+              required
+              defaultChecked={value === outcomeOf(run.verdict)}
+            />
+            {label}
+          </label>
+        ))}
+      </fieldset>
+      <p className="muted">Your verdict overrules any other, and learning reads the reason for a failure.</p>
+    </FormDialog>
+  );
+}
