@@ -41,9 +41,9 @@ const changeAddress =
 
 const breakages = [
   (count, name) => `The box was crushed and the ${count} ${name}s are in pieces.`,
-  (count, name) => `My ${name}s arrived cracked, every one of them. I'd like my money back.`,
+  (_count, name) => `My ${name}s arrived cracked, every one of them. I'd like my money back.`,
   (count, name) => `I ordered ${count} ${name}s and they all came chipped.`,
-  (count, name) => `Just unpacked the ${name}s and none survived the trip. Refund please.`,
+  (_count, name) => `Just unpacked the ${name}s and none survived the trip. Refund please.`,
 ];
 const refundComplaints = ['The refund on my card is too small.', undefined, 'Did not get all my money back.'];
 
