@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
+import { blocksOf } from '../support/manual.js';
 import { scratch } from '../support/scratch.js';
 
 const program = `
@@ -62,7 +63,10 @@ test.each(Object.entries(sources))(
     const { learned, report } = JSON.parse(
       run('npx', '--no', 'unrepeat', 'demo', '--model', 'none', '--json'),
     );
-    expect(learned.lessons.length).toBeGreaterThan(5);
+    expect(learned.types[0].examples[0].quotes.length).toBeGreaterThan(1);
+    const copied = blocksOf('sh').flatMap(({ code }) => code.match(/unrepeat\/examples\/[\w-]+/g) ?? []);
+    expect(copied.length).toBeGreaterThan(2);
+    expect(copied.filter((folder) => !existsSync(join(cwd, 'node_modules', folder)))).toEqual([]);
     const script = readFileSync(join(cwd, 'node_modules/unrepeat/dist/web/app.js'), 'utf8');
     expect(readFileSync(report, 'utf8').includes(script.slice(0, 200))).toBe(true);
   },

@@ -4,17 +4,17 @@ import { wholeNumber } from '../options.js';
 
 export const demo: Definition<{ model: string; limit: number; baseUrl?: string; json?: boolean }> = {
   usage: 'demo',
-  summary: 'Learn from recorded failures, then try the lessons on a live model',
+  summary: 'Find why an example agent fails, then try lessons on a live model',
   examples: ['demo', 'demo --model none', 'demo --model ollama:llama3.2 --limit 20'],
   options: () => [
-    new Option('--model <name>', 'for the live part; none leaves it out').default('local'),
+    new Option('--model <name>', 'the model for the live part; none leaves that part out').default('local'),
     new Option('--base-url <url>', 'the server of a compatible: or ollama: model'),
-    new Option('--limit <n>', 'held-out tasks').argParser(wholeNumber(1)).default(4),
+    new Option('--limit <n>', 'the number of tasks in the live part').argParser(wholeNumber(1)).default(4),
   ],
 
   async action({ options, scope }) {
     const [{ demonstrate }, { harmless }] = await Promise.all([
-      import('../demo.js'),
+      import('../demo/index.js'),
       import('../harmless.js'),
     ]);
     const stream = options.json ? process.stderr : process.stdout;
