@@ -1,10 +1,11 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import Libsql from 'libsql';
 import { expect, test } from 'vitest';
 import { claudeLog, machine } from '../../support/coding-project.js';
+import { atTerminal } from '../../support/typist.js';
 
 const settings = '{\n  // ours\n  "permissions": { "allow": ["Bash(ls)"] }\n}\n';
 const allHosts = ['--host', 'claude-code,codex,gemini,cursor,opencode'];
@@ -141,29 +142,9 @@ test('each agent’s logs are found where its variable puts them, and not those 
   expect(json.hosts.map(({ logs }: { logs: number }) => logs)).toEqual([1, 1, 2, 1, 1]);
 });
 
-/** Runs the command at a pseudo-terminal, and types each answer once it is asked for. */
-const typist = `
-import os, pty, sys
-answers = sys.argv[1].split(',')
-child, terminal = pty.fork()
-if child == 0: os.execvp(sys.argv[2], sys.argv[2:])
-seen = b''
-while True:
-    try: chunk = os.read(terminal, 4096)
-    except OSError: break
-    if not chunk: break
-    seen += chunk
-    if b'(Enter: ' in seen.split(b'\\n')[-1] and seen.endswith(b') '): os.write(terminal, (answers.pop(0) if answers else 'q').encode() + b'\\n')
-sys.stdout.buffer.write(seen)`;
-
 test('at a terminal it asks first, and approves the lesson that it has shown with its evidence', async () => {
   const { root, env, run, at } = shop();
-  const type = (answers: string) =>
-    execFileSync(
-      'python3',
-      ['-c', typist, answers, process.execPath, join(process.cwd(), 'dist/cli/main.js'), 'init'],
-      { cwd: root, env, encoding: 'utf8' },
-    );
+  const type = (answers: string) => atTerminal(['init'], answers, { cwd: root, env });
   expect(type('')).toContain('Nothing was changed.');
   expect(existsSync(at('shop/.unrepeat'))).toBe(false);
   const screens = type('y,maybe,y');
