@@ -18,10 +18,10 @@ import { trendsView } from './trends.js';
 const inFull = 12;
 const mostOthers = 8;
 
-type Options = Partial<Page> & { skipped?: Skipped[]; brief?: boolean };
+type Options = Partial<Page> & { skipped?: Skipped[] };
 
 /** The report as plain text, the same in a terminal and in a pipe but for its width. */
-export function learnView(report: LearnReport, { width = 100, skipped = [], brief }: Options = {}): string {
+export function learnView(report: LearnReport, { width = 100, skipped = [] }: Options = {}): string {
   const { types } = report;
   const sections = [
     overview(report),
@@ -30,9 +30,6 @@ export function learnView(report: LearnReport, { width = 100, skipped = [], brie
     ...stumbleSections(report, width),
     titleOfTypes(report),
     ...types.slice(0, inFull).map((type, at) => [heading(type, at, width), ...details(type, report)]),
-  ];
-  if (brief) return paragraphs(sections, width);
-  const further = [
     types.slice(inFull).map((type, at) => heading(type, inFull + at, width)),
     toSettleLines(report),
     otherChecks(report),
@@ -54,7 +51,7 @@ export function learnView(report: LearnReport, { width = 100, skipped = [], brie
     modelWork(report),
     closing(report),
   ];
-  return paragraphs([...sections, ...further], width);
+  return paragraphs(sections, width);
 }
 
 function titleOfTypes({ types, stumbles }: LearnReport): string[] {
