@@ -16,6 +16,13 @@ async function get(url: string, body?: object) {
   return JSON.parse(await response.text());
 }
 
+/** For work that is done behind the page. */
+async function secondsFor(url: string): Promise<number> {
+  const began = performance.now();
+  while (!(await get(url)).isCurrent) await sleep(100);
+  return (performance.now() - began) / 1000;
+}
+
 async function served(store: string, runs: number) {
   const { importing, indexing } = await busyStore(store, runs);
   const server = await startServer({
@@ -27,11 +34,10 @@ async function served(store: string, runs: number) {
     emit: console.error,
   });
   const views = `${server.url}/api/views`;
-  const began = performance.now();
-  while (!(await get(`${views}/analysis`)).isCurrent) await sleep(100);
-  const seconds = [importing, indexing, (performance.now() - began) / 1000].map((one) => one.toFixed(1));
+  const behind = [await secondsFor(`${views}/analysis`), await secondsFor(`${views}/findings`)];
+  const seconds = [importing, indexing, ...behind].map((one) => one.toFixed(1));
   console.log(
-    `${runs} runs: stored in ${seconds[0]} s, indexed in ${seconds[1]} s, analysed in ${seconds[2]} s`,
+    `${runs} runs: stored in ${seconds[0]} s, indexed in ${seconds[1]} s, analysed in ${seconds[2]} s, read for findings in ${seconds[3]} s`,
   );
   return { ...server, requests: await requestsOf(server.url) };
 }
@@ -47,7 +53,9 @@ async function requestsOf(url: string): Promise<Record<string, () => Promise<unk
     status: view('status'),
     overview: view('overview'),
     'overview, 7 days': view('overview?range=7d'),
+    'what to fix': view('fixes'),
     analysis: view('analysis'),
+    findings: view('findings'),
     'failure type': view('types/type-0'),
     trajectories: view('trajectories'),
     'the next page': view(`trajectories?outcome=failed&before=${next}`),
@@ -64,6 +72,7 @@ async function requestsOf(url: string): Promise<Record<string, () => Promise<unk
     'side by side': view(`trajectories/${id}/pair?beside=${counterpart}`),
     lessons: view('lessons'),
     lesson: view('lessons/lesson-0'),
+    'trying a request': () => get(`${url}/api/views/try`, { request: 'Refund my broken saddle.' }),
     experiments: view('experiments'),
     experiment: view(`experiments/${job}`),
     'a verdict, then the overview': () => {

@@ -96,6 +96,19 @@ export const readView = <Name extends ViewName>(name: Name, id: string): Promise
 
 export const useApprovals = () => useRead<Api['get /approvals']['answer']>('/approvals', usualPace);
 
+/** For a POST that changes nothing. It is asked again after each action, and not at all with no input. */
+export function useAnswer<Name extends Extract<keyof Api, `post ${string}`>>(
+  name: Name,
+  input?: Api[Name]['input'],
+) {
+  const body = JSON.stringify(input);
+  return useSWR<Api[Name]['answer'], ApiError>(
+    input === undefined ? null : [name, body],
+    () => request('POST', name.slice('post '.length), body),
+    { dedupingInterval: 0, shouldRetryOnError: false },
+  );
+}
+
 let running: Promise<unknown> = Promise.resolve();
 let queued: Promise<unknown> | undefined;
 

@@ -60,7 +60,7 @@ export function credit({
   foundBy,
 }: Pick<Diagnosis, 'author' | 'model' | 'carriedFrom'> & Pick<Fault, 'foundBy'>): string {
   if (foundBy) return `${credit({ author: foundBy })}, and kept by a person`;
-  if (carriedFrom) return 'by a model, carried over from a like run';
+  if (carriedFrom) return 'by a model, carried over from a similar run';
   return author === 'code' ? 'by code' : `by a ${author}${model ? ` (${model})` : ''}`;
 }
 

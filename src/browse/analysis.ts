@@ -1,10 +1,12 @@
 import type { Spend } from '../core/experiment.js';
 import { fingerprint } from '../core/json.js';
+import type { Reach } from '../core/lesson.js';
 import type { Store } from '../core/store.js';
 import { listTaxonomy } from '../learn/taxonomy/list.js';
 import type { Trend } from '../learn/taxonomy/trends.js';
 import { type LiveEffects, liveEffects } from '../prove/live/effects.js';
 import { type TypeTimeline, timeline } from '../prove/live/timeline.js';
+import { isOneBatch } from './periods.js';
 
 export interface TypeAnalysis extends Partial<Pick<TypeTimeline, 'events' | 'back'>> {
   id: string;
@@ -15,14 +17,14 @@ export interface TypeAnalysis extends Partial<Pick<TypeTimeline, 'events' | 'bac
 
 /** What takes every run to work out: the tests of what is new, rising, back or helping, and the spend. */
 export interface Analysis {
-  /** Absent where the runs are all of one time. */
+  /** Absent where the runs are all of one day. */
   since?: string;
   types: TypeAnalysis[];
   effects: LiveEffects;
+  reach: Reach[];
   spending: Spend[];
 }
 
-const hour = 3_600_000;
 const week = 7 * 24 * 3_600_000;
 
 export async function analyse(store: Store, { signal }: { signal?: AbortSignal } = {}): Promise<Analysis> {
@@ -42,14 +44,17 @@ export async function analyse(store: Store, { signal }: { signal?: AbortSignal }
       return { id, tasks, events, back, trend: changes?.find(({ type }) => type === id) };
     }),
     effects: await liveEffects(store),
+    reach: await store.lessons.reach(),
     spending: await store.experiments.spending(),
   };
 }
 
-/** The start of the last week, or of the last quarter of a shorter span. Runs within an hour count as of one time. */
+/** The start of the last week, or of the last quarter of a shorter span. */
 function recentPart(from = '', to = ''): string | undefined {
   const length = Date.parse(to) - Date.parse(from);
-  return length > hour ? new Date(Date.parse(to) - Math.min(week, length / 4)).toISOString() : undefined;
+  return isOneBatch(from, to)
+    ? undefined
+    : new Date(Date.parse(to) - Math.min(week, length / 4)).toISOString();
 }
 
 /** Changes with the counts, the types and the lessons, and is quick to find. */

@@ -2,17 +2,17 @@ import type { CatalogueEntry, Listing } from '../core/catalogue.js';
 import { unique, uniqueBy } from '../core/lists.js';
 import type { StoredTrace } from '../core/store.js';
 import { clipped } from '../core/text.js';
-import type { Source } from '../core/trial.js';
+import { isSubAgent, type Source } from '../core/trial.js';
 import { requestOf } from '../learn/examine/run.js';
 import type { Account } from '../learn/taxonomy/accounts.js';
 import { facetTerm, nameTerm, sourceTerm, wordTerms } from './terms.js';
 
 /** The keys of a tally that are about a type. They mean what they do in a census. */
-export const typeKey = (measure: 'count' | 'decisive' | 'suspected', type: string): string =>
+export const typeKey = (measure: 'count' | 'decisive' | 'suspected' | 'subAgents', type: string): string =>
   `${measure} ${type}`;
 
 /** Raise it when an entry comes to hold anything else. Every stored run is then listed again. */
-export const edition = 2;
+export const edition = 3;
 
 const mostTags = 20;
 
@@ -50,7 +50,7 @@ export function entryOf(
     tags: unique(head.tags ?? []).slice(0, mostTags),
     file: lastPart(head.source.file),
     project: lastPart(head.source.folder),
-    isSubAgent: head.source.parent !== undefined || undefined,
+    isSubAgent: isSubAgent(head) || undefined,
     steps: trace.trajectory.steps.length,
     request: clipped(requestOf(trace.trajectory), 200),
     faults: uniqueBy(faults, ({ type }) => type).map(({ step, type }) => ({ step, type })),
@@ -74,5 +74,10 @@ export function entryOf(
     ...types.map((type) => typeKey(isFailed ? 'count' : 'suspected', type)),
     ...types.slice(0, Number(isFailed)).map((type) => typeKey('decisive', type)),
   ];
-  return { listing, counted, terms: [...facets, ...wordTerms(trace, faults, listing)] };
+  const ofSubAgent = ['subAgents', ...types.map((type) => typeKey('subAgents', type))];
+  return {
+    listing,
+    counted: listing.isSubAgent ? ofSubAgent : counted,
+    terms: [...facets, ...wordTerms(trace, faults, listing)],
+  };
 }

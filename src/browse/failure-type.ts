@@ -13,6 +13,7 @@ export interface TypeView extends Omit<TypeRow, 'lessons'> {
   grain: Grain;
   totals: Outcomes;
   periods: Period[];
+  hasTrend: boolean;
   /** The latest, each from another task. */
   examples: Sighting[];
   lessons: ListedLesson[];
@@ -31,7 +32,7 @@ export async function typeView(
   const taxonomy = await readTaxonomy(store);
   const type = taxonomy.type(id);
   if (!type) return undefined;
-  const [{ grain, since, tallies }, { runs }, lessons, all] = await Promise.all([
+  const [{ grain, since, tallies, hasTrend }, { runs }, lessons, all] = await Promise.all([
     talliesIn(store, range),
     store.catalogue.find([facetTerm('type', type.id)], { limit: 10 * mostExamples }),
     lessonsFor(store, taxonomy, [type.id]),
@@ -53,6 +54,7 @@ export async function typeView(
     grain,
     totals: outcomesOf(total),
     periods: tallies.map(periodOf),
+    hasTrend,
     examples: await sightingsOf(store, cited, type.id),
     lessons: await listed(store, lessons),
     merged: all.flatMap((other) => (other.mergedInto && taxonomy.type(other.id) === type ? other.name : [])),

@@ -1,12 +1,16 @@
 import { type Lesson, lessonStatuses, lessonText } from '../core/lesson.js';
 import type { Store } from '../core/store.js';
 import { readTaxonomy } from '../learn/taxonomy/taxonomy.js';
+import { advisedOf } from '../lessons/recall/checks.js';
 import { listProofs, proofFor, type ShownProof } from '../prove/proofs.js';
 import { type Sighting, sightingsOf } from './sightings.js';
 import { facetTerm } from './terms.js';
 
 export interface ListedLesson
-  extends Pick<Lesson, 'id' | 'version' | 'status' | 'pinned' | 'author' | 'type' | 'check'> {
+  extends Pick<
+    Lesson,
+    'id' | 'version' | 'status' | 'pinned' | 'author' | 'type' | 'check' | 'rule' | 'toolFix'
+  > {
   text: string;
   /** The number of tasks that it was worked out from. */
   tasks: number;
@@ -17,6 +21,8 @@ export interface LessonView
   extends Omit<Lesson, 'sources' | 'evidence'>,
     Pick<ListedLesson, 'text' | 'tasks'> {
   evidence: Sighting[];
+  /** Where checks run, it is no advice, and the agent reads it only when it is stopped. */
+  waitsForCheck: boolean;
   /** Oldest first, here and in `proofs`. */
   versions: (Pick<Lesson, 'version' | 'status' | 'author' | 'reason' | 'pinned' | 'restores' | 'check'> & {
     text: string;
@@ -38,7 +44,7 @@ export async function lessonList(store: Store): Promise<ListedLesson[]> {
 export async function listed(store: Store, lessons: readonly Lesson[]): Promise<ListedLesson[]> {
   const [proofs, taxonomy] = await Promise.all([listProofs(lately(store)), readTaxonomy(store)]);
   return lessons.map((lesson) => {
-    const { id, version, status, pinned, author, type, check } = lesson;
+    const { id, version, status, pinned, author, type, check, rule, toolFix } = lesson;
     const proof = proofFor(lesson, proofs);
     return {
       id,
@@ -47,6 +53,8 @@ export async function listed(store: Store, lessons: readonly Lesson[]): Promise<
       pinned,
       author,
       check,
+      rule,
+      toolFix,
       type: taxonomy.type(type)?.id,
       text: lessonText(lesson),
       tasks: tasksOf(lesson),
@@ -66,6 +74,7 @@ export async function lessonView(store: Store, id: string): Promise<LessonView |
     type,
     text: lessonText(lesson),
     tasks: tasksOf(lesson),
+    waitsForCheck: advisedOf([lesson], true).length === 0,
     evidence: await sightingsOf(store, evidence.slice(0, most.cited), type),
     versions: versions.map((one) => {
       const { version, status, author, reason, pinned, restores, check } = one;

@@ -21,6 +21,7 @@ export interface TypeRow extends FailureType {
   count: number;
   decisive: number;
   suspected: number;
+  subAgents: number;
   /** For each period. Null where no failure has been diagnosed. */
   rates: (number | null)[];
   lessons: Pick<Lesson, 'id' | 'status'>[];
@@ -30,17 +31,19 @@ export interface Overview {
   grain: Grain;
   totals: Outcomes;
   periods: Period[];
+  /** Whether the periods say more than the totals do. */
+  hasTrend: boolean;
   /** Every current type, the commonest first. */
   types: TypeRow[];
   latestFailures: Listing[];
 }
 
 export async function overview(store: Store, { range }: { range?: Range } = {}): Promise<Overview> {
-  const [{ grain, since, tallies }, taxonomy, lessons, failures] = await Promise.all([
+  const [{ grain, since, tallies, hasTrend }, taxonomy, lessons, failures] = await Promise.all([
     talliesIn(store, range),
     readTaxonomy(store),
     store.lessons.list(inUse),
-    store.catalogue.find([facetTerm('outcome', 'failed')], { limit: 5 }),
+    store.catalogue.find([facetTerm('outcome', 'failed'), facetTerm('state', 'top-level')], { limit: 5 }),
   ]);
   const all = tallies.map(({ tally }) => tally);
   const total = sumOf(all);
@@ -54,6 +57,7 @@ export async function overview(store: Store, { range }: { range?: Range } = {}):
     grain,
     totals: outcomesOf(total),
     periods: tallies.map(periodOf),
+    hasTrend,
     types: types.sort((a, b) => b.count - a.count || b.suspected - a.suspected || b.decisive - a.decisive),
     latestFailures: failures.runs.filter(({ at }) => at >= since),
   };
@@ -69,6 +73,7 @@ export function countedType(
     count: total[typeKey('count', type.id)] ?? 0,
     decisive: total[typeKey('decisive', type.id)] ?? 0,
     suspected: total[typeKey('suspected', type.id)] ?? 0,
+    subAgents: total[typeKey('subAgents', type.id)] ?? 0,
     rates: periods.map((tally) => typeRate(tally, type.id)),
   };
 }

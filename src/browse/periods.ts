@@ -23,6 +23,8 @@ export interface Outcomes extends Interval {
   unknown: number;
   undiagnosed: number;
   unexplained: number;
+  /** They are parts of runs, and in no other count. */
+  subAgents: number;
 }
 
 export interface Period extends Outcomes {
@@ -32,25 +34,39 @@ export interface Period extends Outcomes {
 
 type Tallied = { period: string; tally: Tally };
 
+/** Within a day, a rate follows the order in which the tasks were run more than any change in the agent. */
+export const isOneBatch = (from = '', to = ''): boolean => !(Date.parse(to) - Date.parse(from) >= day);
+
+/** A trend takes so many periods with so many runs each. */
+const leastTrend = { periods: 2, runs: 5 };
+
 /** A range begins with the whole of the period that holds its start. With none, `since` is empty. */
 export async function extentOf(
   { catalogue }: Store,
   range?: Range,
-): Promise<{ grain: Grain; since: string }> {
+): Promise<{ grain: Grain; since: string; isOneBatch: boolean }> {
   const { from = '', to = '' } = (await catalogue.span()) ?? {};
   const length = Math.min(Date.parse(to) - Date.parse(from), range ? ranges[range] : Infinity);
   const [grain] = reaches.find(([, reach]) => length <= reach) ?? ['month' as const];
   const start = range && new Date(Date.now() - ranges[range]).toISOString();
-  return { grain, since: start ? startOf(start.slice(0, grains[grain])) : '' };
+  return {
+    grain,
+    since: start ? startOf(start.slice(0, grains[grain])) : '',
+    isOneBatch: isOneBatch(from, to),
+  };
 }
 
 export async function talliesIn(
   store: Store,
   range?: Range,
-): Promise<{ grain: Grain; since: string; tallies: Tallied[] }> {
-  const { grain, since } = await extentOf(store, range);
-  return { grain, since, tallies: await store.catalogue.tallies(grain, since) };
+): Promise<{ grain: Grain; since: string; tallies: Tallied[]; hasTrend: boolean }> {
+  const { grain, since, isOneBatch } = await extentOf(store, range);
+  const tallies = await store.catalogue.tallies(grain, since);
+  const full = tallies.filter(({ tally }) => runsIn(tally) >= leastTrend.runs);
+  return { grain, since, tallies, hasTrend: !isOneBatch && full.length >= leastTrend.periods };
 }
+
+const runsIn = ({ passed = 0, failed = 0, unknown = 0 }: Tally): number => passed + failed + unknown;
 
 export function sumOf(tallies: readonly Tally[]): Tally {
   const total: Record<string, number> = {};
@@ -59,8 +75,8 @@ export function sumOf(tallies: readonly Tally[]): Tally {
 }
 
 export function outcomesOf(tally: Tally = {}): Outcomes {
-  const { passed = 0, failed = 0, unknown = 0, undiagnosed = 0, unexplained = 0 } = tally;
-  return { passed, failed, unknown, undiagnosed, unexplained, ...wilson(passed, passed + failed) };
+  const { passed = 0, failed = 0, unknown = 0, undiagnosed = 0, unexplained = 0, subAgents = 0 } = tally;
+  return { passed, failed, unknown, undiagnosed, unexplained, subAgents, ...wilson(passed, passed + failed) };
 }
 
 export function periodOf({ period, tally }: Tallied): Period {
@@ -72,9 +88,9 @@ export function periodOf({ period, tally }: Tallied): Period {
  * are taken to be like the rest. Null where there is no rest.
  */
 export function typeRate(tally: Tally, type: string): number | null {
-  const { passed = 0, failed = 0, unknown = 0, undiagnosed = 0 } = tally;
-  if (undiagnosed > 0 && undiagnosed === failed) return null;
+  const { failed = 0, undiagnosed = 0 } = tally;
+  if (runsIn(tally) === 0 || (undiagnosed > 0 && undiagnosed === failed)) return null;
   const count = tally[typeKey('count', type)] ?? 0;
   const expected = count && (count * failed) / (failed - undiagnosed);
-  return (expected + (tally[typeKey('suspected', type)] ?? 0)) / (passed + failed + unknown);
+  return (expected + (tally[typeKey('suspected', type)] ?? 0)) / runsIn(tally);
 }

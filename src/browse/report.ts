@@ -8,6 +8,8 @@ import { analyse } from './analysis.js';
 import { catchUp } from './catch-up.js';
 import { experimentList, experimentView } from './experiments.js';
 import { typeView } from './failure-type.js';
+import { findings } from './findings.js';
+import { typesToFix } from './fixes.js';
 import { lessonList, lessonView } from './lessons.js';
 import { overview } from './overview.js';
 import { page, type Snapshot } from './page.js';
@@ -23,7 +25,7 @@ export interface Written {
   experiments: number;
 }
 
-/** One HTML file with the UI and its answers. It quotes a few steps of each type and lesson, and holds no whole run. */
+/** One HTML file with the UI and its answers. It quotes a few steps of each type, stumble and lesson, and holds no whole run. */
 export async function writeReport(
   store: Store,
   { out, agent }: { out: string; agent?: string },
@@ -62,6 +64,8 @@ async function snapshotOf(store: Store, agent: string | undefined, { signal }: S
     '/views/status': await status(store, agent),
     '/views/overview': summary,
     '/views/analysis': { value: await analyse(store, { signal }), isCurrent: true },
+    '/views/fixes': await typesToFix(store),
+    '/views/findings': { value: await findings(store, { signal }), isCurrent: true },
     '/views/lessons': lessons,
     '/views/experiments': experiments,
   };

@@ -9,7 +9,7 @@ import { readTaxonomy } from '../learn/taxonomy/taxonomy.js';
 /** A step of a run, with enough around it to be read alone. */
 export interface Sighting
   extends Evidence,
-    Partial<Pick<CreditedFault, 'reason' | 'author' | 'carriedFrom' | 'foundBy'>> {
+    Partial<Pick<CreditedFault, 'reason' | 'author' | 'carriedFrom' | 'foundBy' | 'quotes'>> {
   task?: string;
   trial?: number;
   request: string;
@@ -34,7 +34,7 @@ export async function sightingsOf(
     for (const evidence of cited.filter((one) => one.trajectory === id)) {
       const steps = trajectory.steps.filter(({ index }) => index === evidence.step);
       const there = faults.get(id)?.filter(({ step }) => step === evidence.step) ?? [];
-      const { reason, author, carriedFrom, foundBy } =
+      const { reason, author, carriedFrom, foundBy, quotes } =
         there.find((fault) => fault.type === type) ?? there[0] ?? {};
       found.set(evidence, {
         ...evidence,
@@ -44,6 +44,7 @@ export async function sightingsOf(
         author,
         carriedFrom,
         foundBy,
+        quotes: quotes?.map((quote) => ({ ...quote, text: clipped(quote.text, 320) })),
         request: clipped(requestOf(trajectory), 240),
         said: clipped(steps.map(({ text }) => text).join(' '), 320),
         calls: steps

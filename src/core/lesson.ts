@@ -122,6 +122,17 @@ export interface Exposure {
   probability: number;
 }
 
+/** The runs that any version of a lesson fitted. */
+export interface Reach {
+  lesson: string;
+  shown: number;
+  withheld: number;
+  /** It would have been shown, but for shadow mode. */
+  shadowed: number;
+  /** Of those in which it was shown or withheld, the ones with no verdict. */
+  unjudged: number;
+}
+
 /** What the agent reads. */
 export function lessonText({ when, rule, example }: Pick<LessonDraft, 'when' | 'rule' | 'example'>): string {
   return [when ? `When ${when}: ${rule}` : rule, example && `Example: ${example}`].filter(Boolean).join('\n');

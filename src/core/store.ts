@@ -2,7 +2,7 @@ import type { CatalogueStore } from './catalogue.js';
 import type { ConversationStore, SpanStore } from './conversation.js';
 import type { ExperimentStore } from './experiment.js';
 import type { JobStore } from './job.js';
-import type { Exposure, Lesson, LessonDraft, LessonStatus } from './lesson.js';
+import type { Exposure, Lesson, LessonDraft, LessonStatus, Reach } from './lesson.js';
 import type { ProofStore } from './proof.js';
 import type { Diagnosis, FailureType, Revision, TaxonomyVersion } from './taxonomy.js';
 import type { Reflection, Task, Trace, Verdict } from './trial.js';
@@ -142,6 +142,8 @@ export interface LessonStore {
   /** @internal */
   expose(trajectory: string, exposures: readonly Exposure[]): Promise<void>;
   exposures(trajectory: string): Promise<Exposure[]>;
+  /** It reads every exposure. @internal */
+  reach(): Promise<Reach[]>;
   /** Whether a holdout has begun to measure it. @internal */
   wasDrawn(id: string): Promise<boolean>;
 }

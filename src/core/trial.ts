@@ -149,6 +149,9 @@ export interface Source {
   retry?: { of: string; reflection: Reflection };
 }
 
+/** A sub-agent is part of its caller's run. It is read like any other, and never counted as a run. */
+export const isSubAgent = ({ source }: { source: Source }): boolean => source.parent !== undefined;
+
 /** Equal for attempts that said and did the same. */
 export function conductOf({ steps, output }: Trajectory): string {
   const said = steps.map(({ text, calls }) => [text, calls?.map((call) => [call.name, call.arguments])]);

@@ -1,4 +1,4 @@
-import type { Memory } from '../attach/memory/index.js';
+import type { OwnMemory } from '../attach/memory/index.js';
 import type { Personal } from '../platform/redaction/personal.js';
 import { actionRoutes } from './action-routes.js';
 import type { storeAgents } from './agents.js';
@@ -10,10 +10,11 @@ import type { Jobs } from './jobs/index.js';
 import { jobRoutes } from './jobs/routes.js';
 import { lessonRoutes } from './lesson-routes.js';
 import { runRoutes } from './run-routes.js';
+import { tryRoute } from './try-route.js';
 import { viewRoutes } from './view-routes.js';
 
 interface Parts {
-  memory: Memory;
+  memory: OwnMemory;
   browser: Browser;
   jobs: Jobs;
   held: ReturnType<typeof approvals>;
@@ -29,6 +30,7 @@ export function allRoutes({ memory, browser, jobs, held, agents, redact }: Parts
     ...lessonRoutes(memory),
     ...held.routes,
     agents.route,
+    tryRoute(memory),
     ...viewRoutes(browser),
     ...actionRoutes(memory),
     ...jobRoutes(jobs, memory, browser),

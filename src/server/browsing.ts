@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { Memory } from '../attach/memory/index.js';
 import { type Analysis, analyse, basisOf } from '../browse/analysis.js';
 import { catchUp, listSome } from '../browse/catch-up.js';
+import { type Findings, findings } from '../browse/findings.js';
 import { outcomesOf } from '../browse/periods.js';
 import { messageOf } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
@@ -18,11 +19,12 @@ export interface Browser {
   /** With a few changes already in its catalogue. A longer backlog is worked off behind the answer. */
   store(): Promise<Store>;
   analysis(): Promise<LatestResult<Analysis>>;
+  findings(): Promise<LatestResult<Findings>>;
   close(): Promise<void>;
 }
 
-/** Up to so many runs, an analysis takes less time than starting a process for it. */
-const fewRuns = 2000;
+/** Up to so many runs, the work takes less time than starting a process for it. Findings read the runs' steps. */
+const fewRuns = { analyse: 2000, findings: 20 };
 
 /** A database's address may hold a password, so the reader fills that in. */
 function flagsFor({ location = defaultLocation(), agent = 'default' }: StoreOptions): string {
@@ -55,21 +57,29 @@ export function browsing(memory: Memory, where: StoreOptions, emit: Emit): Brows
     return opened;
   }
 
-  async function analysed(): Promise<Analysis> {
-    const opened = await memory.store();
-    const { passed, failed, unknown } = outcomesOf((await opened.catalogue.tallies('all'))[0]?.tally);
-    const isSmall = passed + failed + unknown + (await opened.catalogue.backlog()) <= fewRuns;
-    return isSmall || where.location === ':memory:'
-      ? analyse(opened)
-      : inOwnProcess({ operation: 'analyse', store: where }, closing.signal);
+  /** The work is done here where that is quick, or where no other process could open the store. */
+  async function isHere(operation: keyof typeof fewRuns): Promise<boolean> {
+    const { catalogue } = await memory.store();
+    const { passed, failed, unknown, subAgents } = outcomesOf((await catalogue.tallies('all'))[0]?.tally);
+    const size = passed + failed + unknown + subAgents + (await catalogue.backlog());
+    return size <= fewRuns[operation] || where.location === ':memory:';
   }
-  const latest = lagging(analysed, warn);
+  async function analysed(): Promise<Analysis> {
+    if (await isHere('analyse')) return analyse(await memory.store());
+    return inOwnProcess({ operation: 'analyse', store: where }, closing.signal);
+  }
+  async function found(): Promise<Findings> {
+    if (await isHere('findings')) return findings(await memory.store());
+    return inOwnProcess({ operation: 'findings', store: where }, closing.signal);
+  }
+  const latest = { analysis: lagging(analysed, warn), findings: lagging(found, warn) };
 
   return {
     agent: where.agent,
     storeFlags: flagsFor(where),
     store,
-    analysis: async () => latest(await basisOf(await store())),
+    analysis: async () => latest.analysis(await basisOf(await store())),
+    findings: async () => latest.findings(await basisOf(await store())),
     async close() {
       closing.abort();
       await listing?.rest;

@@ -2,6 +2,7 @@
 
 import { learn } from '../attach/learn.js';
 import { analyse } from '../browse/analysis.js';
+import { findings } from '../browse/findings.js';
 import { messageOf, UnrepeatError } from '../core/errors.js';
 import type { Emit, Event } from '../core/events.js';
 import type { Scope } from '../core/scope.js';
@@ -18,6 +19,7 @@ type Control = Pick<Scope, 'signal' | 'emit'>;
 
 const operations = {
   analyse: (store: Store, _: unknown, control: Control) => analyse(store, control),
+  findings: (store: Store, _: unknown, control: Control) => findings(store, control),
   learn: (store: Store, options: LearnOptions, control: Control) => learn(store, { ...options, ...control }),
   'estimate learning': async (store: Store, options: LearnOptions, control: Control) =>
     estimateLearning(await withOneProject(store, {}), { ...options, ...control }),

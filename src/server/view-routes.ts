@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { experimentList, experimentPair, experimentView } from '../browse/experiments.js';
 import { typeView } from '../browse/failure-type.js';
+import { typesToFix } from '../browse/fixes.js';
 import { lessonList, lessonView } from '../browse/lessons.js';
 import { overview } from '../browse/overview.js';
 import { type Range, ranges } from '../browse/periods.js';
@@ -68,6 +69,8 @@ export function viewRoutes(browser: Browser) {
     ),
     view('analysis', none, browser.analysis),
     view('overview', period, (store, _, query) => overview(store, query)),
+    view('fixes', period, (store, _, query) => typesToFix(store, query)),
+    view('findings', none, browser.findings),
     view('types/{id}', period, typeView),
     view('trajectories', runQuery, (store, _, query) => runList(store, query)),
     view(

@@ -1,6 +1,6 @@
 import { type Scope, toScope } from '../core/scope.js';
 import type { Store, TraceFilter } from '../core/store.js';
-import type { Trace } from '../core/trial.js';
+import { isSubAgent, type Trace } from '../core/trial.js';
 import { expectStore } from '../platform/store/expect-store.js';
 import { countSteps } from './count.js';
 import type { Skipped } from './format.js';
@@ -23,7 +23,7 @@ interface Counts {
 }
 
 export interface ImportCounts extends Counts {
-  /** A sub-agent whose caller is not among the traces counts as a top-level trajectory instead. */
+  /** They are in no other count, since their callers may come in another import. */
   subAgents: number;
   skipped: Skipped[];
 }
@@ -37,9 +37,6 @@ type Items = Iterable<Trace | Skipped> | AsyncIterable<Trace | Skipped>;
 
 /** Characters to a transaction: enough to spread its cost, and few enough to hold and to let other writers in. */
 const batchSize = 2_000_000;
-
-/** A sub-agent and its caller are matched within this many traces of each other, at least. */
-const reach = 20_000;
 
 /** Stores the traces batch by batch, so an import that is stopped keeps what it has stored. */
 export async function importTraces(
@@ -65,14 +62,6 @@ export async function importCounting(
     for (const key of Object.keys(counts) as (keyof Counts)[]) summary[key] += counts[key];
   };
   const pruned = new Map<string, number>();
-  let windows = [newWindow(), newWindow(), newWindow()] as const;
-  const slide = (): void => {
-    for (const { parent, counts } of windows[1].called) {
-      if (windows.some(({ names }) => names.has(parent || undefined))) summary.subAgents++;
-      else add(counts);
-    }
-    windows = [newWindow(), windows[0], windows[1]];
-  };
 
   for await (const batch of batches(items, skipList(summary.skipped))) {
     signal.throwIfAborted();
@@ -84,18 +73,11 @@ export async function importCounting(
         pruned.set(file, (pruned.get(file) ?? 0) + 1);
         continue;
       }
-      const { parent } = trace.source;
-      const counts = countsOf(trace, change);
-      const { names, called } = windows[0];
       ids?.push(id);
-      names.add(trace.source.id);
-      if (parent === undefined) add(counts);
-      else called.push({ parent, counts });
-      if (names.size + called.length >= 2 * reach) slide();
+      if (isSubAgent(trace)) summary.subAgents++;
+      else add(countsOf(trace, change));
     }
   }
-  slide();
-  slide();
   for (const [file, count] of pruned) summary.skipped.push(leftOut(file, count));
   return summary;
 }
@@ -105,13 +87,6 @@ const leftOut = (file: string, count: number): Skipped => ({
   line: 0,
   reason: `${count} of its runs ${count === 1 ? 'was' : 'were'} pruned from this store, and will not be stored again unless you run \`unrepeat store readmit\`.`,
 });
-
-interface Window {
-  names: Set<string | undefined>;
-  called: { parent: string; counts: Counts }[];
-}
-
-const newWindow = (): Window => ({ names: new Set(), called: [] });
 
 async function* batches(items: Items, skip: (item: Skipped) => void): AsyncIterable<Trace[]> {
   let batch: Trace[] = [];

@@ -43,7 +43,7 @@ test('from a dropped file to a faulty step, and to a lesson that is approved and
   await see(page, '65 explained');
   await inspect(page, 'airline-overview');
 
-  const commonest = page.getByRole('region', { name: 'Failure types' }).getByRole('link').first();
+  const commonest = page.getByRole('region', { name: 'Causes of failure' }).getByRole('link').first();
   const type = await commonest.innerText();
   await commonest.click();
   await see(page, 'Did it come back?');

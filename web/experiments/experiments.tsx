@@ -26,7 +26,7 @@ export function Experiments({ id }: { id?: string }): ReactNode {
   const empty = (
     <Empty title="No experiments yet">
       <p>A comparison of methods, or the training of a reflector, shows here while it runs.</p>
-      <div className="code prose">{compare}</div>
+      {!snapshot && <div className="code prose">{compare}</div>}
     </Empty>
   );
   return (

@@ -10,6 +10,7 @@ import { ProofPage } from '../learning/proof.js';
 import { SettlePage } from '../learning/settle.js';
 import { JobsUnderWay } from '../learning/under-way.js';
 import { Lessons } from '../lessons/lessons.js';
+import { TryPage } from '../lessons/try.js';
 import { type PageAddress, usePlace } from '../location.js';
 import { OverviewPage } from '../overview/overview.js';
 import { OpenDialog } from '../parts/dialog.js';
@@ -78,6 +79,7 @@ function pageAt({ path: [section = '', id] }: PageAddress): ReactNode {
   if (section === 'types') return id ? <TypePage key={id} id={id} /> : <Types />;
   if (section === 'runs') return id ? <RunPage id={id} /> : <Runs />;
   if (section === 'lessons') return <Lessons id={id} />;
+  if (section === 'try' && !snapshot) return <TryPage />;
   if (section === 'experiments') return <Experiments id={id} />;
   if (section === 'learn' && !snapshot) return id === 'settle' ? <SettlePage /> : <LearnPage />;
   if (section === 'proofs' && id && !snapshot) return <ProofPage key={id} id={id} />;

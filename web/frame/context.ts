@@ -1,7 +1,8 @@
 import { createContext, use, useState } from 'react';
 import type { Analysis, TypeAnalysis } from '../../src/browse/analysis.js';
+import type { Findings } from '../../src/browse/findings.js';
 import type { Status } from '../../src/browse/status.js';
-import { useView, type View } from '../api.js';
+import { useView } from '../api.js';
 
 export const StatusContext = createContext<Status | undefined>(undefined);
 
@@ -23,10 +24,13 @@ export function useTypeChoices(): (readonly [id: string, name: string])[] {
   return types.map(({ id, name }) => [id, name]);
 }
 
-const pace = (latest?: View<'analysis'>): number => (latest?.isCurrent ? 5000 : 1000);
+const pace = (latest?: { isCurrent: boolean }): number => (latest?.isCurrent ? 5000 : 1000);
 
 /** Undefined until the server has first worked it out. */
 export const useAnalysis = (): Analysis | undefined => useView('analysis', { every: pace }).data?.value;
+
+/** The same holds for these. */
+export const useFindings = (): Findings | undefined => useView('findings', { every: pace }).data?.value;
 
 export const analysisOf = (analysis: Analysis | undefined, id: string): TypeAnalysis | undefined =>
   analysis?.types.find((type) => type.id === id);

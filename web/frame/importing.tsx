@@ -33,7 +33,7 @@ async function importAll(files: readonly Dropped[]): Promise<Message> {
   const { trajectories, added, subAgents } = sums;
   const lines = [
     trajectories > 0 && `Read ${counted(trajectories, 'run')}, ${whole(added)} of them new.`,
-    subAgents > 0 && `Lists and counts also have the ${counted(subAgents, 'run')} of their sub-agents.`,
+    subAgents > 0 && `Read ${counted(subAgents, 'sub-agent')}. A sub-agent does not count as a run.`,
     ...troubles.slice(0, mostTroubles).map((text) => clipped(text, 240)),
     troubles.length > mostTroubles &&
       `Not all could be read of ${counted(troubles.length - mostTroubles, 'more file')}.`,

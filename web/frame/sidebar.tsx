@@ -21,7 +21,8 @@ const everySection: { path: string; label: string; icon: IconName }[] = [
 const sections = everySection.filter(({ path }) => !snapshot || path !== 'runs');
 
 export function Sidebar({ status }: { status?: Status }): ReactNode {
-  const [current = ''] = usePlace().path;
+  const [page = ''] = usePlace().path;
+  const current = ['try', 'checks', 'proofs'].includes(page) ? 'lessons' : page;
   const waiting = status?.lessons.candidate ?? 0;
   useKeys(
     Object.fromEntries(sections.map(({ path, label }, at) => [at + 1, [label, () => go(hrefOf([path]))]])),

@@ -14,6 +14,7 @@ import type { Ways } from './changes.js';
 import { Effect } from './effect.js';
 import { LessonActions } from './lesson-actions.js';
 import { LessonBadges } from './lesson-rows.js';
+import { RecallCard } from './recall.js';
 import { Versions } from './versions.js';
 
 export function LessonDetail({ id, ...ways }: Ways & { id: string }): ReactNode {
@@ -35,6 +36,7 @@ export function LessonDetail({ id, ...ways }: Ways & { id: string }): ReactNode 
             </div>
           </article>
           <CheckCard lesson={lesson} />
+          <RecallCard lesson={lesson} />
           <Effect lesson={lesson} />
           {lesson.versions.length > 1 && <Versions lesson={lesson} />}
           <Card
@@ -74,11 +76,7 @@ function Wording({ lesson: { when, rule, example, check } }: { lesson: LessonVie
 }
 
 /** What the lesson tells people, and not the agent. */
-function Notes({
-  lesson: { status, reason, type, toolFix, quote, always, cues = [] },
-}: {
-  lesson: LessonView;
-}): ReactNode {
+function Notes({ lesson: { status, reason, type, toolFix, quote } }: { lesson: LessonView }): ReactNode {
   const typeName = useTypeName()(type);
   const facts = {
     'Aims at': typeName && (
@@ -86,7 +84,6 @@ function Notes({
         <Prose text={typeName} />
       </a>
     ),
-    'Recalled for': always ? 'every request' : cues.join(', '),
     [`It ${quote?.stance}`]: quote && `“${quote.line}”, in your prompt`,
     'Better fixed in the tool': toolFix && <Prose text={toolFix} />,
   };

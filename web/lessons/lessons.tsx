@@ -17,7 +17,7 @@ import { NewLesson } from './lesson-form.js';
 import { LessonBadges } from './lesson-rows.js';
 
 const names: Record<LessonStatus | 'all', string> = {
-  candidate: 'To review',
+  candidate: snapshot ? 'Candidates' : 'To review',
   active: 'Active',
   proven: 'Proven',
   quarantined: 'Quarantined',

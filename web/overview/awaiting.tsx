@@ -18,8 +18,8 @@ export function Awaiting(): ReactNode {
   ] as const;
   const rows = all.filter(([count]) => count);
   return (
-    <Card title="Awaiting review" flush>
-      {rows.length === 0 && <p className="row muted">Nothing waits for you.</p>}
+    <Card title="Open items" flush>
+      {rows.length === 0 && <p className="row muted">There are none.</p>}
       {rows.map(([count = 0, label, href]) => (
         <div key={label} className="row todo">
           <strong>{compact(count)}</strong>

@@ -6,19 +6,20 @@ import { useAnalysis, useStatus } from '../frame/context.js';
 import { Stat } from '../parts/layout.js';
 
 export function Figures({ overview: { totals, types } }: { overview: Overview }): ReactNode {
-  const { passed, failed, undiagnosed, unexplained } = totals;
+  const { passed, failed, unknown, undiagnosed, unexplained } = totals;
   const { active = 0, proven = 0, candidate = 0 } = useStatus().lessons;
   const spending = useAnalysis()?.spending;
   const judged = passed + failed;
   const typed = `${whole(failed - undiagnosed - unexplained)} explained, in ${counted(types.filter(({ count }) => count > 0).length, 'type')}`;
   return (
-    <div className="stats">
-      <Stat
-        label="Pass rate"
-        value={judged > 0 ? percent(passed / judged) : '–'}
-        note={judged > 0 ? `${between(totals)} · ${counted(judged, 'judged run')}` : 'No run has a verdict'}
-      />
-      <Stat label="Failures" value={whole(failed)} note={typed} />
+    <div className="card figures">
+      <Stat label="Runs" value={whole(judged + unknown)} note={runsNote(totals)} />
+      {judged > 0 && (
+        <>
+          <Stat label="Pass rate" value={percent(passed / judged)} note={`95% interval ${between(totals)}`} />
+          <Stat label="Failures" value={whole(failed)} note={typed} />
+        </>
+      )}
       <Stat
         label="Lessons in use"
         value={whole(active + proven)}
@@ -27,6 +28,16 @@ export function Figures({ overview: { totals, types } }: { overview: Overview })
       {spending ? <Spent spending={spending} /> : <Stat label="Spend" value="…" note="Adding it up" />}
     </div>
   );
+}
+
+function runsNote({ passed, failed, unknown, subAgents }: Overview['totals']): string {
+  const verdicts =
+    unknown === 0
+      ? 'All have a verdict'
+      : passed + failed === 0
+        ? 'None has a verdict'
+        : `${whole(unknown)} with no verdict`;
+  return subAgents > 0 ? `${verdicts} · ${counted(subAgents, 'sub-agent')} not counted` : verdicts;
 }
 
 function Spent({ spending }: { spending: readonly Spend[] }): ReactNode {

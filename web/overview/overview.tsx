@@ -1,36 +1,41 @@
 import type { ReactNode } from 'react';
 import type { Overview } from '../../src/browse/overview.js';
+import type { Status } from '../../src/browse/status.js';
 import { snapshot, useView } from '../api.js';
 import { useStatus } from '../frame/context.js';
 import { ImportButton } from '../frame/importing.js';
 import { useRowKeys } from '../keys.js';
 import { LearnButton } from '../learning/learn-button.js';
 import { ToSettleNote } from '../learning/settle.js';
-import { hrefOf } from '../location.js';
-import { Card, Header } from '../parts/layout.js';
+import { Header } from '../parts/layout.js';
 import { RangePicker, useRange } from '../parts/range.js';
 import { Loaded } from '../parts/states.js';
-import { isSeen, TypeTable } from '../types/type-table.js';
 import { Awaiting } from './awaiting.js';
+import { CameBack } from './came-back.js';
 import { Figures } from './figures.js';
+import { FixFirst } from './fix-first/fix-first.js';
 import { HeldCalls } from './held-calls.js';
 import { News } from './news.js';
 import { PassRate } from './pass-rate.js';
 import { Welcome } from './welcome.js';
 
-const mostTypes = 8;
+/** Failures wait for learning, or it has never found anything. */
+const isUnlearned = ({ runs, types, lessons }: Status): boolean =>
+  runs.undiagnosed > 0 || types.length + Object.keys(lessons).length === 0;
 
 export function OverviewPage(): ReactNode {
-  const { runs, backlog } = useStatus();
-  const view = useView('overview', { query: { range: useRange() }, keeps: true });
-  const isEmpty = runs.passed + runs.failed + runs.unknown + backlog === 0;
+  const status = useStatus();
+  const { runs, backlog } = status;
+  const range = useRange();
+  const view = useView('overview', { query: { range }, keeps: true });
+  const isEmpty = runs.passed + runs.failed + runs.unknown + runs.subAgents + backlog === 0;
   if (isEmpty) return <Welcome />;
   return (
     <>
       <Header title="Overview">
-        <RangePicker />
+        {(range || view.data?.hasTrend) && <RangePicker />}
         <ImportButton />
-        <LearnButton look={runs.undiagnosed > 0 ? 'primary' : undefined} />
+        <LearnButton look={isUnlearned(status) ? 'primary' : undefined} />
       </Header>
       {!snapshot && <HeldCalls />}
       {!snapshot && <ToSettleNote />}
@@ -40,27 +45,16 @@ export function OverviewPage(): ReactNode {
 }
 
 function Panels({ overview }: { overview: Overview }): ReactNode {
-  const range = useRange();
-  const types = overview.types.filter(isSeen);
   useRowKeys('row');
   return (
     <>
       <Figures overview={overview} />
-      <div className="columns">
-        <div className="stack">
-          <PassRate overview={overview} />
-          <Card
-            title="Failure types"
-            flush
-            aside={types.length > mostTypes && <a href={hrefOf(['types'], { range })}>All {types.length}</a>}
-          >
-            <TypeTable overview={overview} types={types.slice(0, mostTypes)} />
-          </Card>
-        </div>
-        <div className="stack">
-          <Awaiting />
-          <News overview={overview} />
-        </div>
+      <FixFirst overview={overview} />
+      <CameBack />
+      {overview.hasTrend && <PassRate overview={overview} />}
+      <div className="tiles top">
+        <Awaiting />
+        <News overview={overview} />
       </div>
     </>
   );

@@ -4,11 +4,15 @@ import { snapshot } from '../api.js';
 import { credit, runName } from '../format.js';
 import { hrefOf } from '../location.js';
 import { JsonText } from './json.js';
+import { Quotes } from './quotes.js';
 import { Prose } from './text.js';
 
 export function Sightings({ sightings }: { sightings: readonly Sighting[] }): ReactNode {
   return sightings.map(
-    ({ trajectory, step, task, trial, request, said, calls, reason, author, carriedFrom, foundBy }, at) => {
+    (
+      { trajectory, step, task, trial, request, said, calls, reason, quotes, author, carriedFrom, foundBy },
+      at,
+    ) => {
       const name = `${runName(trajectory, task, trial)} · step ${step}`;
       return (
         <article key={at} className="row sighting">
@@ -34,6 +38,7 @@ export function Sightings({ sightings }: { sightings: readonly Sighting[] }): Re
               <Prose text={reason} />
             </p>
           )}
+          <Quotes trajectory={trajectory} quotes={quotes} />
         </article>
       );
     },

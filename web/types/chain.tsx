@@ -52,7 +52,7 @@ function lessonLink({ lessons }: TypeView): Link {
   const status = furthest(lessons);
   if (!status) return { label: 'None', detail: 'Nothing teaches against it', tone: 'plain' };
   return status === 'candidate'
-    ? { label: 'Candidate', detail: 'It awaits your review', tone: 'warn' }
+    ? { label: 'Candidate', detail: 'Nobody has approved it', tone: 'warn' }
     : { label: status === 'active' ? 'Active' : 'Proven', detail: 'Attached agents get it', tone: 'good' };
 }
 
@@ -72,7 +72,7 @@ function proofLink({ lessons }: TypeView, measured: LiveEffects['lessons'] = [])
 
 function returnLink(own?: TypeAnalysis, since?: string): Link {
   const steady = since
-    ? { label: 'No clear change', detail: 'Recent runs are like earlier ones' }
-    : { label: 'Too soon to say', detail: 'It takes runs from a later time' };
+    ? { label: 'No clear change', detail: 'Recent runs are similar to earlier ones' }
+    : { label: 'Too soon to say', detail: 'It takes runs from a later day' };
   return courseOf(own) ?? { ...steady, tone: 'plain' };
 }

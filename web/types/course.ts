@@ -3,8 +3,8 @@ import { counted, day, percent, whole } from '../format.js';
 import type { Tone } from '../parts/badge.js';
 import type { Moment } from '../parts/rate-chart.js';
 
-export const oneTime =
-  'These runs are all of one time, so there is no trend yet. A run with no time of its own dates from its import.';
+export const noTrend =
+  'There is no trend yet. That takes runs from more than one day, and a run with no time of its own dates from its import.';
 
 export interface Course {
   label: string;

@@ -12,23 +12,16 @@ import { Empty } from '../parts/states.js';
 import { Prose } from '../parts/text.js';
 import { courseOf } from './course.js';
 
-export const isSeen = ({ count, suspected, pinned }: TypeRow): boolean =>
-  count + suspected > 0 || Boolean(pinned);
-
 /** That of the lesson that has come furthest. */
 export const furthest = (lessons: TypeRow['lessons']): LessonStatus | undefined =>
   (['proven', 'active', 'candidate'] as const).find((status) => lessons.some((one) => one.status === status));
 
-export function TypeTable({
-  overview: { periods, totals },
-  types,
-  isDefined,
-}: {
+interface TableProps {
   overview: Overview;
   types: readonly TypeRow[];
-  /** Each name has its definition under it. */
-  isDefined?: boolean;
-}): ReactNode {
+}
+
+export function TypeTable({ overview: { hasTrend, totals }, types }: TableProps): ReactNode {
   if (types.length === 0)
     return (
       <Empty title="No failure types">
@@ -42,20 +35,20 @@ export function TypeTable({
         <tr>
           <th className="wide">Type</th>
           <th>Failed runs</th>
-          {periods.length > 1 && <th className="optional">Trend</th>}
+          {hasTrend && <th className="optional">Trend</th>}
           <th className="optional">Lesson</th>
         </tr>
       </thead>
       <tbody>
         {types.map((type) => (
-          <Row key={type.id} type={type} most={most} isDefined={isDefined} />
+          <Row key={type.id} type={type} most={most} hasTrend={hasTrend} />
         ))}
       </tbody>
     </Table>
   );
 }
 
-function whyNoTypes({ passed, failed, unknown, undiagnosed }: Overview['totals']): string {
+export function whyNoTypes({ passed, failed, unknown, undiagnosed }: Overview['totals']): string {
   if (undiagnosed > 0)
     return `Learning finds the types, and has yet to diagnose ${counted(undiagnosed, 'failure')}.`;
   if (failed > 0) return `No type fits the ${counted(failed, 'failure')} here.`;
@@ -64,8 +57,14 @@ function whyNoTypes({ passed, failed, unknown, undiagnosed }: Overview['totals']
   return passed > 0 ? 'Every run here passed.' : 'There are no runs here.';
 }
 
-function Row({ type, most, isDefined }: { type: TypeRow; most: number; isDefined?: boolean }): ReactNode {
-  const { id, name, count, suspected, rates, blame, pinned } = type;
+interface RowProps {
+  type: TypeRow;
+  most: number;
+  hasTrend: boolean;
+}
+
+function Row({ type, most, hasTrend }: RowProps): ReactNode {
+  const { id, name, count, suspected, subAgents, rates, blame, pinned } = type;
   const course = courseOf(analysisOf(useAnalysis(), id));
   const status = furthest(type.lessons);
   return (
@@ -78,11 +77,9 @@ function Row({ type, most, isDefined }: { type: TypeRow; most: number; isDefined
           {course && <Badge tone={course.tone}>{course.label}</Badge>}
           {pinned && <Badge>pinned</Badge>}
         </div>
-        {isDefined && (
-          <p className="muted small">
-            <Prose text={type.definition} />
-          </p>
-        )}
+        <p className="muted small">
+          <Prose text={type.definition} />
+        </p>
       </td>
       <td>
         <span className="measure">
@@ -90,8 +87,9 @@ function Row({ type, most, isDefined }: { type: TypeRow; most: number; isDefined
           <Bar share={count / most} tone={blame ? 'plain' : 'bad'} />
         </span>
         {suspected > 0 && <span className="muted small">and {whole(suspected)} suspected</span>}
+        {subAgents > 0 && <div className="muted small">and {counted(subAgents, 'sub-agent')}</div>}
       </td>
-      {rates.length > 1 && (
+      {hasTrend && (
         <td className="optional">
           <Sparkline rates={rates} />
         </td>

@@ -15,7 +15,7 @@ import { Sightings } from '../parts/sightings.js';
 import { Loaded } from '../parts/states.js';
 import { Prose } from '../parts/text.js';
 import { Chain } from './chain.js';
-import { momentsOf, oneTime } from './course.js';
+import { momentsOf, noTrend } from './course.js';
 import { FixCard } from './fix.js';
 import { TypeActions } from './type-actions.js';
 
@@ -67,13 +67,18 @@ function Type({ type }: { type: TypeView }): ReactNode {
 }
 
 /** Each leads to just the runs that it counts. */
-function ListLinks({ type: { id, count, suspected } }: { type: TypeView }): ReactNode {
+function ListLinks({ type: { id, count, suspected, subAgents } }: { type: TypeView }): ReactNode {
   const range = useRange();
   const listOf = (outcome: string): string => hrefOf(['runs'], { type: id, outcome, range });
   return (
     <span className="line">
       {count > 0 && <a href={listOf('failed')}>{counted(count, 'failed run')}</a>}
       {suspected > 0 && <a href={listOf('unknown')}>{counted(suspected, 'suspected run')}</a>}
+      {subAgents > 0 && (
+        <a href={hrefOf(['runs'], { type: id, state: 'sub-agent', range })}>
+          {counted(subAgents, 'sub-agent')}
+        </a>
+      )}
     </span>
   );
 }
@@ -88,7 +93,9 @@ function Lessons({ type: { lessons, blame } }: { type: TypeView }): ReactNode {
             text={
               blame
                 ? 'The agent is not at fault, so there is nothing to teach it.'
-                : `None yet. Write one, or let a model try with \`${learn}\`.`
+                : snapshot
+                  ? 'It has none.'
+                  : `None yet. Write one, or let a model try with \`${learn}\`.`
             }
           />
         </p>
@@ -98,7 +105,7 @@ function Lessons({ type: { lessons, blame } }: { type: TypeView }): ReactNode {
   );
 }
 
-function Rate({ type: { id, periods, rates, grain } }: { type: TypeView }): ReactNode {
+function Rate({ type: { id, periods, rates, grain, hasTrend } }: { type: TypeView }): ReactNode {
   const moments = momentsOf(analysisOf(useAnalysis(), id)?.events);
   const range = useRange();
   const points = periods.flatMap(({ start, passed, failed, unknown, undiagnosed }, at) => {
@@ -106,9 +113,10 @@ function Rate({ type: { id, periods, rates, grain } }: { type: TypeView }): Reac
     const note = `of ${counted(passed + failed + unknown, 'run')}${undiagnosed > 0 ? ', not all diagnosed' : ''}`;
     return rate == null ? [] : { start, rate, note };
   });
+  const isDrawn = hasTrend && points.length > 1;
   return (
-    <Card title="Share of runs" aside={(range || points.length > 1) && <RangePicker />}>
-      {points.length > 1 ? (
+    <Card title="Share of runs" aside={(range || isDrawn) && <RangePicker />}>
+      {isDrawn ? (
         <RateChart
           name="The share of runs with this type"
           grain={grain}
@@ -117,7 +125,7 @@ function Rate({ type: { id, periods, rates, grain } }: { type: TypeView }): Reac
           colour="var(--bad)"
         />
       ) : (
-        <p className="muted">{points.length === 0 ? 'No diagnosed run lies in this range.' : oneTime}</p>
+        <p className="muted">{points.length === 0 ? 'No diagnosed run lies in this range.' : noTrend}</p>
       )}
     </Card>
   );

@@ -31,7 +31,7 @@ export function Types(): ReactNode {
               {search && types.length === 0 ? (
                 <Empty title="No type has those words" />
               ) : (
-                <TypeTable overview={overview} types={types} isDefined />
+                <TypeTable overview={overview} types={types} />
               )}
             </div>
           );

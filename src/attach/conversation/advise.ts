@@ -16,7 +16,7 @@ export interface Adviser {
   /** Gives nothing where it could not look. */
   recall(
     input: string,
-    options: Omit<RecallOptions, 'statuses' | 'meaning' | 'reflections'> & { holdout: number },
+    options: Omit<RecallOptions, 'meaning' | 'reflections'> & { holdout: number },
   ): Promise<Recalled | undefined>;
   /** Like tasks that went right, in at most `room` tokens. Absent where the owner has not asked for them. */
   examples?(input: string, room: number): Promise<string | undefined>;

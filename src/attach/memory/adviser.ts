@@ -20,7 +20,7 @@ import type { Warnings } from './warnings.js';
 /** Of a long message, the start and the end are searched. */
 const inputTokens = 500;
 
-function searchedPart(whole: string): string {
+export function searchedPart(whole: string): string {
   const ends = whole.length > 20_000 ? `${whole.slice(0, 10_000)} ${whole.slice(-10_000)}` : whole;
   return clip(ends, inputTokens);
 }
@@ -61,7 +61,7 @@ export function adviserOf(
       const input = searchedPart(whole);
       const found = await meanings?.of(input);
       const meaning = found && { ...found, similarity };
-      return read((store) => recallLessons(store, input, { ...limits, statuses, meaning, reflections }));
+      return read((store) => recallLessons(store, input, { statuses, ...limits, meaning, reflections }));
     },
     examples: count > 0 ? examples : undefined,
     async lessonsOn(tool, conversation) {

@@ -10,6 +10,7 @@ import { check, recall, record, report } from './direct-calls.js';
 import type { CheckAnswer, CheckRequest } from './direct-check.js';
 import { checkNames, type MemoryOptions, type Mode } from './options.js';
 import { memoryParts } from './parts.js';
+import { type Preview, preview } from './preview.js';
 import type { Report } from './report.js';
 import { turnsOf } from './turns.js';
 import { warningsOf } from './warnings.js';
@@ -53,6 +54,8 @@ export interface OwnMemory extends Memory {
   readonly records: boolean;
   /** For an error of the store, which is then told once like the memory's own. */
   onStoreError(error: unknown): void;
+  readonly servesCandidates: boolean;
+  preview(input: string, withCandidates: boolean): Promise<Preview>;
 }
 
 export function ownMemory(options: MemoryOptions = {}): OwnMemory {
@@ -64,6 +67,8 @@ export function ownMemory(options: MemoryOptions = {}): OwnMemory {
     mode,
     records: open.hasStore && !isOff,
     onStoreError: warnings.of('store'),
+    servesCandidates: Boolean(options.candidates),
+    preview: (input, withCandidates) => preview(parts, input, withCandidates),
     ...turnsOf(
       { conversations, adviser: { ...adviser, runsChecks: true }, watcher, keep },
       { isOff, warnings },

@@ -29,8 +29,8 @@ export function stumbleSections({ stumbles, lessons }: LearnReport, width: numbe
   ];
 }
 
-const costText = ({ runs, steps, tokens }: RecurringStumble): string =>
-  `In ${counted(runs, 'run')}. It wasted at least ${counted(steps, 'step')} and about ${whole(tokens)} tokens.`;
+const costText = ({ runs, subAgents, steps, tokens }: RecurringStumble): string =>
+  `In ${counted(runs, 'run')}${subAgents ? ` and ${counted(subAgents, 'sub-agent')}` : ''}. It wasted at least ${counted(steps, 'step')} and about ${whole(tokens)} tokens.`;
 
 /** The approved lessons that have met a later run. */
 export function sinceApprovalLines({ sinceApproval }: LearnReport): string[] {

@@ -90,8 +90,8 @@ function heading(
 }
 
 function details(type: CountedType, report: LearnReport): string[] {
-  const { count, decisive, suspected, seen, examples, labels, modelJudged } = type;
-  if (count + suspected === 0) return ['   Pinned. No run has it.'];
+  const { count, decisive, suspected, seen, examples, labels, modelJudged, subAgents = 0 } = type;
+  if (count + suspected + subAgents === 0) return ['   Pinned. No run has it.'];
   const lesson = lessonLines(type.id, type.lessons, report);
   if (isCause(type)) {
     const refusal = report.screened?.some((one) => one.type === type.id) ? [noLesson(type, report)] : [];
@@ -101,6 +101,7 @@ function details(type: CountedType, report: LearnReport): string[] {
     decisive < count &&
       (decisive > 0 ? `The first fault in ${decisive} of them.` : 'Always after another fault.'),
     suspected > 0 && `${suspected} of them with no verdict.`,
+    subAgents > 0 && `Also in ${counted(subAgents, 'sub-agent')}.`,
     modelJudged > 0 && `${modelJudged} of them failed only in a model's opinion.`,
     labels.model > 0 &&
       `${labels.model} labelled by a model${labels.carried > 0 ? `, ${labels.carried} of those carried over from similar runs` : ''}.`,

@@ -64,7 +64,8 @@ export function diagnoseTask(
   weights: Weights,
 ): Tally & { diagnoses: Diagnosis[] } {
   const runs = trials.map((trial) => ({ ...trial, faults: faultsAmong(trial.findings, weights) }));
-  const count = (test: (run: Diagnosed) => unknown): number => runs.filter(test).length;
+  const count = (test: (run: Diagnosed) => unknown): number =>
+    runs.filter((run) => !run.isSubAgent && test(run)).length;
   const types = uniqueBy(
     runs.flatMap(({ findings }) => findings.map(({ type }) => type)),
     ({ id }) => id,

@@ -1,4 +1,5 @@
 import type { Fault } from '../../core/taxonomy.js';
+import { isSubAgent } from '../../core/trial.js';
 import type { Action, Call } from './actions.js';
 import type { Finding } from './detector.js';
 import type { Doubt } from './doubt.js';
@@ -26,6 +27,7 @@ export interface RunFindings {
   task?: string;
   trial?: number;
   outcome: Outcome;
+  isSubAgent?: boolean;
   hasReference: boolean;
   /** The id of the passed trial that it was compared with. */
   comparedWith?: string;
@@ -42,6 +44,7 @@ export function runFindingsOf({ trace, run, outcome, findings, doubt }: Examined
     task: run.task.id,
     trial: trace.source.trial,
     outcome,
+    isSubAgent: isSubAgent(trace) || undefined,
     hasReference: run.reference !== undefined,
     comparedWith: run.answer?.trial,
     findings: findings.map((finding) => detached(finding, run)),

@@ -26,7 +26,7 @@ export async function reportOf(store: Store, learned: Learned, slicing?: Slicing
   const unexplained = outcomes.failed - diagnosed;
   return {
     trajectories: outcomes.failed + outcomes.passed + outcomes.unknown,
-    tasks: survey.tasks,
+    tasks: counted.tasks,
     failures: outcomes.failed,
     passes: outcomes.passed,
     unknown: outcomes.unknown,

@@ -3,7 +3,7 @@ import type { LessonStore, Store } from '../../core/store.js';
 import { isUntouched, type Kept, keepLesson, lessonIdFor, withdrawn } from '../write/keep-lessons.js';
 import type { Measured } from './measure.js';
 import { stumbleType } from './proposals.js';
-import type { Waste } from './tally.js';
+import { spreadOf, type Waste } from './tally.js';
 
 /** A stumble that recurs across runs. */
 export interface RecurringStumble extends Waste {
@@ -52,7 +52,7 @@ export async function keepLessons(
     const isStored = (await lessons.versions(stumble.id)).length > 0;
     const hasRoom = kept.filter(({ change }) => change !== 'spared').length < places;
     const isKept = draft && !owner && (hasRoom || (isStored && !(await isUntouched(lessons, stumble))));
-    const always = stumble.runs >= shareOfAnyRequest * runs || undefined;
+    const always = spreadOf(stumble) >= shareOfAnyRequest * runs || undefined;
     if (isKept)
       kept.push(await keepLesson(lessons, { ...draft, check, always, type: stumbleType }, stumble.id));
     recurring.push({ ...stumble, lesson: owner ? lessonIdFor(owner) : isKept ? stumble.id : null });

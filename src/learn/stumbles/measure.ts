@@ -49,7 +49,13 @@ export async function measured(
         [...stumbles, ...run.attempts.filter(({ error }) => error)].map(({ step }) => step),
       );
       for (const [at, proposal] of proposals.entries())
-        wastes[at] = addWaste(wastes[at] as Waste, wasteOf(stumbles.filter((one) => isOwn(proposal, one))));
+        wastes[at] = addWaste(
+          wastes[at] as Waste,
+          wasteOf(
+            stumbles.filter((one) => isOwn(proposal, one)),
+            trace,
+          ),
+        );
       yield trace;
     }
   }

@@ -53,8 +53,10 @@ export async function findStumbles(
     'measureStumbles',
     mended.length > 0 ? [{ proposals: mended, guide }] : [],
   );
-  const others = recurring.flatMap(({ runs, steps, tokens }, at) =>
-    (proposed[at] ?? []).flatMap((proposal) => (proposal.draft ? [] : { ...proposal, runs, steps, tokens })),
+  const others = recurring.flatMap(({ runs, subAgents, steps, tokens }, at) =>
+    (proposed[at] ?? []).flatMap((proposal) =>
+      proposal.draft ? [] : { ...proposal, runs, subAgents, steps, tokens },
+    ),
   );
   return [...tested, ...others].sort((a, b) => costOf(b) - costOf(a));
 }
@@ -120,7 +122,7 @@ async function tallied(store: Store, { stretch, guide }: Batch): Promise<Tallied
     // A developer's sessions may all open with the same words.
     const sample = [{ id: trace.id, origin: isCodingLog(trace.source) ? trace.id : trace.taskKey }];
     for (const [kind, alike] of groupedBy(run.stumbles, ({ kind }) => kind))
-      tallies.push({ kind, ...wasteOf(alike), sample });
+      tallies.push({ kind, ...wasteOf(alike, trace), sample });
     for (const tool of run.lookups) lookups.set(tool, (lookups.get(tool) ?? 0) + 1);
     if (tallies.length >= talliesAtOnce) tallies = mergeTallies(tallies);
   }

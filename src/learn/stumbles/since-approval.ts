@@ -1,6 +1,7 @@
 import { isHookNote } from '../../core/hook-note.js';
 import { approved, type Lesson, lessonText } from '../../core/lesson.js';
 import type { Store, StoredTrace } from '../../core/store.js';
+import { isSubAgent } from '../../core/trial.js';
 import { hookFiringsIn } from '../../platform/store/hook-firings.js';
 import { backtest, type RunCounts } from '../checks/backtest/index.js';
 import { mistakeIn } from '../checks/compile.js';
@@ -18,7 +19,7 @@ import { type StumblingRun, stumblesIn } from './stumbles-in.js';
 export interface Period {
   /** Those that the lesson bears on. */
   runs: number;
-  /** Those with the mistake, and how often it came in them. A call that was stopped is not among these. */
+  /** Those with the mistake, and how often it came in them. A call that was stopped is not among these. A sub-agent adds only to `mistakes`. */
   mistaken: number;
   mistakes: number;
 }
@@ -89,11 +90,12 @@ async function followedAmong(store: Store, lessons: readonly Lesson[]): Promise<
   });
 }
 
-function addRun(record: SinceApproval, at: string, mistakes: number): void {
+function addRun(record: SinceApproval, run: Pick<StoredTrace, 'source'>, at: string, mistakes: number): void {
   const period = at > record.since ? record.after : record.before;
+  period.mistakes += mistakes;
+  if (isSubAgent(run)) return;
   period.runs++;
   period.mistaken += Math.min(1, mistakes);
-  period.mistakes += mistakes;
 }
 
 async function countTypes(store: Store, followed: readonly Followed[]): Promise<void> {
@@ -101,7 +103,12 @@ async function countTypes(store: Store, followed: readonly Followed[]): Promise<
   const taxonomy = await readTaxonomy(store);
   for await (const { head, faults } of accounts(store, taxonomy))
     for (const { lesson, record } of followed)
-      addRun(record, head.at, Number(faults.some(({ type }) => type === taxonomy.type(lesson.type)?.id)));
+      addRun(
+        record,
+        head,
+        head.at,
+        Number(faults.some(({ type }) => type === taxonomy.type(lesson.type)?.id)),
+      );
 }
 
 async function countInRuns(store: Store, followed: readonly Followed[], guide?: ToolGuide): Promise<void> {
@@ -120,7 +127,7 @@ async function countInRuns(store: Store, followed: readonly Followed[], guide?: 
             ? stumblesOf(lesson, run)
             : breachesIn(trace, replayed.get(lesson.id));
         const stops = at > record.since ? addStops(record, trace) : 0;
-        if (mistakes !== undefined || stops > 0) addRun(record, at, mistakes ?? 0);
+        if (mistakes !== undefined || stops > 0) addRun(record, trace, at, mistakes ?? 0);
       }
       replayed.clear();
     }

@@ -1,9 +1,12 @@
 import { uniqueBy } from '../../core/lists.js';
+import { isSubAgent, type Trace } from '../../core/trial.js';
 import type { Stumble } from './stumbles-in.js';
 
 /** What a stumble has cost. Only its own step is counted, and not those spent on getting past it. */
 export interface Waste {
   runs: number;
+  /** Those that it came in, which are no runs. Their steps and tokens count. Absent if there is none. */
+  subAgents?: number;
   steps: number;
   /** Of the failed steps and their results, estimated from their length. */
   tokens: number;
@@ -25,14 +28,19 @@ const tokensOfTurn = 500;
 
 export const costOf = ({ steps, tokens }: Waste): number => steps * tokensOfTurn + tokens;
 
-export const wasteOf = (inOneRun: readonly Stumble[]): Waste => ({
-  runs: Math.min(1, inOneRun.length),
+/** The runs and the sub-agents that it came in. */
+export const spreadOf = ({ runs, subAgents = 0 }: Waste): number => runs + subAgents;
+
+export const wasteOf = (inOneRun: readonly Stumble[], trace: Trace): Waste => ({
+  runs: 0,
+  [isSubAgent(trace) ? 'subAgents' : 'runs']: Math.min(1, inOneRun.length),
   steps: inOneRun.length,
   tokens: inOneRun.reduce((sum, { tokens }) => sum + tokens, 0),
 });
 
 export const addWaste = (a: Waste, b: Waste): Waste => ({
   runs: a.runs + b.runs,
+  subAgents: (a.subAgents ?? 0) + (b.subAgents ?? 0) || undefined,
   steps: a.steps + b.steps,
   tokens: a.tokens + b.tokens,
 });
@@ -49,6 +57,6 @@ export function mergeTallies(tallies: Iterable<Tally>): Tally[] {
     merged.set(next.kind, { ...next, ...addWaste(sum ?? noWaste, next), sample });
   }
   return [...merged.values()]
-    .sort((a, b) => b.runs - a.runs || (a.kind < b.kind ? -1 : 1))
+    .sort((a, b) => spreadOf(b) - spreadOf(a) || (a.kind < b.kind ? -1 : 1))
     .slice(0, mostKinds);
 }

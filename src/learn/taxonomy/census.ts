@@ -1,6 +1,7 @@
 import { uniqueBy } from '../../core/lists.js';
 import type { Store, TraceHead } from '../../core/store.js';
 import type { Diagnosis } from '../../core/taxonomy.js';
+import { isSubAgent } from '../../core/trial.js';
 import type { Sighting } from '../diagnose/tally.js';
 import { noOutcomes, type Outcomes } from '../diagnose/weighing.js';
 import { type Account, accounts, type CreditedFault } from './accounts.js';
@@ -24,6 +25,8 @@ export interface TypeCount {
   decisive: number;
   /** Runs with no verdict in which it would be a fault. */
   suspected: number;
+  /** Sub-agents in which it is, or would be, a fault. They are in no other count. Absent if there is none. */
+  subAgents?: number;
   /** The tasks and the labels of the runs in `count` and `suspected`. */
   tasks: number;
   labels: Labels;
@@ -36,6 +39,7 @@ export interface TypeCount {
 export interface Census {
   taxonomy: Taxonomy;
   outcomes: Outcomes;
+  tasks: number;
   /** The runs whose verdict is an opinion. */
   verdictsBy: Record<'model' | 'person', Outcomes>;
   /** Failures that have a type, by the label of their decisive fault. */
@@ -78,6 +82,7 @@ export async function census(
   const found: Totals = {
     taxonomy,
     outcomes: { ...noOutcomes },
+    tasks: 0,
     verdictsBy: { model: { ...noOutcomes }, person: { ...noOutcomes } },
     labels: { ...noLabels },
     unexplained: [],
@@ -85,9 +90,16 @@ export async function census(
     toSettle: [],
   };
   const slices = slicing.since || slicing.by ? new Slices(slicing) : undefined;
+  let lastTask: string | undefined;
   for await (const account of accounts(store, taxonomy)) {
     const typed = account.faults.filter(({ type, isEvidence }) => !isEvidence && taxonomy.type(type));
     const faults = uniqueBy(typed, ({ type }) => type);
+    if (isSubAgent(account.head)) {
+      types.addSubAgent(account, faults);
+      continue;
+    }
+    if (account.head.taskKey !== lastTask) found.tasks++;
+    lastTask = account.head.taskKey;
     countRun(found, account, faults[0]);
     types.add(account, faults);
     slices?.add(
@@ -144,6 +156,15 @@ class TypeCounts {
       const rank = (fault.carriedFrom ? 4 : 0) + (decisive ? 0 : 2);
       if (rank < (this.#task.best.get(type)?.rank ?? Infinity))
         this.#task.best.set(type, { head, fault, rank });
+    }
+  }
+
+  /** It is an example only where too few runs are. */
+  addSubAgent({ head }: Account, faults: readonly CreditedFault[]): void {
+    for (const fault of faults) {
+      const { sum, witnesses } = this.#of(fault.type as string);
+      sum.subAgents = (sum.subAgents ?? 0) + 1;
+      if (witnesses.length < examplesKept) witnesses.push({ head, fault, rank: Number.MAX_SAFE_INTEGER });
     }
   }
 

@@ -10,6 +10,7 @@ import {
 import type { LessonStore } from '../../core/store.js';
 import { redactedJson } from '../redaction/redact.js';
 import { batches, type Database, now, type Sql, type TextSearch } from './database.js';
+import { reachOf } from './reach.js';
 import { tellingWords } from './words.js';
 
 const parse = ({ body }: { body: string }): Lesson => JSON.parse(body);
@@ -18,7 +19,12 @@ const latest = (sql: Sql, agent: string) =>
   sql.selectFrom('lessons').select(['body', 'version']).where('agent', '=', agent);
 
 export function lessonStore(database: Database, index: TextSearch): LessonStore {
-  return { ...reading(database, index), ...writing(database, index), ...exposures(database) };
+  return {
+    ...reading(database, index),
+    ...writing(database, index),
+    ...exposures(database),
+    reach: () => reachOf(database),
+  };
 }
 
 function reading(

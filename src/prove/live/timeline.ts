@@ -1,6 +1,7 @@
 import { approved } from '../../core/lesson.js';
 import { unique } from '../../core/lists.js';
 import type { Store } from '../../core/store.js';
+import { isSubAgent } from '../../core/trial.js';
 import { accounts, readTaxonomy } from '../../learn/taxonomy/index.js';
 import { type DatedRun, periodsOf, type Return, returnOf } from '../periods.js';
 
@@ -37,6 +38,7 @@ export async function timeline(store: Store): Promise<Timeline> {
   const runs: DatedRun[] = [];
   let unreadSince: string | undefined;
   for await (const { head, outcome, faults } of accounts(store, taxonomy)) {
+    if (isSubAgent(head)) continue;
     const types = unique(faults.flatMap(({ type }) => taxonomy.type(type)?.id ?? []));
     if (outcome === 'failed' && !read.has(head.id) && head.at < (unreadSince ?? 'z')) unreadSince = head.at;
     runs.push({ at: head.at, task: head.taskKey, types });

@@ -80,14 +80,14 @@ test.each(
   expect(await outlines(together)).toEqual(await outlines(apart));
 });
 
-test('a sub-agent counts as a trajectory only without its caller', async () => {
+test('a sub-agent is no run, whether or not its caller comes in the same import', async () => {
   const called = claudeLine(1, 'user', asked, { isSidechain: true, agentId: 'x' });
   const store = await scratchStore();
   expect(await add(store, claudeLine(0, 'user', asked), called)).toMatchObject({
     trajectories: 1,
     subAgents: 1,
   });
-  expect(await add(store, called)).toMatchObject({ trajectories: 1, subAgents: 0, added: 0 });
+  expect(await add(store, called)).toMatchObject({ trajectories: 0, subAgents: 1, added: 0 });
 });
 
 describe('the command line', () => {
