@@ -2,6 +2,7 @@ import { UsageError } from '../core/errors.js';
 import { fingerprint } from '../core/json.js';
 import type { Store } from '../core/store.js';
 import type { FailureType, Fault } from '../core/taxonomy.js';
+import type { Verdict } from '../core/trial.js';
 import type { CreditedFault } from '../learn/taxonomy/accounts.js';
 import { add } from '../learn/taxonomy/edits.js';
 import { findType } from '../learn/taxonomy/find.js';
@@ -49,6 +50,12 @@ async function changeSince(store: Store, run: ShownRun): Promise<RunChange> {
   };
 }
 
+/** To give the same verdict again, with no reason, keeps the reason that a person gave for it. */
+function personsVerdict({ verdict }: ShownRun, passed: boolean, reason?: string): Verdict {
+  const kept = verdict?.judge === 'person' && verdict.passed === passed ? verdict.feedback : undefined;
+  return { passed, judge: 'person', feedback: reason ?? kept };
+}
+
 export async function giveVerdict(
   store: Store,
   id: string,
@@ -56,7 +63,7 @@ export async function giveVerdict(
   reason?: string,
 ): Promise<RunChange> {
   const run = await showRun(store, id);
-  await store.traces.judge(run.id, 'grade', { passed, judge: 'person', feedback: reason });
+  await store.traces.judge(run.id, 'grade', personsVerdict(run, passed, reason));
   return changeSince(store, run);
 }
 
@@ -77,7 +84,7 @@ export async function addFault(store: Store, id: string, given: NewFault): Promi
   const place = replaced >= 0 ? replaced : run.faults.findLastIndex(isPersons) + 1;
   const keep = (some: ShownRun['faults']): Fault[] => some.filter((one) => !goes(one)).map(asKept);
   const faults = [...keep(run.faults.slice(0, place)), fault, ...keep(run.faults.slice(place))];
-  await store.traces.judge(run.id, 'grade', { passed: false, judge: 'person', feedback: note });
+  await store.traces.judge(run.id, 'grade', personsVerdict(run, false, note));
   await store.taxonomy.saveDiagnoses([{ trajectory: run.id, author: 'person', faults }]);
   return changeSince(store, run);
 }

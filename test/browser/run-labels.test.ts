@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inspect, see } from './browser.js';
+import { hold, inspect, see } from './browser.js';
 import { desk } from './desk.js';
 
 test('a label makes a new type, keeps its text meanwhile, and can be undone', async () => {
@@ -55,4 +55,18 @@ test('a pass or a failure takes a reason, which is shown and can be undone', asy
   await see(page, 'Undone: Marked Task d as passed');
   expect((await run('d')).verdict).toEqual({ passed: false, judge: 'person', feedback: 'It lied.' });
   expect(troubles).toEqual([]);
+});
+
+test('a reason goes with a verdict that is not yet saved, and outlasts that verdict being given again', async () => {
+  const { page, press, run } = await desk('runs/{d}');
+  await see(page, 'It sent dollars.');
+  const release = await hold(page, '**/verdict');
+  await press('pr');
+  await page.keyboard.type('It is fine.');
+  await page.keyboard.press('Control+Enter');
+  release();
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  await press('p');
+  await see(page, 'Marked Task d as passed.');
+  expect((await run('d')).verdict).toEqual({ passed: true, judge: 'person', feedback: 'It is fine.' });
 });

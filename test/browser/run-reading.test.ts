@@ -118,6 +118,7 @@ test('side by side marks where the runs part, and its keys move, label and judge
   const { page, troubles, store, ids } = await reading(traces, ([a, b]) => `runs/${a}?beside=${b}`);
   const selected = () => page.locator('[data-row][aria-current="true"]').innerText();
   expect(await selected()).toMatch(/^The runs part here.*One moment\..*At once\./s);
+  expect(page.url()).toContain('step=3');
   await inspect(page, 'parting');
   await page.keyboard.press('d');
   await expect.poll(selected).toMatch(/^The first call that differs.*93.*9300/s);

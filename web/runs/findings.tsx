@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
 import type { RunView } from '../../src/browse/trajectories.js';
+import type { Fault } from '../../src/core/taxonomy.js';
+import type { Step } from '../../src/core/trial.js';
 import { credit, percent } from '../format.js';
 import { LearnButton } from '../learning/learn-button.js';
 import { hrefOf } from '../location.js';
@@ -29,7 +31,7 @@ export function Findings({ run }: Props): ReactNode {
   );
 }
 
-function Faults({ run: { faults, diagnoses, verdict } }: Props): ReactNode {
+function Faults({ run: { faults, diagnoses, verdict, trajectory } }: Props): ReactNode {
   return (
     <Card title={verdict?.passed === false ? 'What went wrong' : 'What may have gone wrong'} flush>
       {faults.length === 0 && (
@@ -61,9 +63,21 @@ function Faults({ run: { faults, diagnoses, verdict } }: Props): ReactNode {
             {at === 0 ? 'Decisive, ' : 'Also, '}
             {credit(fault)}
           </span>
+          <CheckLink fault={fault} steps={trajectory.steps} />
         </div>
       ))}
     </Card>
+  );
+}
+
+/** Only where the step made one call, which is then the one at fault. */
+function CheckLink({ fault, steps }: { fault: Fault; steps: readonly Step[] }): ReactNode {
+  const [call, other] = steps.flatMap(({ index, calls = [] }) => (index === fault.step ? calls : []));
+  if (!call || other) return null;
+  return (
+    <a className="small" href={hrefOf(['checks', 'new'], { tool: call.name, type: fault.type })}>
+      Write a check for this call
+    </a>
   );
 }
 

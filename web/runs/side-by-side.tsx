@@ -1,4 +1,4 @@
-import { memo, type ReactNode, useEffect, useState } from 'react';
+import { memo, type ReactNode, useEffect, useLayoutEffect, useState } from 'react';
 import type { Pair, ReadRun } from '../../src/browse/trajectories.js';
 import { useKeys } from '../keys.js';
 import { OutcomeBadge, outcomeOf } from '../parts/badge.js';
@@ -19,7 +19,7 @@ const revealRow = (at?: number): void => reveal(document.querySelector(`[data-ro
 interface Props {
   pair: Pair;
   names: [string, string];
-  /** The left run's step to open at. `onStep` hears of each that the reader moves to. */
+  /** The left run's step to open at. `onStep` hears of each that is selected. */
   step?: number;
   onStep?(step?: number): void;
 }
@@ -77,10 +77,14 @@ function useSelectedRow({ pair, step, onStep }: Omit<Props, 'names'>): [number, 
   const [selected, setSelected] = useState(
     () => where((row) => step !== undefined && indexAt(left, row.left) === step)[0] ?? faulty[0] ?? parting,
   );
+  const stepAt = (at: number): number | undefined =>
+    indexAt(left, rows.slice(0, at + 1).findLast((row) => row.left !== undefined)?.left);
+  const selectedStep = stepAt(selected);
+  // Before the next key, which may label this step.
+  useLayoutEffect(() => onStep?.(selectedStep), [onStep, selectedStep]);
   function select(at?: number): void {
     if (at === undefined || !rows[at]) return;
     setSelected(at);
-    onStep?.(indexAt(left, rows.slice(0, at + 1).findLast((row) => row.left !== undefined)?.left));
     revealRow(at);
   }
   const next = (among: number[]) => () => select(among.find((at) => at > selected) ?? among[0]);

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useRef } from 'react';
 import type { RunChange } from '../../src/browse/run-changes.js';
 import type { RunView } from '../../src/browse/trajectories.js';
 import { act, type Outcome } from '../acting/work.js';
@@ -27,13 +27,24 @@ async function judge(run: RunView, passed: boolean, reason?: string): Promise<Ou
 }
 
 export function VerdictActions({ run }: { run: RunView }): ReactNode {
-  const mark = (passed: boolean) => () =>
-    act(run.id, `mark ${verdictOn(run, passed)}`, () => judge(run, passed));
+  // A verdict that is still on its way is the one that a reason is for.
+  const pending = useRef<{ passed: boolean }>(undefined);
+  function mark(passed: boolean): void {
+    if (pending.current?.passed !== passed) pending.current = { passed };
+    const asked = pending.current;
+    act(run.id, `mark ${verdictOn(run, passed)}`, () =>
+      judge(run, passed).finally(() => {
+        if (pending.current === asked) pending.current = undefined;
+      }),
+    );
+  }
+  const explain = (): void =>
+    openDialog(<VerdictForm run={run} outcome={outcomeOf(pending.current ?? run.verdict)} />);
   return (
     <>
-      <Action label="Pass" shortcut="p" onAct={mark(true)} />
-      <Action label="Fail" shortcut="f" onAct={mark(false)} />
-      <Action label="Give a reason" shortcut="r" onAct={() => openDialog(<VerdictForm run={run} />)} />
+      <Action label="Pass" shortcut="p" onAct={() => mark(true)} />
+      <Action label="Fail" shortcut="f" onAct={() => mark(false)} />
+      <Action label="Give a reason" shortcut="r" onAct={explain} />
     </>
   );
 }
@@ -43,7 +54,7 @@ const verdicts = [
   ['failed', 'Failed'],
 ] as const;
 
-function VerdictForm({ run }: { run: RunView }): ReactNode {
+function VerdictForm({ run, outcome }: { run: RunView; outcome: string }): ReactNode {
   return (
     <FormDialog
       title={`Your verdict on ${nameOf(run)}`}
@@ -56,13 +67,7 @@ function VerdictForm({ run }: { run: RunView }): ReactNode {
         <legend>Verdict</legend>
         {verdicts.map(([value, label]) => (
           <label key={value} className="line">
-            <input
-              type="radio"
-              name="verdict"
-              value={value}
-              required
-              defaultChecked={value === outcomeOf(run.verdict)}
-            />
+            <input type="radio" name="verdict" value={value} required defaultChecked={value === outcome} />
             {label}
           </label>
         ))}
