@@ -76,17 +76,22 @@ export async function runList(
   const among = (state: 'top-level' | 'sub-agent') => [...facets, ...wanted, facetTerm('state', state)];
   const known = (Object.keys(ranges) as Range[]).find((one) => one === range);
   const { since = '' } = known ? await extentOf(store, known) : {};
-  const bounds = { limit: most.counted + 1, since };
-  const [found, runCount, subAgents, models, tags, projects] = await Promise.all([
-    catalogue.find(among(of === 'sub-agents' ? 'sub-agent' : 'top-level'), { limit: most.listed, before }),
-    catalogue.count(among('top-level'), bounds),
-    catalogue.count(among('sub-agent'), bounds),
+  const listed = of === 'sub-agents' ? 'sub-agent' : 'top-level';
+  const found = await catalogue.find(among(listed), { limit: most.listed, before });
+  const runs = found.runs.filter(({ at }) => at >= since);
+  const next = runs.length < found.runs.length ? undefined : found.next;
+  // A search that finds little has walked the whole index, so it is not made twice.
+  const count = async (state: typeof listed): Promise<number> =>
+    state === listed && !before && !next
+      ? runs.length
+      : catalogue.count(among(state), { limit: most.counted + 1, since });
+  const [runCount, subAgents, models, tags, projects] = await Promise.all([
+    count('top-level'),
+    count('sub-agent'),
     catalogue.names('model', most.names),
     catalogue.names('tag', most.names),
     catalogue.names('project', most.names),
   ]);
-  const runs = found.runs.filter(({ at }) => at >= since);
-  const next = runs.length < found.runs.length ? undefined : found.next;
   const counts = { runs: runCount, subAgents, most: most.counted };
   return { runs, next, counts, terms, models, tags, projects };
 }
