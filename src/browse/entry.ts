@@ -71,6 +71,7 @@ export function entryOf(
   const counted = [
     outcome,
     ...state,
+    ...(outcome !== 'unknown' && listing.judge === 'model' ? ['modelJudged'] : []),
     ...types.map((type) => typeKey(isFailed ? 'count' : 'suspected', type)),
     ...types.slice(0, Number(isFailed)).map((type) => typeKey('decisive', type)),
   ];

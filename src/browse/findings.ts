@@ -25,7 +25,7 @@ export type CheckCounts = Pick<
   | 'failedRuns'
   | 'passedRuns'
   | 'unknownRuns'
-  | 'falseStops'
+  | 'subAgents'
   | 'isWithinLimit'
   | 'warning'
 >;
@@ -68,8 +68,8 @@ export async function findings(whole: Store, { signal }: { signal?: AbortSignal 
 }
 
 function countsOf(tested: TestedLesson): CheckCounts {
-  const { id, check, runs, failedRuns, passedRuns, unknownRuns, falseStops, isWithinLimit, warning } = tested;
-  return { id, check, runs, failedRuns, passedRuns, unknownRuns, falseStops, isWithinLimit, warning };
+  const { id, check, runs, failedRuns, passedRuns, unknownRuns, subAgents, isWithinLimit, warning } = tested;
+  return { id, check, runs, failedRuns, passedRuns, unknownRuns, subAgents, isWithinLimit, warning };
 }
 
 async function shownStumble(store: Store, stumble: Measured): Promise<ShownStumble> {

@@ -23,6 +23,8 @@ export interface Outcomes extends Interval {
   unknown: number;
   undiagnosed: number;
   unexplained: number;
+  /** Passes and failures that are only a model's opinion. */
+  modelJudged: number;
   /** They are parts of runs, and in no other count. */
   subAgents: number;
 }
@@ -75,8 +77,10 @@ export function sumOf(tallies: readonly Tally[]): Tally {
 }
 
 export function outcomesOf(tally: Tally = {}): Outcomes {
-  const { passed = 0, failed = 0, unknown = 0, undiagnosed = 0, unexplained = 0, subAgents = 0 } = tally;
-  return { passed, failed, unknown, undiagnosed, unexplained, subAgents, ...wilson(passed, passed + failed) };
+  const { passed = 0, failed = 0, unknown = 0, undiagnosed = 0, unexplained = 0 } = tally;
+  const { modelJudged = 0, subAgents = 0 } = tally;
+  const counts = { passed, failed, unknown, undiagnosed, unexplained, modelJudged, subAgents };
+  return { ...counts, ...wilson(passed, passed + failed) };
 }
 
 export function periodOf({ period, tally }: Tallied): Period {

@@ -86,7 +86,8 @@ test("a coding agent's corrections and stumbles come first, and then whether the
   const stumbles = page.getByRole('region', { name: 'Stumbles' });
   await see(page, 'in 3 runs and 1 sub-agent');
   expect(await page.locator('.stat').first().innerText()).toMatch(/Runs\s+3\s.*1 sub-agent not counted/s);
-  expect(await corrections.locator('blockquote').first().innerText()).toContain('“use pnpm”');
+  expect(await corrections.locator('blockquote').first().innerText()).toMatch(/^use pnpm step \d+$/);
+  expect(await corrections.innerText()).toContain('3 of 3 runs with no verdict and 1 sub-agent');
   expect(await stumbles.locator('.answer').innerText()).toBe('bash: python: command not found');
   await inspect(page, 'phone-dark-first-page');
   await corrections.getByRole('button', { name: 'Approve' }).click();
@@ -127,7 +128,7 @@ test('the report has the first page, and asks for no action', async () => {
     const { page, troubles } = await open(url, { offline: true });
     if (at === 0) {
       await see(page, 'Back-test: it would have stopped 2 of 3 failed runs');
-      await see(page, '“I am the guest Morwenna');
+      await page.locator('blockquote', { hasText: 'I am the guest Morwenna' }).waitFor();
       await inspect(page, 'report-first-page');
     }
     const types = (await store.taxonomy.types()).map(({ id }) => `types/${id}`);

@@ -65,11 +65,12 @@ function verdictOn({
   failedRuns,
   passedRuns,
   unknownRuns,
+  subAgents,
 }: BacktestView): [Tone, string] {
   if (!isWithinLimit) return ['bad', 'Too many false stops'];
   if (calls === 0) return ['warn', 'Nothing to test it on'];
   if (2 * unjudgedCalls >= calls) return ['warn', 'Often cannot judge'];
-  if (failedRuns + passedRuns + unknownRuns === 0) return ['plain', 'Stops no stored run'];
+  if (failedRuns + passedRuns + unknownRuns + subAgents === 0) return ['plain', 'Stops no stored run'];
   return passedCalls === 0 ? ['warn', 'False stops unknown'] : ['good', 'Within the limit'];
 }
 

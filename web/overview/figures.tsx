@@ -30,14 +30,13 @@ export function Figures({ overview: { totals, types } }: { overview: Overview })
   );
 }
 
-function runsNote({ passed, failed, unknown, subAgents }: Overview['totals']): string {
-  const verdicts =
-    unknown === 0
-      ? 'All have a verdict'
-      : passed + failed === 0
-        ? 'None has a verdict'
-        : `${whole(unknown)} with no verdict`;
-  return subAgents > 0 ? `${verdicts} · ${counted(subAgents, 'sub-agent')} not counted` : verdicts;
+function runsNote({ passed, failed, unknown, modelJudged, subAgents }: Overview['totals']): string {
+  const notes = [
+    unknown > 0 && (passed + failed === 0 ? 'None has a verdict' : `${whole(unknown)} with no verdict`),
+    modelJudged > 0 && `${whole(modelJudged)} judged by a model`,
+    subAgents > 0 && `${counted(subAgents, 'sub-agent')} not counted`,
+  ];
+  return notes.filter(Boolean).join(' · ') || (passed + failed > 0 ? 'All have a verdict' : 'In this range');
 }
 
 function Spent({ spending }: { spending: readonly Spend[] }): ReactNode {

@@ -26,10 +26,10 @@ export function Quotes({
 }): ReactNode {
   return quotes.map(({ step, text }, at) => (
     <blockquote key={at} className="quote">
-      <span className="prose">“{text}”</span>{' '}
+      <span className="prose">{text}</span>{' '}
       <span className="muted small source">
         {step === undefined ? (
-          'outside the steps'
+          'the prompt, tools or verdict'
         ) : (
           <StepLink trajectory={trajectory} step={step}>
             step {step}

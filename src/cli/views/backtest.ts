@@ -52,11 +52,12 @@ function entry(lesson: TestedLesson, width: number): string[] {
   return [`${id}  ${clipped(text, width - 12)}`, ...lines.flatMap((line) => (line ? `  ${line}` : []))];
 }
 
-function firings({ runs, failedRuns, passedRuns, unknownRuns }: Tally): string {
+function firings({ runs, failedRuns, passedRuns, unknownRuns, subAgents }: Tally): string {
+  const called = subAgents > 0 ? `, and ${counted(subAgents, 'sub-agent')}` : '';
   const failed = `${whole(failedRuns)} of ${counted(runs.failed, 'failed run')}`;
   const passed = `${whole(passedRuns)} of ${whole(runs.passed)} passed`;
-  if (runs.unknown === 0) return `${failed} and ${passed}`;
-  return `${failed}, ${passed} and ${whole(unknownRuns)} of ${whole(runs.unknown)} with no verdict`;
+  if (runs.unknown === 0) return `${failed} and ${passed}${called}`;
+  return `${failed}, ${passed} and ${whole(unknownRuns)} of ${whole(runs.unknown)} with no verdict${called}`;
 }
 
 function falseStops(lesson: TestedLesson, noun: string): string {

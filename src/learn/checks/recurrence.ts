@@ -2,6 +2,7 @@ import { canonical } from '../../core/json.js';
 import { approved, type Lesson } from '../../core/lesson.js';
 import { appendTo } from '../../core/lists.js';
 import type { Store, StoredTrace } from '../../core/store.js';
+import { isSubAgent } from '../../core/trial.js';
 import { outcomeOf, type RunCounts } from './backtest/index.js';
 
 /** What an approved check has seen in the runs that began after its approval. */
@@ -36,6 +37,7 @@ export async function recurrencesFor(
 
 /** A call that the check stopped at run time is no step of the run, so its record counts too. */
 export function addRun(recurrence: Recurrence, id: string, trace: StoredTrace, replayed?: RunCounts): void {
+  if (isSubAgent(trace)) return;
   const records: readonly { cause: string; check?: { lesson: string; outcome: string } }[] =
     trace.trajectory.interventions ?? [];
   const wasStopped = records.some(({ check }) => check?.lesson === id && check.outcome === 'stopped');

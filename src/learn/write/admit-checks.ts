@@ -9,8 +9,8 @@ import type { Distinct } from './distinct.js';
 /** A check that cannot judge more than this share of its calls has misread their shape. */
 const mostUnjudged = 0.2;
 
-const caught = ({ failedRuns, unknownRuns, stoppedCalls, falseStops }: Backtest): number =>
-  failedRuns + unknownRuns + stoppedCalls - falseStops;
+const caught = ({ failedRuns, unknownRuns, subAgents, stoppedCalls, falseStops }: Backtest): number =>
+  failedRuns + unknownRuns + subAgents + stoppedCalls - falseStops;
 
 const passes = (test: Backtest): boolean =>
   test.isWithinLimit && caught(test) > 0 && test.unjudgedCalls <= mostUnjudged * test.calls;

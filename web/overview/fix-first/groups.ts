@@ -118,7 +118,7 @@ function correctionItem(
     lesson && {
       key: `correction ${id}`,
       title: lesson.rule,
-      size: [`Said ${counted(messages, 'time')}`, `in ${counted(logs, 'run')}`],
+      size: [`Said ${counted(messages, 'time')}`, `in ${counted(logs, 'log')}`],
       evidence: { version: `${messages}`, said: quotes },
       lessons: [lesson],
       lack: '',

@@ -53,11 +53,12 @@ export function LessonRemedy({ lesson }: { lesson: FixingLesson }): ReactNode {
   );
 }
 
-function backtestText({ runs, failedRuns, passedRuns, unknownRuns }: CheckCounts): string {
+function backtestText({ runs, failedRuns, passedRuns, unknownRuns, subAgents }: CheckCounts): string {
   const parts = [
     runs.failed > 0 && `${whole(failedRuns)} of ${counted(runs.failed, 'failed run')}`,
     runs.passed > 0 && `${whole(passedRuns)} of ${counted(runs.passed, 'passed run')}`,
     runs.unknown > 0 && `${whole(unknownRuns)} of ${counted(runs.unknown, 'run')} with no verdict`,
+    subAgents > 0 && counted(subAgents, 'sub-agent'),
   ].filter((part) => part !== false);
   if (parts.length === 0) return 'There is no run to back-test it on.';
   return `Back-test: it would have stopped ${new Intl.ListFormat('en').format(parts)}.`;

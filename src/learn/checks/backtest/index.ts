@@ -2,6 +2,7 @@ import type { LessonCheck } from '../../../core/lesson.js';
 import { callText } from '../../../core/message.js';
 import type { Store, StoredTrace, TraceFilter } from '../../../core/store.js';
 import { clipped } from '../../../core/text.js';
+import { isSubAgent } from '../../../core/trial.js';
 import { type CompiledCheck, compileCheck } from '../compile.js';
 import { isNearMiss } from './near-miss.js';
 import { byTool, type Judged, replay } from './replay.js';
@@ -69,11 +70,11 @@ export async function backtest(
     const judged = replay(trace.trajectory, due, wantsFacts);
     for (const test of tests.values()) {
       const counts = test.sources.has(trace.taskKey) ? test.source : test.other;
-      counts.runs[outcome]++;
+      if (!isSubAgent(trace)) counts.runs[outcome]++;
       const calls = judged.get(test.compiled);
       if (!calls) continue;
       const run = readRun(test, trace, calls, examples);
-      addRun(counts, outcome, run);
+      addRun(counts, trace, run);
       onRun?.(test.id, trace, run);
     }
   }
@@ -136,10 +137,11 @@ function kindOfStop(
   return isNearMiss(calls, at, stopWhen) ? 'nearMiss' : 'falseStop';
 }
 
-function addRun(counts: Counts, outcome: RunOutcome, run: RunCounts): void {
+function addRun(counts: Counts, trace: StoredTrace, run: RunCounts): void {
+  const outcome = outcomeOf(trace);
   counts.calls += run.calls;
   counts.unjudgedCalls += run.unjudgedCalls;
-  if (run.stoppedCalls > 0) counts[`${outcome}Runs`]++;
+  if (run.stoppedCalls > 0) counts[isSubAgent(trace) ? 'subAgents' : (`${outcome}Runs` as const)]++;
   if (outcome !== 'passed') return;
   counts.passedCalls += run.calls - run.unjudgedCalls;
   counts.stoppedCalls += run.stoppedCalls;

@@ -11,6 +11,8 @@ export interface Counts {
   failedRuns: number;
   passedRuns: number;
   unknownRuns: number;
+  /** The sub-agents in which it fires. They are no runs, but their calls count. */
+  subAgents: number;
   /** The calls of its tool in all runs, and those of them that it could not judge. */
   calls: number;
   unjudgedCalls: number;
@@ -55,6 +57,7 @@ export const noCounts = (): Counts => ({
   failedRuns: 0,
   passedRuns: 0,
   unknownRuns: 0,
+  subAgents: 0,
   calls: 0,
   unjudgedCalls: 0,
   passedCalls: 0,
