@@ -30,6 +30,6 @@ test('a table is refused with its columns, and read once --columns maps them', a
   });
   const mapped = await unrepeat(folder, [...command.with(1, '.'), '--columns', 'role=party, text=words']);
   expect(mapped.stdout).toMatch(
-    /^Read 1 trajectory: 1 user message.*Did not read 1 other file:\n {2}notes\.md/s,
+    /^Read 1 run: 1 user message.*Did not read 1 other file:\n {2}notes\.md/s,
   );
 });
