@@ -190,7 +190,9 @@ export function storeSuite(place: () => string, blocking = true) {
       { id: '30' },
       { id: '80' },
     ]);
-    await expect(store.vectors.nearest('flat', new Float32Array(3), nearness)).rejects.toThrow('2 before');
+    await expect(store.vectors.nearest('flat', new Float32Array(3), nearness)).rejects.toThrow(
+      'have length 2',
+    );
   });
 
   test('sorts ids by their bytes, whatever the language of the database', async () => {

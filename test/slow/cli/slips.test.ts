@@ -73,7 +73,7 @@ test('lessons say what they wait for', async () => {
   await store.lessons.add('c1', { rule: 'Ask first.', evidence: [], author: 'code', status: 'candidate' });
   expect((await unrepeat(folder, ['lessons', 'import', 'own.jsonl'])).stdout).toContain('Quarantined: old.');
   expect((await unrepeat(folder, ['lessons'])).stdout).toMatch(
-    /1 candidate\..*unrepeat lessons approve c1\n$/s,
+    /1 candidate is waiting.*unrepeat lessons approve c1\n$/s,
   );
 });
 

@@ -110,7 +110,7 @@ it.each([
   ['gsm9k', '{}', /no benchmark "gsm9k"/],
   ['gsm8k', '', /holds no answers/],
   ['gsm8k', '{"id":"gsm8k/0"}', /runs.jsonl:1 is not an answer/],
-  ['gsm8k', '{"id":7,"output":"2"}', /no task of gsm8k. Its ids look like gsm8k\/0/],
+  ['gsm8k', '{"id":7,"output":"2"}', /not a task of gsm8k. Its ids look like gsm8k\/0/],
   ['gsm8k', '{"id":"gsm8k/0","output":"2"}\n{"id":', /Line 2/],
 ])('refuses %s with %j', (benchmark, runs, message) =>
   expect(scored(benchmark, runs)).rejects.toThrow(message),

@@ -104,7 +104,8 @@ describe('a holdout', () => {
   });
 
   it('is refused where it is no share, or has nowhere to record', () => {
-    for (const holdout of [1, 20, -0.1, Number.NaN]) expect(() => openMemory({ holdout })).toThrow(/share/);
+    for (const holdout of [1, 20, -0.1, Number.NaN])
+      expect(() => openMemory({ holdout })).toThrow(/less than 1/);
     expect(() => openMemory({ holdout: 0.2, lessons: 'lessons.jsonl' })).toThrow(/Name a store/);
   });
 });

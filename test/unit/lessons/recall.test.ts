@@ -138,6 +138,6 @@ describe('recall by meaning', () => {
     for (const [at, vector] of vectors.entries()) index.put(`${at}`, vector);
     for (const at of [0, 1000, 1001, 4999])
       expect(index.near(unit([...vectors[at]!].map((value) => value + random() / 50)), 0)[0]).toBe(`${at}`);
-    expect(() => index.near(new Float32Array(3), 0)).toThrow('3 numbers');
+    expect(() => index.near(new Float32Array(3), 0)).toThrow('of length 3');
   });
 });

@@ -57,7 +57,7 @@ describe('show', () => {
       /✗ 2 assistant\n +│→ charge\(\{"cents":12\}\)\n +✗ Decisive: charge with the wrong `cents` \(by code\)/,
     );
     expect(text).toMatch(
-      /Never checked.*Micro.*Used dollars.*Macro.*times 100.*Merged.*Use cents.*Lessons that it saw/s,
+      /Never checked.*this run alone.*Used dollars.*Lessons for these.*times 100.*Merged.*Use cents.*Lessons that it saw/s,
     );
   });
 
