@@ -6,6 +6,7 @@ import { toScope } from './scope.js';
 export function toContext(given: Partial<Context> = {}): Context {
   const {
     advice = '',
+    examples,
     reflections = [],
     scene = { tools: [] },
     emit = warnOnly,
@@ -14,7 +15,7 @@ export function toContext(given: Partial<Context> = {}): Context {
   } = given;
   if (given.oversee)
     throw new UsageError('`watched` goes inside the loop, as in retry({ actor: watched(actor, options) }).');
-  return { ...toScope({ ...given, emit }), advice, reflections, scene, temperature, lasting };
+  return { ...toScope({ ...given, emit }), advice, examples, reflections, scene, temperature, lasting };
 }
 
 /** With nobody listening, trouble must still be seen. */

@@ -5,10 +5,18 @@ import type { Scope } from './scope.js';
 import type { Reflection, Task, Trajectory, Trial, Verdict } from './trial.js';
 import type { Unrestored } from './unrestored.js';
 
+/** Similar tasks that went right, in two forms. */
+export interface Examples {
+  text: string;
+  turns: readonly Message[];
+}
+
 /** What an actor is given beside its task. */
 export interface Context extends Scope {
   /** Lessons and reflections, as text for the prompt. Empty when there are none. */
   advice: string;
+  /** Their text is part of `advice`. Our actors show the model the turns in its place. @internal */
+  examples?: Examples;
   /** Reflections on this task that were written before this call, perhaps by another process. */
   reflections: readonly Reflection[];
   scene: Scene;

@@ -47,9 +47,15 @@ export function adviserOf(
     reading(async () => ask(await lessonStore.reader()));
   const patienceMs = waitMs / 4;
   const examples: Adviser['examples'] = (input, room) =>
-    reading(async () =>
-      recallExamples(await reader(), input, { count, maxTokens: room, redact, patienceMs }),
-    );
+    reading(async () => {
+      const found = await recallExamples(await reader(), input, {
+        count,
+        maxTokens: room,
+        redact,
+        patienceMs,
+      });
+      return found?.text;
+    });
 
   return {
     maxTokens,

@@ -7,6 +7,7 @@ import { type Scope, within } from '../../core/scope.js';
 import type { Ending, Step, Task } from '../../core/trial.js';
 import { clip, fitMessages, requestTokens } from '../../platform/models/fit.js';
 import { type ModelLike, toModel } from '../../platform/models/to-model.js';
+import { examplesAsTurns, withTurns } from './example-turns.js';
 
 export interface ActorOptions {
   model: ModelLike;
@@ -59,8 +60,8 @@ function openDialogue(model: Model, options: ActorOptions, task: Task, context: 
   const steps: Step[] = [];
   let usage = noUsage;
 
-  function add({ echo, ...message }: Message): void {
-    const step = { ...message, index: steps.length };
+  function add({ echo, ...message }: Message, recorded = message.text): void {
+    const step = { ...message, text: recorded, index: steps.length };
     messages.push(echo === undefined ? message : { ...message, echo });
     steps.push(step);
     context.emit({ type: 'step_taken', task, step });
@@ -79,16 +80,24 @@ function openDialogue(model: Model, options: ActorOptions, task: Task, context: 
   const system = [context.scene.instructions, options.instructions].filter(Boolean).join('\n\n');
   if (system) add({ role: 'system', text: system });
   const opening = context.scene.user?.opening ?? task.input;
-  add({ role: 'user', text: advised(opening, clip(context.advice, Math.floor(model.contextSize / 3))) });
+  const adviceTokens = Math.floor(model.contextSize / 3);
+  const { turns, advice } = examplesAsTurns(context, adviceTokens);
+  add(
+    { role: 'user', text: advised(opening, clip(advice, adviceTokens)) },
+    advised(opening, clip(context.advice, adviceTokens)),
+  );
 
   return {
     steps,
-    add,
+    add: (message) => add(message),
     async next(extra = {}) {
-      const room = model.contextSize - maxTokens - requestTokens({ ...extra, messages: [] });
+      const room = model.contextSize - maxTokens - requestTokens({ ...extra, messages: turns });
       const { temperature, oversee, retell = (said) => said } = context;
       const ask = (said: readonly Message[], scope: Scope): Promise<Reply> =>
-        model.generate({ ...extra, messages: fitted(retell(said), room), maxTokens, temperature }, scope);
+        model.generate(
+          { ...extra, messages: withTurns(fitted(retell(said), room), turns), maxTokens, temperature },
+          scope,
+        );
       const scope = within(context, `step:${steps.length}`);
       const reply = await (oversee ? oversee(messages, ask, scope) : ask(messages, scope));
       usage = addUsage(usage, reply.usage);

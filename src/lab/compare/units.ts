@@ -16,12 +16,14 @@ import { rehearsing } from './rehearsal.js';
 interface ComparisonContext extends Experiment {
   breaker: Breaker;
   scope: Scope;
+  /** The methods of which a training task waits for a batch's reply. They learn nothing until it has come. */
+  waiting: Set<string>;
 }
 
 export function compareUnits(experiment: Experiment, breaker: Breaker, scope: Scope): CompareUnits {
   const { methods, plan, settings } = experiment;
   const { repeats = 1 } = settings;
-  const comparison = { ...experiment, breaker, scope };
+  const comparison = { ...experiment, breaker, scope, waiting: new Set<string>() };
   const learners = methods.filter(({ learning }) => learning);
   const done = { train: 0, test: 0 };
   const total = {
@@ -55,11 +57,12 @@ export function compareUnits(experiment: Experiment, breaker: Breaker, scope: Sc
     },
 
     async study(name) {
+      if (comparison.waiting.has(name)) return null;
       const method = learners.find((learner) => learner.name === name);
       const outcome =
         method && (await guarded(comparison, learnedKey(name), () => learnFromTraining(comparison, method)));
       if (outcome && 'method' in outcome) return outcome;
-      if (!breaker.stopped)
+      if (!breaker.stopped && !outcome?.waits)
         scope.emit({ type: 'warning', message: `${name} learned nothing: ${outcome?.error}` });
       return null;
     },
@@ -98,12 +101,14 @@ async function entryFor(comparison: ComparisonContext, method: Method, place: Ta
   const entry = await guarded(comparison, found.key, () =>
     enter(comparison, method, found.problem, place, comparison.scope),
   );
-  if (!('task' in entry) && place.side === 'train' && !comparison.breaker.stopped)
+  if ('task' in entry) return { ...entry, task: place.task };
+  if (place.side === 'train' && entry.waits) comparison.waiting.add(method.name);
+  else if (place.side === 'train' && !comparison.breaker.stopped)
     comparison.scope.emit({
       type: 'warning',
       message: `Training task ${place.task} got no verdict: ${entry.error}`,
     });
-  return 'task' in entry ? { ...entry, task: place.task } : none(entry.error);
+  return none(entry.error);
 }
 
 async function learnFromTraining(comparison: ComparisonContext, method: Method): Promise<Learned> {

@@ -1,8 +1,9 @@
 import { UsageError } from '../../core/errors.js';
 import { retry, single, warming } from './baselines.js';
+import { coaching, examples, practice } from './examples.js';
 import { expel } from './expel.js';
 import { godel } from './godel.js';
-import { examples, lessons, lessonsAndExamples } from './lessons.js';
+import { lessons } from './lessons.js';
 import { checks, foresight, guards, triggers } from './live.js';
 import type { Method } from './method.js';
 import { reflectionOnly, repairingPrograms, testsOnly } from './programming.js';
@@ -23,7 +24,8 @@ export const methods: readonly Method[] = [
   reflectionOnly,
   lessons,
   examples,
-  lessonsAndExamples,
+  practice,
+  coaching,
   interTask,
   interTaskDetected,
   samulePrompted,

@@ -125,6 +125,7 @@ async function solve(problem: Problem, attemptContext: AttemptContext, outer: Sc
   // What is recalled is journalled, since the store may have learned more by the time the job resumes.
   const {
     advice,
+    examples,
     lessons,
     reflections,
     checks = [],
@@ -144,7 +145,7 @@ async function solve(problem: Problem, attemptContext: AttemptContext, outer: Sc
     trained,
     knowledge,
   });
-  const outcome = await solver(task, { ...scope, advice, reflections, temperature });
+  const outcome = await solver(task, { ...scope, advice, examples, reflections, temperature });
 
   const history = outcome.trials.map((trial, at, all) => ({
     trajectory: trial.trajectory,

@@ -1,5 +1,6 @@
 import type { Lesson } from '../../core/lesson.js';
 import { inUse } from '../../core/lesson.js';
+import type { Examples } from '../../core/roles.js';
 import type { Scope } from '../../core/scope.js';
 import type { Store } from '../../core/store.js';
 import type { Reflection, Task } from '../../core/trial.js';
@@ -12,6 +13,7 @@ import type { RunSettings } from './settings.js';
 /** What a method knows of a task before its first attempt. */
 export interface Remembered {
   advice: string;
+  examples?: Examples;
   lessons: Pick<Lesson, 'id' | 'version'>[];
   reflections: Reflection[];
   /** The lessons whose checks run before the actor's calls. */
@@ -53,13 +55,14 @@ export async function withExamples(
   store: Store,
   { count = 0, passesOnly }: { count?: number; passesOnly?: boolean },
 ): Promise<Remembered> {
-  const shown = await recallExamples(store, input, {
+  const examples = await recallExamples(store, input, {
     count,
     maxTokens: count * tokensPerExample,
     othersOnly: true,
     passesOnly,
   });
-  return shown ? { ...known, advice: [shown, known.advice].filter(Boolean).join('\n\n') } : known;
+  if (!examples) return known;
+  return { ...known, examples, advice: [examples.text, known.advice].filter(Boolean).join('\n\n') };
 }
 
 export function remembered(recalled?: Advised, reflections: Reflection[] = []): Remembered {

@@ -1,13 +1,17 @@
 import { withoutAdvice } from '../../core/advice.js';
-import { callText } from '../../core/message.js';
+import { fingerprint } from '../../core/json.js';
+import { callText, type Message, type ToolCall } from '../../core/message.js';
 import type { Reference, Step, Trace } from '../../core/trial.js';
 import { errorIn } from '../../learn/examine/error-in.js';
 import { isHostile } from '../../learn/write/quarantine.js';
+import { LookedUp } from './looked-up.js';
+
+/** A short conversation that begins with the request. Its results hold only stand-ins. */
+export type Example = readonly Message[];
+
+const notShown = '(not shown)';
 
 const isUsers = ({ role, injected }: Step): boolean => role === 'user' && !injected;
-
-/** So that no line of a user's can pass for a reply, or for our own advice. */
-const indented = (text: string): string => text.replaceAll('\n', '\n  ');
 
 export const requestOf = ({ trajectory }: Trace): string => withoutAdvice(trajectory.task.input).trim();
 
@@ -15,30 +19,73 @@ export const requestOf = ({ trajectory }: Trace): string => withoutAdvice(trajec
  * What was asked and what was rightly done, for a run that passed or that somebody put right. It holds no
  * system prompt, no tool's result and no rejected call. A model's guess at a verdict makes no example.
  */
-export function exampleOf(trace: Trace): string | undefined {
+export function exampleOf(trace: Trace): Example | undefined {
   const { trajectory, verdict, reference, source } = trace;
   if (verdict?.provisional || source.parent !== undefined) return undefined;
   const { steps, output } = trajectory;
   const isOneRequest = steps.filter(isUsers).length <= 1;
   const done = verdict?.passed ? doneIn(steps, output) : isOneRequest && reference ? doneBy(reference) : [];
-  const text = [`Request: ${indented(requestOf(trace))}`, ...done].join('\n');
-  return done.length > 0 && requestOf(trace) && !isHostile(text) ? text : undefined;
+  const example: Example = [{ role: 'user', text: requestOf(trace) }, ...done];
+  return done.length > 0 && requestOf(trace) && !isHostile(exampleText(example)) ? example : undefined;
 }
 
-function doneBy({ calls = [], output }: Reference): string[] {
-  return [...calls.map((call) => `Call: ${callText(call)}`), ...(output ? [`Reply: ${output}`] : [])];
+const replying = (text = ''): Message[] => (text ? [{ role: 'assistant', text }] : []);
+
+const calling = (call: ToolCall, result = ''): Message[] => [
+  { role: 'assistant', text: '', calls: [call] },
+  { role: 'tool', text: result || notShown, result: { callId: call.id, name: call.name } },
+];
+
+function doneBy({ calls = [], output }: Reference): Message[] {
+  return [...calls.flatMap((call) => calling({ ...call, id: '' })), ...replying(output)];
 }
 
-function doneIn(steps: readonly Step[], output: string): string[] {
+function doneIn(steps: readonly Step[], output: string): Message[] {
   const rejected = new Set(
     steps.flatMap(({ result, text }) => (result && errorIn(text, result.error) ? result.callId : [])),
   );
-  const lines = steps.slice(steps.findIndex(isUsers) + 1).flatMap((step) => {
+  const start = steps.findIndex(isUsers);
+  const lookedUp = new LookedUp();
+  const acts = steps.flatMap((step, at): (Message | ToolCall)[] => {
     const { role, text, calls = [] } = step;
-    if (isUsers(step)) return `User: ${indented(withoutAdvice(text).trim())}`;
+    lookedUp.read(step);
+    if (at <= start) return [];
+    if (isUsers(step)) return [{ role, text: withoutAdvice(text).trim() }];
     if (role !== 'assistant') return [];
-    if (calls.length === 0) return text.trim() ? `Reply: ${text.trim()}` : [];
-    return calls.flatMap((call) => (rejected.has(call.id) ? [] : `Call: ${callText(call)}`));
+    if (calls.length === 0) return replying(`${lookedUp.hidden(text.trim())}`);
+    const accepted = calls.filter(({ id }) => !rejected.has(id));
+    return accepted.map(({ id, name, arguments: given }) => ({
+      id,
+      name,
+      arguments: lookedUp.hidden(given),
+    }));
   });
-  return lines.length > 0 ? lines : doneBy({ output });
+  const done = acts.flatMap((act) => ('role' in act ? act : calling(act, lookedUp.takenFrom(act.id))));
+  return done.length > 0 ? done : replying(output);
+}
+
+/** So that no line of a user's can pass for a reply, or for our own advice. */
+const indented = (text: string): string => text.replaceAll('\n', '\n  ');
+
+export function exampleText(example: Example): string {
+  const lines = example.flatMap(({ role, text, calls }, at) => {
+    if (role === 'user') return `${at === 0 ? 'Request' : 'User'}: ${indented(text)}`;
+    if (role === 'tool') return text === notShown ? [] : `Result: ${text}`;
+    return calls?.map((call) => `Call: ${callText(call)}`) ?? `Reply: ${text}`;
+  });
+  return lines.join('\n');
+}
+
+/** The examples as one exchange that a provider accepts: each ends on a reply, and no two calls share an id. */
+export function turnsOf(examples: readonly Example[]): Message[] {
+  const turns = examples.flatMap((example) => {
+    const ended = example.slice(0, example.findLastIndex(({ role }) => role !== 'user') + 1);
+    return ended.at(-1)?.role === 'tool' ? [...ended, ...replying('Done.')] : ended;
+  });
+  const idAt = (at: number): string => fingerprint(['example', at], 9);
+  return turns.map((turn, at) => ({
+    ...turn,
+    ...(turn.calls && { calls: turn.calls.map((call) => ({ ...call, id: idAt(at) })) }),
+    ...(turn.result && { result: { ...turn.result, callId: idAt(at - 1) } }),
+  }));
 }

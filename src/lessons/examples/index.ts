@@ -1,7 +1,8 @@
+import type { Examples } from '../../core/roles.js';
 import type { Store, StoredTrace } from '../../core/store.js';
 import { estimateTokens } from '../../platform/models/fit.js';
 import { impersonal, type Personal } from '../../platform/redaction/personal.js';
-import { exampleOf, requestOf } from './example.js';
+import { type Example, exampleOf, exampleText, requestOf, turnsOf } from './example.js';
 import { ExamplePool } from './pool.js';
 
 export interface ExampleOptions {
@@ -24,27 +25,27 @@ export const examplesId = 'examples';
 /** What each example adds to the default cap on advice. */
 export const tokensPerExample = 200;
 
-const heading = "Like tasks, and how they were done right. Their details differ from this one's.";
+const heading = "Similar tasks, and how they were done right. Their details differ from this one's.";
 const pools = new WeakMap<Store['traces'], ExamplePool>();
 
-/** Like tasks that passed or were put right, as advice. Empty where there is none. */
+/** Like tasks that passed or were put right, if there are any. */
 export async function recallExamples(
   store: Pick<Store, 'traces'>,
   input: string,
   { count, maxTokens, redact = [], othersOnly, passesOnly, patienceMs }: ExampleOptions,
-): Promise<string> {
-  if (count === 0) return '';
+): Promise<Examples | undefined> {
+  if (count === 0) return undefined;
   const pool = pools.get(store.traces) ?? new ExamplePool(store);
   pools.set(store.traces, pool);
   await pool.refresh(patienceMs);
   // Some will be too long, or of a request that is shown already.
   const ids = pool.find(input, 4 * count, passesOnly);
-  if (ids.length === 0) return '';
+  if (ids.length === 0) return undefined;
 
   const runs: StoredTrace[] = [];
   for await (const run of store.traces.read({ ids })) runs.push(run);
   const requests = new Set(othersOnly ? [input.trim()] : []);
-  const shown: string[] = [];
+  const shown: Example[] = [];
   for (const run of runs.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))) {
     const example =
       shown.length < count && !requests.has(requestOf(run)) && impersonal(exampleOf(run), redact);
@@ -52,7 +53,7 @@ export async function recallExamples(
     requests.add(requestOf(run));
     shown.unshift(example); // The most alike stands nearest to the request.
   }
-  return shown.length > 0 ? textOf(shown) : '';
+  return shown.length > 0 ? { text: textOf(shown), turns: turnsOf(shown) } : undefined;
 }
 
-const textOf = (examples: readonly string[]): string => [heading, ...examples].join('\n\n');
+const textOf = (examples: readonly Example[]): string => [heading, ...examples.map(exampleText)].join('\n\n');

@@ -1,4 +1,4 @@
-import { BudgetExceeded, messageOf, Outage, UnknownOutcome, UsageError } from '../../core/errors.js';
+import { BudgetExceeded, messageOf, Outage, UnknownOutcome, UsageError, Waiting } from '../../core/errors.js';
 
 const failuresInARow = 3;
 
@@ -9,7 +9,7 @@ export interface Breaker {
   /** For a reason that another process found. */
   stop(reason: string): void;
   /** Gives the work's result, or the reason why there is none. Only wrong usage throws. */
-  attempt<T>(work: () => Promise<T>): Promise<T | { error: string }>;
+  attempt<T>(work: () => Promise<T>): Promise<T | { error: string; waits?: true }>;
 }
 
 export function breaker(signal: AbortSignal): Breaker {
@@ -33,6 +33,7 @@ export function breaker(signal: AbortSignal): Breaker {
       } catch (error) {
         if (signal.aborted) return { error: 'Interrupted.' };
         if (error instanceof UsageError) throw error;
+        if (error instanceof Waiting) return { error: error.message, waits: true };
         const lasting =
           error instanceof BudgetExceeded ||
           error instanceof UnknownOutcome ||

@@ -32,7 +32,9 @@ async function storeOf(...runs) {
 }
 
 const shown = async (store, input, options = {}) =>
-  (await recallExamples(store, input, { count: 3, maxTokens: 600, ...options })).split('\n\n').slice(1);
+  (await recallExamples(store, input, { count: 3, maxTokens: 600, ...options }))?.text
+    .split('\n\n')
+    .slice(1) ?? [];
 
 describe('examples', () => {
   it('are like tasks that passed or were put right, with the most alike last', async () => {
@@ -77,6 +79,63 @@ describe('examples', () => {
     ]);
   });
 
+  it('hold stand-ins for what was looked up, and keep what the user said', async () => {
+    const called = (id, name, given, text) => [
+      { role: 'assistant', text: '', calls: [{ id, name, arguments: given }] },
+      { role: 'tool', text, result: { callId: id, name } },
+    ];
+    const orders = '[{"order_id":88213,"day":"2025-03-04","state":"open"},{"order_id":70007}]';
+    const between = [
+      ...called('a', 'orders', { day: '2025-03-04' }, orders),
+      ...called('b', 'contact', {}, 'Write to ada@okafor.test.'),
+      ...called(
+        'c',
+        'cancel',
+        { ids: [88213], day: '2025-03-04', state: 'open', tell: 'ada@okafor.test' },
+        'ok',
+      ),
+    ];
+    const { store } = await storeOf(
+      runOf('Cancel my order of 2025-03-04', 'I cancelled #88213.', { between }),
+    );
+    expect((await shown(store, 'Cancel my order'))[0].split('\n').slice(1)).toEqual([
+      'Call: orders({"day":"2025-03-04"})',
+      'Result: [{"order_id":"<order_id 1>"}]',
+      'Call: contact({})',
+      'Result: [{"value":"<value 2>"}]',
+      'Call: cancel({"ids":["<order_id 1>"],"day":"2025-03-04","state":"open","tell":"<value 2>"})',
+      'Reply: I cancelled #<order_id 1>.',
+    ]);
+  });
+
+  it('make turns in which every call has its own id and a result, and that end on a reply', async () => {
+    const reference = {
+      calls: [
+        { name: 'trace', arguments: {} },
+        { name: 'claim', arguments: {} },
+      ],
+    };
+    const { store } = await storeOf(
+      runOf('My parcel is lost', 'wrong', { passed: false, reference }),
+      runOf('A parcel broke', 'wrong', { passed: false, reference }),
+    );
+    const { turns } = await recallExamples(store, 'A lost parcel', { count: 3, maxTokens: 600 });
+    const roles = ['user', 'assistant', 'tool', 'assistant', 'tool', 'assistant'];
+    expect(turns.map(({ role }) => role)).toEqual([...roles, ...roles]);
+    const ids = turns.flatMap(({ calls = [] }) => calls.map(({ id }) => id));
+    expect(new Set(ids).size).toBe(4);
+    expect(turns.flatMap(({ result }) => result?.callId ?? [])).toEqual(ids);
+  });
+
+  it('tell requests apart by the order of their words', async () => {
+    const { store } = await storeOf(
+      runOf('Which rivers are in Ohio?', 'list'),
+      runOf('How many rivers are in Utah?', 'count'),
+    );
+    expect((await shown(store, 'How many rivers has Iowa?', { count: 1 }))[0]).toContain('Reply: count');
+    expect((await shown(store, 'Which rivers has Iowa?', { count: 1 }))[0]).toContain('Reply: list');
+  });
+
   it('follow a new verdict, a prune and redaction', async () => {
     const { store, ids } = await storeOf(
       runOf('Write to ada@okafor.test', 'Sent.'),
@@ -95,7 +154,7 @@ describe('examples', () => {
       ...Array.from({ length: 12 }, (_, at) => runOf(`Pay bill ${at}`, 'word '.repeat(1 + at * 9))),
     );
     const property = fc.asyncProperty(fc.nat(6), fc.nat(400), async (count, maxTokens) => {
-      const text = await recallExamples(store, 'Pay my bill', { count, maxTokens });
+      const { text = '' } = (await recallExamples(store, 'Pay my bill', { count, maxTokens })) ?? {};
       expect(estimateTokens(text)).toBeLessThanOrEqual(maxTokens);
       expect(text.split('Request: ').length - 1).toBeLessThanOrEqual(count);
       if (count > 2 && maxTokens > 60) expect(text).not.toBe('');

@@ -1,14 +1,21 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { compareText } from '../../../../src/cli/views/compare/index.js';
 import { toScope } from '../../../../src/core/scope.js';
 import { run as runOne } from '../../../../src/lab/run/index.js';
-import { actorModel, asked, lab, questions } from './support.js';
+import { answerLine, requestsIn, saveReplies } from '../../../support/batch-files.js';
+import { scratch } from '../../../support/scratch.js';
+import { actorModel, asked, lab, numberOf, questions } from './support.js';
 
-const examplesIn = (request) => asked(request).match(/(?<=^Request: ).*/gm) ?? [];
+const examplesIn = ({ messages }) =>
+  messages.slice(0, -1).flatMap(({ role, text }) => (role === 'user' ? text : []));
+
+const copying = () =>
+  actorModel(({ messages }) =>
+    /right/.test(messages.at(-2)?.text + messages.at(-1).text) ? 'right' : 'wrong',
+  );
 
 test('compare shows training tasks as examples, and their answer keys only where it may', async () => {
-  const copying = () =>
-    actorModel((request) => (asked(request).includes('Reply: right') ? 'right' : 'wrong'));
   const { run } = await lab({ tasks: questions(12) });
   const settings = { methods: ['single', 'examples'], train: 6, examples: 2 };
   const model = copying();
@@ -55,4 +62,65 @@ test('a curve tests a method after fewer training tasks, each of which is attemp
   expect(model.requests).toHaveLength(6 + 4 * 4);
   expect(compareText(report)).toMatch(/examples +2 +200 .*·{30}\n +examples +4 +400 .*█{30}/);
   await expect(run({ ...settings, curve: [6] })).rejects.toThrow('under the 6 training tasks');
+});
+
+test("our actors get examples as turns, and the user's own agent as text", async () => {
+  const settings = { methods: ['examples'], train: 2, examples: 1 };
+  const model = copying();
+  await (await lab({ tasks: questions(3) })).run({ ...settings, model });
+  expect(
+    model.requests
+      .at(-1)
+      .messages.slice(-3)
+      .map(({ text }) => text.replace(/\d/, 'N')),
+  ).toEqual(['Question N', 'right', 'Question N']);
+
+  const advices = [];
+  const actor = (_task, { advice }) => String(advices.push(advice));
+  await (await lab({ tasks: questions(3), actor })).run(settings);
+  expect(advices.at(-1)).toMatch(/Request: Question \d\nReply: right$/);
+});
+
+test('coaching through a batch learns nothing until every reply has come, and never shows the coach a key', async () => {
+  const { run } = await lab({ tasks: questions(8) });
+  const batch = join(scratch(), 'batch');
+  // Half of the questions pass at once, so there would be something to learn from too early.
+  const model = actorModel((request) =>
+    numberOf(request) % 2 || /Say right/.test(asked(request)) ? 'right' : 'wrong',
+  );
+  const warnings = [];
+  const emit = ({ type, message }) => type === 'warning' && warnings.push(message);
+  const settings = {
+    methods: ['coaching'],
+    train: 6,
+    reference: 'none',
+    model,
+    reflectorModel: `batch:${batch}`,
+  };
+  const first = await run(settings, { emit });
+  expect([first.errors > 0, first.methods[0].learning, warnings]).toEqual([true, undefined, []]);
+
+  const requests = requestsIn(batch, 1);
+  expect(requests.map(({ body }) => body.messages.at(-1).content).join()).not.toContain('right');
+  saveReplies(
+    batch,
+    'replies-1.jsonl',
+    requests.map(({ custom_id }) => answerLine(custom_id, 'Say right.')),
+  );
+  const { errors, methods } = await run(settings);
+  expect([errors, methods[0].learning.tasks, methods[0].learning.passed]).toEqual([0, 6, 6]);
+});
+
+test('practice retries only the failures that have no reference', async () => {
+  const { run } = await lab({ tasks: questions(5) });
+  const calls = async (reference) => {
+    const { methods } = await run({
+      methods: ['practice'],
+      train: 4,
+      reference,
+      model: actorModel(() => 'wrong'),
+    });
+    return methods[0].learning.usage.actor.calls;
+  };
+  expect([await calls('none'), await calls('micro')]).toEqual([8, 4]);
 });
