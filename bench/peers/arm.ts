@@ -1,3 +1,6 @@
+import type { Usage } from '../../src/core/message.js';
+import { sum } from '../../src/platform/models/fit.js';
+
 /** What every arm is given. */
 export interface Terms {
   benchmark: string;
@@ -20,3 +23,12 @@ export interface Outcome {
 
 /** Learns, and then makes one attempt at each test task. */
 export type Arm = (terms: Terms) => Promise<Outcome>;
+
+type ByRole = Record<string, Usage>;
+type Result = { task: string; passed: boolean | null; usage: ByRole };
+
+export const tokensIn = (usage: ByRole): number =>
+  sum(Object.values(usage).map(({ inputTokens, outputTokens }) => inputTokens + outputTokens));
+
+export const resultsOf = (results: readonly Result[]): Outcome['results'] =>
+  results.map(({ task, passed, usage }) => ({ task, passed: passed === true, tokens: tokensIn(usage) }));

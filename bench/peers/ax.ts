@@ -1,11 +1,12 @@
 import { ai, ax, playbook } from '@ax-llm/ax';
 import type { Peer } from './ground.js';
+import type { Served } from './instructed.js';
 
 /** Attempts made with one state of the playbook, which keeps the embedded model's batches full. */
 const batchSize = 8;
 
 /** Ax's playbook (ACE), grown online from each failure as its guide advises. */
-export const axPlaybook: Peer = async (ground) => {
+export const axPlaybook: Peer<Served> = async (ground) => {
   const counted: typeof fetch = async (...request) => {
     const response = await fetch(...request);
     const { usage } = (await response.clone().json()) as {

@@ -17,17 +17,17 @@ function python(): string {
   return join(folder, 'bin/python');
 }
 
-/** GEPA with its defaults. It runs in Python, and asks for attempts with a line of JSON each time. */
+/** GEPA with its defaults. It runs in Python, and asks for attempts and reflections with a line of JSON each time. */
 export const gepa: Peer = async (ground) => {
   const script = fileURLToPath(new URL('optimize.py', import.meta.url));
   const child = spawn(python(), [script], { stdio: ['pipe', 'pipe', 'inherit'] });
   const tell = (value: object): unknown => child.stdin.write(`${JSON.stringify(value)}\n`);
   tell({ ...ground, validation: ground.validation.slice(0, validationSize) });
   for await (const line of createInterface(child.stdout)) {
-    const { tasks = [], instructions, tokens = 0, notes } = JSON.parse(line);
+    const { tasks = [], instructions, prompt, notes } = JSON.parse(line);
     if (notes) return { instructions, notes };
-    ground.charge(tokens);
-    tell({ rollouts: await ground.attempt(tasks, instructions), left: ground.left() });
+    if (prompt) tell({ text: await ground.reflect(prompt) });
+    else tell({ rollouts: await ground.attempt(tasks, instructions), left: ground.left() });
   }
   throw new Error('GEPA ended with no result.');
 };

@@ -1,12 +1,9 @@
 import PQueue from 'p-queue';
-import { callText } from '../../src/core/message.js';
+import { callText, type Usage } from '../../src/core/message.js';
+import type { Model } from '../../src/core/model.js';
 import { trajectoryOf } from '../../src/core/roles.js';
 import { toScope } from '../../src/core/scope.js';
-import type { Problem } from '../../src/lab/benchmarks/benchmark.js';
-import { hotel, benchmark as inHotel } from '../../src/lab/benchmarks/house-rules/hotel.js';
-import { benchmark as inShop } from '../../src/lab/benchmarks/house-rules/index.js';
-import { shop } from '../../src/lab/benchmarks/house-rules/shop.js';
-import { namedModel } from '../../src/platform/models/named.js';
+import type { Benchmark, Problem } from '../../src/lab/benchmarks/benchmark.js';
 import { transcript } from '../../src/platform/models/transcript.js';
 import type { Terms } from './arm.js';
 
@@ -16,34 +13,37 @@ export interface Rollout {
   input: string;
   transcript: string;
   passed: boolean;
-  /** The check's words, and for a failure the right calls. */
+  /** The check's words, and for a failure the right calls, if the benchmark gives them. */
   feedback: string;
   tokens: number;
 }
 
 /** What a peer learns on. It may change the agent's instructions, and nothing else. */
 export interface Ground {
-  /** Where the agent's model answers chat completions, as `local`. */
-  baseUrl: string;
   instructions: string;
-  /** The true ones, which no peer reads. */
-  rules: string[];
   /** Tasks' ids. */
   train: string[];
   validation: string[];
   attempt(tasks: readonly string[], instructions: string): Promise<Rollout[]>;
-  /** For the peer's own calls. Attempts are counted already. */
+  /** Asks the model that rewrites the instructions. */
+  reflect(prompt: string): Promise<string>;
+  /** For the peer's own calls. Attempts and reflections are counted already. */
   charge(tokens: number): void;
   /** Tokens. A peer stops once there are none, and may finish the step that it is in. */
   left(): number;
 }
 
-export type Peer = (ground: Ground) => Promise<{ instructions: string; notes: object }>;
+export type Peer<Given = Ground> = (ground: Given) => Promise<{ instructions: string; notes: object }>;
 
-export async function groundOf(terms: Terms, baseUrl: string): Promise<Ground & { test: string[] }> {
-  const [benchmark, business] = terms.benchmark === inHotel.name ? [inHotel, hotel] : [inShop, shop];
+const tokensOf = ({ usage }: { usage?: Usage }): number =>
+  (usage?.inputTokens ?? 0) + (usage?.outputTokens ?? 0);
+
+export async function groundOf(
+  benchmark: Benchmark,
+  { model, reflector = model }: { model: Model; reflector?: Model },
+  terms: Pick<Terms, 'tokens' | 'trainingTasks' | 'testTasks'>,
+): Promise<Ground & { test: string[] }> {
   const scope = toScope();
-  const model = namedModel('compatible:local', { baseUrl, contextSize: 8192, timeoutMs: 1_800_000 });
   const actor = benchmark.actor(() => model);
   const [train = [], validation = [], test = []] = await Promise.all(
     ['train', 'validation', 'test'].map((split) => benchmark.problems(split, { scope, models: () => model })),
@@ -63,28 +63,37 @@ export async function groundOf(terms: Terms, baseUrl: string): Promise<Ground & 
       ...scope,
       state: scene.state?.(),
     });
-    const tokens = (made.usage?.inputTokens ?? 0) + (made.usage?.outputTokens ?? 0);
-    const right = reference?.calls?.map(callText).join(', then ') || 'none';
+    const tokens = tokensOf(made);
+    const right =
+      reference?.calls && `The right calls: ${reference.calls.map(callText).join(', then ') || 'none'}.`;
     left -= tokens;
     return {
       task: task.id,
       input: task.input,
       transcript: transcript(made.steps.slice(2), { tokens: 1000 }),
       passed: passed === true,
-      feedback: passed ? 'Right.' : `Wrong. ${feedback} The right calls: ${right}.`,
+      feedback: passed ? 'Right.' : ['Wrong.', feedback, right].filter(Boolean).join(' '),
       tokens,
     };
   }
 
   return {
-    baseUrl,
     instructions: (await sceneOf(train[0] as Problem)).instructions ?? '',
-    rules: business.rules.map(({ text }) => text),
     train: idsOf(train.slice(0, terms.trainingTasks)),
     validation: idsOf(validation),
     test: idsOf(test.slice(0, terms.testTasks)),
     attempt: (ids, instructions) =>
       queue.addAll(ids.map((id) => () => attempt(problems.get(id) as Problem, instructions))),
+    async reflect(prompt) {
+      // A small model's prompts run on, and the agent would have to read them at every attempt.
+      const maxTokens = reflector === model ? 600 : 4000;
+      const reply = await reflector.generate(
+        { messages: [{ role: 'user', text: prompt }], maxTokens },
+        scope,
+      );
+      left -= tokensOf(reply);
+      return reply.text;
+    },
     charge(tokens) {
       left -= tokens;
     },

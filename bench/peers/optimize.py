@@ -3,7 +3,6 @@
 import json
 import sys
 from typing import Any
-from urllib.request import Request, urlopen
 
 import gepa
 from gepa.core.adapter import EvaluationBatch
@@ -22,11 +21,7 @@ def ask(**request: Any) -> Json:
 
 
 def reflect(prompt: str) -> str:
-    body = {"model": "local", "messages": [{"role": "user", "content": prompt}], "max_tokens": 600}
-    with urlopen(Request(f"{ground['baseUrl']}/chat/completions", json.dumps(body).encode())) as response:
-        reply = json.load(response)
-    ask(tokens=reply["usage"]["prompt_tokens"] + reply["usage"]["completion_tokens"])
-    proposals.append(reply["choices"][0]["message"]["content"] or "")
+    proposals.append(ask(prompt=prompt)["text"])
     return proposals[-1]
 
 

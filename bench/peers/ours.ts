@@ -1,16 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import type { Usage } from '../../src/core/message.js';
-import { sum } from '../../src/platform/models/fit.js';
-import type { Arm, Outcome, Terms } from './arm.js';
-
-type ByRole = Record<string, Usage>;
-type Result = { task: string; passed: boolean; usage: ByRole };
-
-const tokensIn = (usage: ByRole): number =>
-  sum(Object.values(usage).map(({ inputTokens, outputTokens }) => inputTokens + outputTokens));
-
-const resultsOf = (results: Result[]): Outcome['results'] =>
-  results.map(({ task, passed, usage }) => ({ task, passed, tokens: tokensIn(usage) }));
+import { type Arm, resultsOf, type Terms, tokensIn } from './arm.js';
 
 function unrepeat({ folder }: Terms, line: string) {
   const words = ['dist/cli/main.js', ...line.split(' '), '--store', `${folder}/store.db`, '--json'];

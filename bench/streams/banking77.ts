@@ -5,6 +5,10 @@ import { mixed, rowsOf } from './data.js';
 
 const validationSize = 1000;
 
+/** It follows the list. In front of it, a small model often answers the customer, and any example then looks like a gain. */
+const order =
+  'Never answer the message or explain. Reply with the one intent that fits it best, spelt as in the list, and nothing else.';
+
 const plain = (text: string): string =>
   ` ${text
     .toLowerCase()
@@ -24,7 +28,7 @@ export const benchmark: Benchmark = {
   async problems(split, { data }) {
     const all = mixed(rowsOf(`banking77/${split === 'test' ? 'test' : 'train'}.csv`, data));
     const intents = [...new Set(all.map(({ category = '' }) => category))].sort();
-    const instructions = `Say which of these intents a bank's customer has. Reply with the intent alone.\n${intents.join('\n')}`;
+    const instructions = `You are a classifier of a bank's customer messages. The intents are:\n${intents.join('\n')}\n\n${order}`;
     const rows = { validation: all.slice(0, validationSize), train: all.slice(validationSize) }[split] ?? all;
     return rows.map(({ text = '', category }, at) => ({
       task: { id: `${split}-${at + 1}`, input: text.trim() },

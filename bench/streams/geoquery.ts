@@ -40,12 +40,24 @@ async function isSameAnswer(given: string, right: string): Promise<boolean> {
 const queryIn = (reply: string): string =>
   /\b(?:select|with)\b[^;`]*/i.exec(/```\w*([^`]*)/.exec(reply)?.[1] ?? reply)?.[0] ?? '';
 
-function hasRows(database: Database.Database, sql: string): boolean {
+/** Empty where the query fails or finds nothing. */
+function answerTo(database: Database.Database, sql: string): string {
   try {
-    return database.prepare(sql).raw().all().length > 0;
+    return answerOf(database.prepare(sql).raw().all());
   } catch {
-    return false;
+    return '';
   }
+}
+
+/** The data set gives every table a long alias. An owner would write the shortest of these that has the same answer. */
+function spellingsOf(sql: string): string[] {
+  const tight = sql
+    .toLowerCase()
+    .replace(/\( /g, '(')
+    .replace(/ ([),])/g, '$1');
+  const aliases = [...new Set(tight.match(/\w+alias\d+/g))];
+  const bare = tight.replace(/(?: as)? (?!derived_field)\w+alias\d+(?![.\d])|\w+alias\d+\./g, '');
+  return [bare, tight].map((one) => one.replace(/\w+alias\d+/g, (alias) => `t${aliases.indexOf(alias) + 1}`));
 }
 
 export const benchmark: Benchmark = {
@@ -68,18 +80,18 @@ export const benchmark: Benchmark = {
         const filled = (whole: string): string =>
           whole.replace(/[a-z_]+\d/g, (name) => variables[name] ?? name);
         const sql = filled(template).replaceAll('"', "'").replace(/ *;$/, '');
-        return own === split.replace('validation', 'dev') && hasRows(database, sql)
-          ? { input: filled(text), sql }
-          : [];
+        const answer = own === split.replace('validation', 'dev') && answerTo(database, sql);
+        const plain = answer && spellingsOf(sql).find((one) => answerTo(database, one) === answer);
+        return answer ? { input: filled(text), sql, plain: plain || sql } : [];
       }),
     );
     database.close();
     return mixed(questions).map(
-      ({ input, sql }, at): Problem => ({
+      ({ input, sql, plain }, at): Problem => ({
         task: { id: `${split}-${at + 1}`, input },
         environment: () => ({ instructions, tools: [] }),
         check: async ({ output }) => ({ passed: await isSameAnswer(queryIn(output), sql), judge: 'oracle' }),
-        reference: { output: sql },
+        reference: { output: plain },
       }),
     );
   },
