@@ -27,13 +27,13 @@ const streams: Record<string, Stream> = {
     tasks: 'bench/streams/banking77.ts',
     limit: 150,
     tokens: 500_000,
-    train: { passes: 1000, practice: 380, coaching: 300 },
+    train: { passes: 1000, 'no-model': 1000, coaching: 300 },
   },
   geoquery: {
     tasks: 'bench/streams/geoquery.ts',
     limit: 90,
     tokens: 60_000,
-    train: { passes: 150, practice: 150, coaching: 150 },
+    train: { passes: 150, 'no-model': 150, coaching: 150 },
   },
 };
 
@@ -51,7 +51,7 @@ async function compared(terms: Terms, arm: string, settings: Partial<CompareSett
 const arms: Record<string, (terms: Terms) => Promise<Outcome>> = {
   none: (terms) => compared(terms, 'single', {}),
   passes: (terms) => compared(terms, 'passes', { methods: ['examples'], reference: 'none' }),
-  practice: (terms) => compared(terms, 'practice', {}),
+  'no-model': (terms) => compared(terms, 'no-model', { methods: ['lessons-and-examples'] }),
   coaching: (terms) => compared(terms, 'coaching', { reflectorModel: `batch:${terms.batch}` }),
   gepa: gepaOn,
 };

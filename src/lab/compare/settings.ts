@@ -27,7 +27,7 @@ export function methodsOf({ methods: names, examples, curve }: CompareSettings):
   if (twice) throw new UsageError(`${twice.name} is named twice. To run a method again, add --repeats.`);
   if (examples !== undefined && !methods.some(({ learning }) => learning?.examples))
     throw new UsageError(
-      'None of these methods shows examples. Add examples, practice or coaching to --methods.',
+      'None of these methods shows examples. Add examples, lessons-and-examples or coaching to --methods.',
     );
   if (methods.length > 0) return withCurve(methods, curve);
   throw new UsageError('Name the methods to compare, such as --methods retry,reflexion.');

@@ -1,16 +1,17 @@
 import { fitted } from '../../lessons/recall/index.js';
 import { carryOrder, coach } from '../strategies/coach.js';
 import { repeating } from '../strategies/repeating.js';
-import { retry, single } from './baselines.js';
+import { single } from './baselines.js';
 import { fromOneAttempt } from './lessons.js';
-import type { LearningPhase, Method } from './method.js';
+import type { Method } from './method.js';
 
 const usualExamples = 3;
 
 /** StreamBench's Self-StreamICL (Wu et al., 2024), with the stream stopped before the test tasks. */
 export const examples: Method = {
   name: 'examples',
-  summary: 'Make one attempt at each training task, then one with three similar tasks that went right.',
+  summary:
+    'Make one attempt at each training task, then one attempt with three similar solved tasks as examples.',
   learning: {
     practise: single.solver,
     learn: async () => {},
@@ -20,25 +21,25 @@ export const examples: Method = {
   solver: single.solver,
 };
 
-/** A failure that has a reference makes an example as it is, so only the others are tried again. */
-const retrying = (solver: Method['solver']): LearningPhase => ({
-  ...fromOneAttempt,
-  practise: ({ reference, ...parts }) => (reference ? single.solver : solver)(parts),
-  examples: usualExamples,
-});
-
-export const practice: Method = {
-  name: 'practice',
-  summary: 'Retry the training tasks that fail, then show lessons and similar tasks that went right.',
-  learning: retrying(retry.solver),
+export const lessonsAndExamples: Method = {
+  name: 'lessons-and-examples',
+  summary: 'Learn as `lessons` does, and show three similar solved tasks as well.',
+  learning: { ...fromOneAttempt, examples: usualExamples },
   solver: single.solver,
 };
 
 export const coaching: Method = {
   name: 'coaching',
-  summary: "The same as `practice`, with the reflector's model telling the agent how to retry.",
-  learning: retrying((parts) =>
-    repeating(parts, { carry: carryOrder, reflector: coach(parts.models('reflector')) }),
-  ),
+  summary:
+    "As `lessons-and-examples`, but the reflector's model coaches the agent through the training tasks that it fails.",
+  learning: {
+    ...fromOneAttempt,
+    // A failure that has a reference makes an example as it is.
+    practise({ reference, ...parts }) {
+      const reflector = coach(parts.models('reflector'));
+      return reference ? single.solver(parts) : repeating(parts, { carry: carryOrder, reflector });
+    },
+    examples: usualExamples,
+  },
   solver: single.solver,
 };

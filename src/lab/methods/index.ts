@@ -1,6 +1,6 @@
 import { UsageError } from '../../core/errors.js';
 import { retry, single, warming } from './baselines.js';
-import { coaching, examples, practice } from './examples.js';
+import { coaching, examples, lessonsAndExamples } from './examples.js';
 import { expel } from './expel.js';
 import { godel } from './godel.js';
 import { lessons } from './lessons.js';
@@ -24,7 +24,7 @@ export const methods: readonly Method[] = [
   reflectionOnly,
   lessons,
   examples,
-  practice,
+  lessonsAndExamples,
   coaching,
   interTask,
   interTaskDetected,

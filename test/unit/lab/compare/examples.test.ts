@@ -111,11 +111,11 @@ test('coaching through a batch learns nothing until every reply has come, and ne
   expect([errors, methods[0].learning.tasks, methods[0].learning.passed]).toEqual([0, 6, 6]);
 });
 
-test('practice retries only the failures that have no reference', async () => {
+test('coaching retries only the failures that have no reference', async () => {
   const { run } = await lab({ tasks: questions(5) });
   const calls = async (reference) => {
     const { methods } = await run({
-      methods: ['practice'],
+      methods: ['coaching'],
       train: 4,
       reference,
       model: actorModel(() => 'wrong'),
