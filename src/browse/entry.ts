@@ -12,7 +12,7 @@ export const typeKey = (measure: 'count' | 'decisive' | 'suspected' | 'subAgents
   `${measure} ${type}`;
 
 /** Raise it when an entry comes to hold anything else. Every stored run is then listed again. */
-export const edition = 3;
+export const edition = 4;
 
 const mostTags = 20;
 

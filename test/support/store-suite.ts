@@ -213,6 +213,19 @@ export function storeSuite(place: () => string, blocking = true) {
     expect(await lessons.wasDrawn('one')).toBe(true);
   });
 
+  test("names the agents, and counts each one's runs that a lesson reached", async () => {
+    const store = await open();
+    const other = store.forAgent('Other');
+    await store.forAgent('prove/0123456789').lessons.add('one', draft('Rule.'));
+    await store.forAgent('taught').lessons.add('one', draft('Rule.'));
+    const [{ id }] = await other.traces.add([trace(['a'])]);
+    const shown = [1, 2].map((version) => ({ lesson: 'one', version, shown: true, probability: 1 }));
+    await other.lessons.expose(id, shown);
+    expect(await other.upkeep.agentNames()).toEqual(['Other', 'taught']);
+    expect(await other.lessons.reach()).toMatchObject([{ lesson: 'one', shown: 1, withheld: 0 }]);
+    expect(await store.lessons.reach()).toEqual([]);
+  });
+
   test('keeps spans until they are built, and old', async () => {
     const { spans } = await open();
     await spans.add([{ trace: 't', id: 's', conversation: 'c', isRoot: true, value: { n: 1 } }]);

@@ -59,7 +59,7 @@ function RequestForm({ request, candidates }: { request: string; candidates: boo
         )}
       </Field>
       <div className="line spread">
-        <label className="line">
+        <label className="line top">
           <input
             type="checkbox"
             checked={candidates}
