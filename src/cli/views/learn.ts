@@ -208,7 +208,7 @@ function guesses({ tools, failures, passes }: LearnReport): string[] {
   ];
 }
 
-function closing({ lessons, withdrawn }: LearnReport): string[] {
+function closing({ lessons, withdrawn, types }: LearnReport): string[] {
   const count = (change: string): number => lessons.filter((lesson) => lesson.change === change).length;
   const changes = [
     `${count('added')} new`,
@@ -220,5 +220,6 @@ function closing({ lessons, withdrawn }: LearnReport): string[] {
     ? ' A candidate is not yet approved, or shown to help.'
     : '';
   const summary = `${counted(lessons.length, 'lesson')}: ${changes.join(', ')}.${caveat}`;
-  return [summary];
+  const reading = '`unrepeat show RUN` prints a run in full. RUN is its id, or TASK/ATTEMPT.';
+  return types.length > 0 ? [reading, summary] : [summary];
 }

@@ -35,7 +35,7 @@ function parsed(line: string) {
 }
 
 test.each([
-  ['lessons aprove --all', /^lessons has no command "aprove"\. Choose from: list, search, .*approve/],
+  ['lessons aprove --all', /^lessons has no command "aprove"\. Choose from: list, approve, .*search/],
   ['lessons show 3f9a', /Try `unrepeat show`/],
   ['lessons --agent shop approve 3f9a', /^Put the flags last: unrepeat lessons approve/],
   ['train exprot data', /train has no command "exprot"/],
