@@ -36,7 +36,7 @@ export async function showRun(store: Store, text: string): Promise<ShownRun> {
     typeName: taxonomy.type(fault.type)?.name,
   }));
   const exposures = (await store.lessons.exposures(trace.id)).map(async (exposure) => {
-    if (exposure.lesson === examplesId) return { ...exposure, text: 'Like tasks that went right.' };
+    if (exposure.lesson === examplesId) return { ...exposure, text: 'Similar tasks that went right.' };
     const lesson = (await store.lessons.versions(exposure.lesson)).find(
       ({ version }) => version === exposure.version,
     );
