@@ -110,21 +110,25 @@ test('a run is found, judged and labelled from the keyboard, and `learn` keeps t
   ]);
   await page.keyboard.press('Enter');
   await expect.poll(() => page.getByRole('row', { name: 'Failed' }).count()).toBe(0);
+  await page.locator('.excerpt mark').first().waitFor();
   await inspect(page, 'airline-search');
   await page.keyboard.press('j');
   await page.keyboard.press('Enter');
   await see(page, 'Lessons that it saw');
   const id = idIn(page);
-  for (const key of 'jjjl') await page.keyboard.press(key);
+  const found = page.locator('.step[aria-current="true"]');
+  expect(await found.innerText()).toContain('cancel_reservation');
+  const step = Number(await found.getAttribute('data-step')) - 2;
+  for (const key of 'kkkjl') await page.keyboard.press(key);
   await page.getByLabel('Failure type', { exact: true }).selectOption({ index: 1 });
   await page.getByRole('textbox', { name: 'What went wrong' }).fill('It never asked why.');
   await inspect(page, 'airline-label');
   await page.keyboard.press('Enter');
-  await see(page, 'Labelled step 2 of Task');
+  await see(page, `Labelled step ${step} of Task`);
   await see(page, 'Failed · person');
 
   expect(await cli('learn')).toMatchObject({ failures: 66, labels: { person: 1 } });
-  expect((await cli('show', id)).run.faults).toMatchObject([{ step: 2, reason: 'It never asked why.' }]);
+  expect((await cli('show', id)).run.faults).toMatchObject([{ step, reason: 'It never asked why.' }]);
   await page.keyboard.press('p');
   await see(page, 'Passed · person');
   expect(await cli('learn')).toMatchObject({ failures: 65 });
