@@ -102,7 +102,7 @@ export function upkeepSuite(place: () => string, other: () => string) {
     expect(await copy.lessons.search('cent', 5)).toMatchObject([{ id: 'l5' }]);
     expect(await copy.reflections.search('zebra', 5)).toMatchObject([{ text: 'zebra' }]);
     for (const each of [store, copy, copy.forAgent('default')]) await catchUp(each);
-    expect((await runList(copy, { search: 'zebra' })).runs).toHaveLength(2);
+    expect((await runList(copy, { search: 'zebra' })).counts).toMatchObject({ runs: 1, subAgents: 1 });
     expect((await overview(copy.forAgent('default'))).types).toEqual((await overview(store)).types);
     const nearness = { limit: 1, floor: 0.5, statuses: ['active'] } as const;
     expect(await copy.vectors.nearest('flat', Float32Array.of(0, 1), nearness)).toMatchObject([{ id: 'l5' }]);
@@ -147,7 +147,8 @@ export function upkeepSuite(place: () => string, other: () => string) {
     expect(await holding(location, 'zebra')).toEqual([]);
     expect(await indexed(location, 'zebra')).toHaveLength(0);
     expect(await indexed(location, 'gnu')).toHaveLength(2);
-    expect((await overview(store)).totals).toMatchObject({ failed: 1, unknown: 1 });
+    expect((await overview(store)).totals).toMatchObject({ failed: 1, unknown: 0 });
+    expect((await runList(store)).counts).toMatchObject({ runs: 1, subAgents: 1 });
     expect(await holding(location, 'gnu')).toEqual(
       expect.arrayContaining(['listings', 'traces', 'reflections', 'spans', 'proofs']),
     );
