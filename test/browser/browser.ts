@@ -79,3 +79,14 @@ export async function inspect(page: Page, name: string) {
   const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
   expect.soft(overflow, name).toBeLessThanOrEqual(0);
 }
+
+/** The same for the page as it stands, in light, in dark and at phone width. */
+export async function inspectAll(page: Page, name: string) {
+  await inspect(page, `laptop-light-${name}`);
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await inspect(page, `laptop-dark-${name}`);
+  await page.emulateMedia({ colorScheme: 'light' });
+  await page.setViewportSize(screens.phone);
+  await inspect(page, `phone-light-${name}`);
+  await page.setViewportSize(screens.laptop);
+}

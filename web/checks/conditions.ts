@@ -11,6 +11,8 @@ export interface Condition {
 
 const literal = (text: string): string => `'${text.replace(/['\\]/g, '\\$&')}'`;
 
+const isField = (name: string): boolean => /^(?!(?:in|null|true|false)$)[A-Za-z_]\w*$/.test(name);
+
 const onReplies: Condition[] = [
   { label: 'The reply has a phrase', stopWhen: "reply.mentions('I cannot help')" },
   { label: 'The reply is too long', stopWhen: 'size(reply) > 2000' },
@@ -30,9 +32,7 @@ export function conditionsFor(tool: string, tools: readonly UsedTool[]): Conditi
     stopWhen: "runs(args.command, 'git push --force')",
   };
   return [
-    ...(isShellTool(tool)
-      ? [onCommands]
-      : own.filter(({ name }) => /^[a-z_]\w*$/i.test(name)).flatMap(onArgument)),
+    ...(isShellTool(tool) ? [onCommands] : own.filter(({ name }) => isField(name)).flatMap(onArgument)),
     {
       label: 'The same call has failed before',
       stopWhen: `calls.exists(c, c.name == ${literal(tool)} && c.args == args && c.failed)`,
@@ -68,5 +68,5 @@ function onArgument({ name, type }: UsedTool['arguments'][number]): Condition {
 export function joined(typed: string, added: string): string {
   const first = typed.trim();
   if (!first) return added;
-  return `${/\|\||\?/.test(first) ? `(${first})` : first}\n&& ${added}`;
+  return `${/\|\||\?/.test(first) ? `(${first}${first.includes('//') ? '\n' : ''})` : first}\n&& ${added}`;
 }

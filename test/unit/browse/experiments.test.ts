@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { experimentList, experimentPair, experimentView } from '../../../src/browse/experiments.js';
+import { Outage } from '../../../src/core/errors.js';
 import { toScope } from '../../../src/core/scope.js';
 import { recordedTraining } from '../../../src/lab/recording.js';
 import { scratchStore } from '../../support/scratch.js';
@@ -38,6 +39,20 @@ test('a comparison shows the tasks that are done while it runs, and then what it
   expect(calls).toBe(report.modelCalls);
 });
 
+test('a comparison says why it stopped, until it is resumed', async () => {
+  const { store, run } = await lab({ tasks: questions(2) });
+  const scripted = actorModel(() => 'right');
+  const refused = () => Promise.reject(new Outage('rejected', 'The key was refused.'));
+  const { job } = await run({ model: { ...scripted, generate: refused } });
+  expect(await experimentView(store, job)).toMatchObject({
+    status: 'unfinished',
+    stopped: 'The key was refused.',
+  });
+  await run({ model: scripted });
+  const [{ status, plan }] = await store.experiments.list({ job });
+  expect([status, plan.stopped]).toEqual(['finished', undefined]);
+});
+
 test('a training that stops keeps its losses, and a long one is shown as means', async () => {
   const store = await scratchStore();
   const job = await store.jobs.open('train', {});
@@ -51,7 +66,7 @@ test('a training that stops keeps its losses, and a long one is shown as means',
   await expect(training).rejects.toThrow('No memory');
   await job.close('unfinished');
   const { losses, ...view } = await experimentView(store, job.id);
-  expect(view).toMatchObject({ status: 'unfinished', progress: 0.5, end: undefined });
+  expect(view).toMatchObject({ status: 'unfinished', progress: 0.5, end: undefined, stopped: 'No memory' });
   expect([losses.length, losses[0], losses.at(-1)]).toEqual([
     200,
     { step: 2, loss: 1.5 },
