@@ -29,7 +29,7 @@ test('a mistake is shown at its place, and an old back-test is never taken for t
   await inspect(page, 'check-blank');
   await expression.fill('args.invoice > limit');
   await see(page, 'The check has a mistake at column 16.');
-  expect(await page.locator('.mistake pre').innerText()).toBe(`  args.invoice > limit\n${' '.repeat(17)}^`);
+  expect(await page.locator('.mistake mark').innerText()).toBe('limit');
   expect(await button('Approve').isDisabled()).toBe(true);
   await inspectAll(page, 'check-mistake');
 
@@ -96,6 +96,7 @@ test("a candidate's check is edited and approved, which one undo takes back", as
   await button('Save without approving').click();
   await see(page, 'It is a candidate.');
   expect(await lesson('prefix')).toMatchObject({ status: 'candidate', check: { stopWhen: sound } });
+  await see(page, 'version 5 ·');
   await see(page, 'Within the limit');
   await inspectAll(page, 'lesson-with-check');
 

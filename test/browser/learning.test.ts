@@ -48,12 +48,12 @@ test('learning is stopped and resumed with the chosen model, and reads no run tw
   const reads = () => provider.levels().filter((level) => level === 'read').length;
   const readBefore = reads();
   isHeld = false;
-  await page.keyboard.press('Tab');
   await button('Resume').press('Enter');
   await see(page, '6 of 6');
   await page.getByRole('link', { name: 'Free upgrade' }).waitFor();
-  await see(page, 'No run is left for the model to read.');
   await inspectAll(page, 'learn-result');
+  await button('Another round…').click();
+  await see(page, 'No run is left for the model to read.');
   expect(reads()).toBe(readBefore);
   expect(new Set(provider.requests.map(({ model }) => model))).toEqual(new Set(['small']));
   expect(troubles).toEqual([]);

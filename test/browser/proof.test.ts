@@ -25,7 +25,7 @@ test('a proof shows its cost, is stopped and resumed, and proves its lesson with
   expect(provider.requests).toEqual([]);
   await inspectAll(page, 'proof-cost');
 
-  await button('Start the proof').click();
+  await button('Start the test').click();
   await see(page, '10 calls');
   await inspect(page, 'proof-progress');
   await button('Stop').press('Enter');
@@ -40,7 +40,6 @@ test('a proof shows its cost, is stopped and resumed, and proves its lesson with
   expect([proof.decision, others, answered]).toEqual(['helps', [], 2 * proof.pairs]);
   await see(page, `It fixed ${proof.fixed.length} and broke 0.`);
   await see(page, `${answered} calls`);
-  await see(page, 'It takes up to');
   await inspectAll(page, 'proof-result');
   expect(troubles).toEqual([]);
 });
@@ -54,11 +53,11 @@ test('a lesson that came from every recorded mistake cannot be tested, and the p
   const { page, button } = await stocked('lessons', fill, provider.flags);
   await button('Test').click();
   await see(page, 'Import newer runs');
-  expect(await button('Start the proof').isDisabled()).toBe(true);
+  expect(await button('Start the test').isDisabled()).toBe(true);
 });
 
 test('with no model, the page says how to give the server one', async () => {
   const { page, button } = await stocked('proofs/prefix', office);
   await see(page, 'This server was given no model.');
-  expect(await button('Start the proof').count()).toBe(0);
+  expect(await button('Start the test').count()).toBe(0);
 });

@@ -74,7 +74,7 @@ function verdictOn({
   return passedCalls === 0 ? ['warn', 'False stops unknown'] : ['good', 'Within the limit'];
 }
 
-function Verdict({ test }: { test: BacktestView }): ReactNode {
+export function Verdict({ test }: { test: BacktestView }): ReactNode {
   const [tone, label] = verdictOn(test);
   return <Badge tone={tone}>{label}</Badge>;
 }
@@ -144,7 +144,7 @@ function sentencesOn(test: BacktestView): (string | false)[] {
 
 const kinds: Record<ExampleKind, [label: string, about: string]> = {
   failed: ['Failed', 'A stop in a failed run need not be at its fault, so read a few.'],
-  falseStop: ['False stops', 'These runs passed, and the call that it stops stood.'],
+  falseStop: ['False stops', 'These runs passed with the very call that it stops.'],
   nearMiss: [
     'Near misses',
     'These runs passed, but the tool rejected the call or the agent fixed it. They are no false stops.',

@@ -75,7 +75,7 @@ export function ExpressionField({
       ...(!fields.rule && { rule: condition.rule ?? '' }),
     });
   }
-  const [problem, ...place] = mistake?.split('\n') ?? [];
+  const [problem, line, pointer] = mistake?.split('\n') ?? [];
   return (
     <div className="stack tight">
       <Field label="Stop it when">
@@ -107,9 +107,21 @@ export function ExpressionField({
       </select>
       <div id="mistake" role="alert" className="note bad mistake">
         {problem && <Prose text={problem} />}
-        {place.length > 0 && <pre>{place.join('\n')}</pre>}
+        {line && pointer && <Place line={line} at={pointer.indexOf('^')} />}
       </div>
     </div>
+  );
+}
+
+/** Marks the word at a mistake, since a pointer under the line would not follow it where it wraps. */
+function Place({ line, at }: { line: string; at: number }): ReactNode {
+  const word = /^(?:\w+|.?)/.exec(line.slice(at))?.[0] ?? '';
+  return (
+    <pre>
+      {line.slice(0, at).trimStart()}
+      <mark>{word || ' '}</mark>
+      {line.slice(at + word.length)}
+    </pre>
   );
 }
 

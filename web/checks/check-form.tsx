@@ -2,9 +2,10 @@ import type { ReactNode } from 'react';
 import type { LessonView } from '../../src/browse/lessons.js';
 import type { UsedTool } from '../../src/browse/tools.js';
 import { approved } from '../../src/core/lesson.js';
+import { counted } from '../format.js';
 import { Button, Field } from '../parts/controls.js';
 import { Prose } from '../parts/text.js';
-import { currentOf, mistakeOf, type Tried } from './backtest.js';
+import { currentOf, mistakeOf, type Tried, Verdict } from './backtest.js';
 import { ExpressionField, ToolField } from './check-fields.js';
 import type { CheckDraft } from './draft.js';
 import { useSaving } from './saving.js';
@@ -59,6 +60,12 @@ export function CheckForm({ draft, tried, tools, lesson, type }: Props): ReactNo
       {error && (
         <p className="note bad" role="alert">
           <Prose text={error} />
+        </p>
+      )}
+      {test && (
+        <p className="line verdict-line">
+          <Verdict test={test} />
+          It stops {counted(test.failedRuns + test.passedRuns + test.unknownRuns, 'stored run')}, shown below.
         </p>
       )}
       <div className="line">

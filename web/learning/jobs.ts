@@ -9,12 +9,15 @@ export type Jobs = View<'jobs'>;
 export const isUnderWay = (job?: JobState<unknown>): boolean =>
   job?.status === 'running' || job?.status === 'stopping';
 
-export const paceOf = (...jobs: (JobState<unknown> | undefined)[]): number =>
-  jobs.some(isUnderWay) ? 700 : 4000;
+const paces = { never: () => 0, quick: () => 700, slow: () => 4000 };
 
-const pace = (latest?: Jobs): number => paceOf(latest?.round, latest?.proof);
+/** A view that is read more often while a job in it runs, from the moment that one is seen to. */
+export function useWatched<Name extends 'jobs' | 'proofs/{id}'>(name: Name, id?: string) {
+  const { round, proof }: Partial<Jobs> = useView(name, { id, every: paces.never }).data ?? {};
+  return useView(name, { id, every: isUnderWay(round) || isUnderWay(proof) ? paces.quick : paces.slow });
+}
 
-export const useJobs = () => useView('jobs', { every: pace });
+export const useJobs = () => useWatched('jobs');
 
 /** It completes "learning". */
 export const withModel = (model: string): string => (model === 'none' ? 'with no model' : `with ${model}`);

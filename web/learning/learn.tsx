@@ -10,9 +10,10 @@ import { hrefOf } from '../location.js';
 import { Button } from '../parts/controls.js';
 import { Card, Header } from '../parts/layout.js';
 import { Empty, Loaded } from '../parts/states.js';
+import { Again } from './again.js';
 import { Cost } from './cost.js';
 import { JobCard } from './job-card.js';
-import { isUnderWay, type Jobs, useJobs, withModel } from './jobs.js';
+import { capText, isUnderWay, type Jobs, useJobs, withModel } from './jobs.js';
 import { ModelChoice, useChosenModel } from './model-choice.js';
 import { NextSteps } from './next-steps.js';
 import { RoundResult } from './round-result.js';
@@ -26,7 +27,7 @@ export function LearnPage(): ReactNode {
       <Header
         title="Learn"
         parent={{ href: hrefOf([]), label: 'Overview' }}
-        about="Find why runs failed, group the causes into types, and write lessons and checks. They start as candidates, for you to review."
+        about="Find why runs failed, group the causes into types, and write lessons and checks for you to review."
       />
       {isEmpty ? (
         <div className="card">
@@ -40,7 +41,11 @@ export function LearnPage(): ReactNode {
           {(jobs) => (
             <>
               {jobs.round && <Round round={jobs.round} />}
-              {!isUnderWay(jobs.round) && <Start key={jobs.round?.id} jobs={jobs} />}
+              {!isUnderWay(jobs.round) && (
+                <Again key={jobs.round?.id} label="Another round…" isFirst={!jobs.round}>
+                  <Start jobs={jobs} />
+                </Again>
+              )}
             </>
           )}
         </Loaded>
@@ -84,7 +89,7 @@ const withoutModel =
   'Code finds failed calls, repeated mistakes and departures from a reference. It is free, but it explains fewer failures.';
 
 function Start({ jobs: { models, caps, round } }: { jobs: Jobs }): ReactNode {
-  const model = useChosenModel([...models.map(({ name }) => name), 'none']) ?? 'none';
+  const model = useChosenModel([...models.map(({ name }) => name), 'none'], round?.model) ?? 'none';
   const isFree = model === 'none';
   const asked = useAsked('post /views/learning/estimate', { input: { model }, isOff: isFree });
   const start = (): void =>
@@ -95,9 +100,9 @@ function Start({ jobs: { models, caps, round } }: { jobs: Jobs }): ReactNode {
   return (
     <Card title={round ? 'Another round' : 'Choose a model'}>
       <ModelChoice models={models} chosen={model} withoutModel={withoutModel} />
-      {!isFree && <Cost asked={asked} caps={caps} work={workText} />}
+      {!isFree && <Cost asked={asked} caps={caps} work={(estimate) => workText(estimate, capText(caps))} />}
       <div className="line">
-        <Button look={round ? undefined : 'primary'} disabled={!isFree && !asked.isCurrent} onClick={start}>
+        <Button look="primary" disabled={!isFree && !asked.isCurrent} onClick={start}>
           Start learning
         </Button>
         <span className="muted small">
@@ -108,9 +113,9 @@ function Start({ jobs: { models, caps, round } }: { jobs: Jobs }): ReactNode {
   );
 }
 
-function workText({ read, judge, calls }: Estimate): string {
+function workText({ read, judge, calls }: Estimate, cap: string): string {
   if (calls === 0)
-    return 'No run is left for the model to read. It is called only where an earlier round left types, fixes or checks unwritten.';
+    return `No run is left for the model to read. It is called only where an earlier round left types, fixes or checks unwritten${cap && `, for at most ${cap}`}.`;
   const runs = [
     read > 0 && counted(read, 'failure'),
     judge > 0 && `${counted(judge, 'run')} with no verdict`,

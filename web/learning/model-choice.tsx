@@ -4,10 +4,10 @@ import { setQuery, usePlace } from '../location.js';
 import { Prose } from '../parts/text.js';
 import type { Jobs } from './jobs.js';
 
-/** The one in the address, if it is among the names, and otherwise the first. */
-export function useChosenModel(names: readonly string[]): string | undefined {
+/** Of the names, the one in the address, or else the one that was used last, or else the first. */
+export function useChosenModel(names: readonly string[], last?: string): string | undefined {
   const { model } = usePlace().query;
-  return names.find((name) => name === model) ?? names[0];
+  return [model, last].find((name) => name && names.includes(name)) ?? names[0];
 }
 
 interface Props {
@@ -20,12 +20,12 @@ interface Props {
 /** Only the server names models, and holds their keys and addresses. */
 export function ModelChoice({ models, chosen, withoutModel }: Props): ReactNode {
   const serve = useCommand('serve --model PROVIDER:NAME --max-cost 5');
-  const choices = models.map(({ name, destinations }) => ({
+  const choices = models.map(({ name, destinations, note = '' }) => ({
     name,
     label: name,
     about:
       destinations.length > 0
-        ? `Text from your runs goes to ${destinations.join(' and ')}.`
+        ? `Text from your runs goes to ${destinations.join(' and ')}. ${note}`
         : "It runs on the server's machine, and nothing is sent elsewhere.",
   }));
   if (withoutModel) choices.push({ name: 'none', label: 'No model', about: withoutModel });

@@ -4,7 +4,7 @@ import type { ReplayEstimate } from '../../src/prove/replay/estimate.js';
 import type { ProofState } from '../../src/server/jobs/prover.js';
 import { Subject } from '../acting/intent.js';
 import { act } from '../acting/work.js';
-import { send, useView, type View } from '../api.js';
+import { send, useView } from '../api.js';
 import { useAsked } from '../asked.js';
 import { counted } from '../format.js';
 import { lessonName } from '../lessons/changes.js';
@@ -14,17 +14,16 @@ import { Button } from '../parts/controls.js';
 import { Card, Header } from '../parts/layout.js';
 import { Loaded } from '../parts/states.js';
 import { Prose } from '../parts/text.js';
+import { Again } from './again.js';
 import { Cost } from './cost.js';
 import { JobCard } from './job-card.js';
-import { isUnderWay, type Jobs, paceOf, useJobs } from './jobs.js';
+import { isUnderWay, type Jobs, useJobs, useWatched } from './jobs.js';
 import { ModelChoice, useChosenModel } from './model-choice.js';
 import { ProofResult } from './proof-result.js';
 
-const pace = (latest?: View<'proofs/{id}'>): number => paceOf(latest?.proof);
-
 export function ProofPage({ id }: { id: string }): ReactNode {
   const jobs = useJobs().data;
-  const own = useView('proofs/{id}', { id, every: pace }).data;
+  const own = useWatched('proofs/{id}', id).data;
   // One of earlier words is still shown while it runs, so that it can be stopped.
   const proof = jobs?.proof?.lesson.id === id && !isUnderWay(own?.proof) ? jobs.proof : own?.proof;
   return (
@@ -51,7 +50,9 @@ export function ProofPage({ id }: { id: string }): ReactNode {
             {proof && <Proof proof={proof} lesson={lesson} />}
             {jobs && own && !isUnderWay(proof) && (
               <Subject state={lesson.version}>
-                <Start key={`${proof?.id} ${lesson.version}`} jobs={jobs} lesson={lesson} isFirst={!proof} />
+                <Again key={proof?.id} label="Start over…" isFirst={!proof}>
+                  <Start key={lesson.version} jobs={jobs} lesson={lesson} last={proof?.model} />
+                </Again>
               </Subject>
             )}
           </>
@@ -63,7 +64,7 @@ export function ProofPage({ id }: { id: string }): ReactNode {
 
 function Proof({ proof, lesson }: { proof: ProofState; lesson: LessonView }): ReactNode {
   const { id, model, status, result } = proof;
-  const name = `the proof of ${lessonName(lesson)}`;
+  const name = `the test of ${lessonName(lesson)}`;
   const stop = (): void =>
     act(id, `stop ${name}`, async () => {
       const now = await send('post /views/proofs/{id}/stop', lesson.id, { job: id });
@@ -89,9 +90,12 @@ function Proof({ proof, lesson }: { proof: ProofState; lesson: LessonView }): Re
   );
 }
 
-function Start({ jobs, lesson, isFirst }: { jobs: Jobs; lesson: LessonView; isFirst: boolean }): ReactNode {
+function Start({ jobs, lesson, last }: { jobs: Jobs; lesson: LessonView; last?: string }): ReactNode {
   const { id, version } = lesson;
-  const model = useChosenModel(jobs.models.map(({ name }) => name));
+  const model = useChosenModel(
+    jobs.models.map(({ name }) => name),
+    last,
+  );
   const asked = useAsked('post /views/proofs/{id}/estimate', {
     id,
     input: { model: model ?? '' },
@@ -99,28 +103,28 @@ function Start({ jobs, lesson, isFirst }: { jobs: Jobs; lesson: LessonView; isFi
   });
   const other = jobs.proof?.lesson;
   const start = (): void =>
-    act(id, `start a proof of ${lessonName(lesson)}`, async () => {
+    act(id, `start a test of ${lessonName(lesson)}`, async () => {
       await send('post /views/proofs/{id}/start', id, { model: model ?? '', version });
-      return { text: `Started a proof of ${lessonName(lesson)} with ${model}.` };
+      return { text: `Started a test of ${lessonName(lesson)} with ${model}.` };
     });
   return (
-    <Card title={isFirst ? 'Choose the model that your agent uses' : 'Start over'}>
+    <Card title="Choose the model that your agent uses">
       <ModelChoice models={jobs.models} chosen={model} />
       {model && <Cost asked={asked} caps={jobs.caps} work={workText} />}
       {other && (
         <p className="note plain">
-          One proof runs at a time, and <a href={hrefOf(['proofs', other.id])}>that of lesson {other.id}</a>{' '}
-          is under way.
+          One test runs at a time, and <a href={hrefOf(['proofs', other.id])}>that of lesson {other.id}</a> is
+          under way.
         </p>
       )}
       {model && (
         <div className="line">
           <Button
-            look={isFirst ? 'primary' : undefined}
+            look="primary"
             disabled={!asked.isCurrent || !asked.answer?.calls || Boolean(other)}
             onClick={start}
           >
-            Start the proof
+            Start the test
           </Button>
           <span className="muted small">
             A lesson that helps becomes proven, so agents get it. One that harms is retired, unless it is

@@ -18,11 +18,9 @@ function roundText({ model, status, phases }: NonNullable<Jobs['round']>): strin
 export function JobsUnderWay(): ReactNode {
   const { round, proof } = useJobs().data ?? {};
   const { path } = usePlace();
-  const running = [isUnderWay(round) && round?.id, proof?.id].join();
+  const running = [isUnderWay(round) && round?.id, proof?.id].filter(Boolean).join();
   // What a job has changed is shown as soon as it ends.
-  useEffect(() => {
-    if (running) void refresh();
-  }, [running]);
+  useEffect(() => (running ? () => void refresh() : undefined), [running]);
 
   const isShown = round && (isUnderWay(round) || path.length === 0);
   const signs = [
@@ -33,7 +31,7 @@ export function JobsUnderWay(): ReactNode {
     },
     {
       href: hrefOf(['proofs', proof?.lesson.id]),
-      text: proof && `A proof of ${quoted(proof.lesson.rule)} is under way.`,
+      text: proof && `A test of ${quoted(proof.lesson.rule)} is under way.`,
       tone: 'accent',
     },
   ];

@@ -69,8 +69,13 @@ export function Lessons({ id }: { id?: string }): ReactNode {
           value={search}
           onChange={(text) => replace(hrefOf(['lessons'], { status, search: text, kind }))}
         />
-        <Action label="Write one" shortcut="n" onAct={() => openDialog(<NewLesson />)} />
+        <Action label="Write a lesson" shortcut="n" onAct={() => openDialog(<NewLesson />)} />
         <Action label="Write a check" shortcut="w" onAct={() => go(hrefOf(['checks', 'new']))} />
+        {!snapshot && (
+          <a className="button" href={hrefOf(['try'])}>
+            Try a request
+          </a>
+        )}
       </Header>
       <Loaded view={useView('lessons')}>
         {(all) => <Queue all={all} id={id} status={status} search={search} kind={kind} />}

@@ -1,6 +1,7 @@
 import { UsageError } from '../../core/errors.js';
 import { unique } from '../../core/lists.js';
 import { checkModelWork, type LearnOptions } from '../../learn/options.js';
+import { isBatch } from '../../platform/models/batch/spec.js';
 import { modelDestinations } from '../../platform/models/destination.js';
 
 /** Models are named, and the rest is plain data, since these are sent to another process. */
@@ -14,6 +15,7 @@ export interface ModelChoice {
   name: string;
   /** Where text from the runs goes when it is chosen. None means that it stays in this process. */
   destinations: string[];
+  note?: string;
 }
 
 /** The one that scheduled rounds and `POST /api/learn` use. */
@@ -36,10 +38,13 @@ export function withModel(settings: JobSettings, name: string): LearnOptions {
 }
 
 export function modelChoices(settings: JobSettings): ModelChoice[] {
-  const { evaluatorModel, embedder, baseUrl } = settings;
+  const { evaluatorModel, embedder, baseUrl, batchModel } = settings;
+  const unnamed =
+    "They name no model, which a provider's batch API needs. Give the server --batch-model PROVIDER:NAME.";
   return offeredIn(settings).map((name) => ({
     name,
     destinations: modelDestinations({ model: name, evaluatorModel, embedder, baseUrl }),
+    note: isBatch(name) && !batchModel ? unnamed : undefined,
   }));
 }
 

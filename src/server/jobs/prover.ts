@@ -51,13 +51,19 @@ export function prover({ store, settings, signal }: JobSetUp): Prover {
 
   function begin(lesson: Lesson, model: string, resumed?: JobState<ProofSummary>): ProofState {
     if (underWay())
-      throw new Refusal(409, `A proof of lesson ${last?.lesson.id} is under way. Wait for it, or stop it.`);
+      throw new Refusal(409, `A test of lesson ${last?.lesson.id} is under way. Wait for it, or stop it.`);
     const options = { ...settingsFor(lesson, model), fresh: !resumed && proofs.has(keyOf(lesson)) };
     const proving = watched({
       model,
       spent: resumed?.spent,
-      carryOut: (watch) => inOwnProcess({ operation: 'prove', store, options }, signal, watch),
-      summarise: ({ results: [tested], recordedBy, errors, stopped, firstError }) => ({
+      carryOut: ({ stop, emit }) =>
+        inOwnProcess({ operation: 'prove', store, options }, signal, {
+          stop,
+          // Its notices name flags, for someone at a terminal.
+          emit: (event) => event.type !== 'notice' && emit(event),
+        }),
+      summarise: ({ results: [tested], recordedBy, errors, stopped, firstError, spent }) => ({
+        spent,
         result: { tested, recordedBy },
         reason: errors > 0 ? (stopped ?? firstError) : undefined,
       }),

@@ -39,8 +39,8 @@ interface Work<Report, Result> {
   /** What the job had spent before it was resumed. */
   spent?: Account;
   carryOut(watch: Watch): Promise<Report>;
-  /** `reason` says why some of the work is left. */
-  summarise(report: Report): { result: Result; reason?: string };
+  /** `reason` says why some of the work is left. `spent` is the job's own count, which has what other servers spent on it. */
+  summarise(report: Report): { result: Result; reason?: string; spent?: Account };
 }
 
 const mostNotices = 10;
@@ -64,8 +64,9 @@ export function watched<Report, Result>(work: Work<Report, Result>): Watched<Rep
   const stopping = new AbortController();
   const waiting = new Set<string>();
 
-  function end({ result, reason }: Pick<JobState<Result>, 'result' | 'reason'>): void {
+  function end({ result, reason, spent = state.spent }: Partial<JobState<Result>>): void {
     state.result = result;
+    state.spent = spent;
     if (reason !== undefined && stopping.signal.aborted) state.status = 'stopped';
     else if (waiting.size > 0) state.status = 'waiting';
     else state.status = reason === undefined ? 'finished' : 'failed';
