@@ -145,6 +145,15 @@ test("another agent's round learns from that agent's runs alone", async () => {
   expect((await (await fetch(`${url}api/views/jobs`)).json()).round).toBeUndefined();
 });
 
+test('a folder is chosen with the picker, less its hidden files', async () => {
+  const chat = (content: string) => JSON.stringify({ messages: [{ role: 'user', content }, { role: 'assistant', content: 'Hello.' }] });
+  const { page } = await open((await serve(scratch())).url);
+  const picker = page.waitForEvent('filechooser');
+  await page.getByRole('button', { name: 'Choose a folder' }).click();
+  await (await picker).setFiles(scratch({ 'a.json': chat('A'), 'b.json': chat('B'), '.c.json': chat('C') }));
+  await see(page, 'Read 2 runs, 2 of them new.');
+});
+
 test('a comparison whose key was refused says so', async () => {
   const folder = scratch({ 'quiz.mjs': "export const tasks = [{ id: 'a', input: 'One?', expected: '1' }];" });
   const { flags } = await servedModel(() => refusal);

@@ -78,9 +78,9 @@ async function arrive({ browser, database }: Place, flags: string[] = []) {
   const { url } = await serve(folder, {}, [...store, ...flags]);
   const { page, troubles } = await open(url, {}, browser === 'Firefox' ? await firefox() : undefined);
   await see(page, 'Drop a trace file or a folder here');
-  // Only Chromium's protocol can drag from a file manager.
+  // Firefox's protocol can hand a page files, but no folder.
   if (browser === 'Chromium') await drop(page, traces());
-  else await page.locator('input[webkitdirectory]').setInputFiles(traces());
+  else await page.locator('input[type=file]').first().setInputFiles(recorded);
   await see(page, 'Read 120 runs, 120 of them new.');
   await page.getByRole('link', { name: 'Learn from the runs' }).first().click();
   const cli = async (...words: string[]) => (await unrepeat(folder, [...words, ...store, '--json'])).json;
@@ -115,7 +115,8 @@ test.each<Place>([
   { browser: 'Firefox', database: 'SQLite' },
   { browser: 'Chromium', database: 'PostgreSQL' },
 ])("from a folder to a model's check, in $browser on $database", async (place) => {
-  const look = (name: string) => inspect(page, `path-${place.browser}-${place.database}-${name}`);
+  const isUsual = place.browser === 'Chromium' && place.database === 'SQLite';
+  const look = (name: string) => isUsual && inspect(page, `path-${name}`);
   const gate = new EventTarget();
   const [opened, reached] = [once(gate, 'open'), once(gate, 'reached')];
   const provider = await reviewingProvider(answers, async (level) => {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { firefox } from 'playwright-core';
+// From 1.65, Playwright opens each context with `emulation.setMediaFeaturesOverride`, which Firefox ESR 153 lacks.
+import { firefox } from 'playwright-for-firefox';
 
 /** A stock Firefox, driven over WebDriver BiDi. */
 export function launchFirefox() {
