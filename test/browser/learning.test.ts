@@ -146,7 +146,13 @@ test("another agent's round learns from that agent's runs alone", async () => {
 });
 
 test('a folder is chosen with the picker, less its hidden files', async () => {
-  const chat = (content: string) => JSON.stringify({ messages: [{ role: 'user', content }, { role: 'assistant', content: 'Hello.' }] });
+  const chat = (content: string) =>
+    JSON.stringify({
+      messages: [
+        { role: 'user', content },
+        { role: 'assistant', content: 'Hello.' },
+      ],
+    });
   const { page } = await open((await serve(scratch())).url);
   const picker = page.waitForEvent('filechooser');
   await page.getByRole('button', { name: 'Choose a folder' }).click();

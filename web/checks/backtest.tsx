@@ -138,6 +138,7 @@ function sentencesOn(test: BacktestView): (string | false)[] {
     passedCalls > 0 && isWithinLimit && falseStopRate.high > limit && 'They are too few to rule out more.',
     Object.values(sourceTasks.runs).some(Boolean) &&
       `In tasks that it was not written from, it stops ${counted(otherTasks.failedRuns, 'failed run')}, and falsely stops ${whole(otherTasks.falseStops)} of ${some(otherTasks.passedCalls)}.`,
+    test.subAgents > 0 && `It also fires in ${counted(test.subAgents, 'sub-agent')}.`,
     unjudgedCalls > 0 && `It could not judge ${whole(unjudgedCalls)} of ${some(calls)}, and lets those pass.`,
   ];
 }
