@@ -26,6 +26,9 @@ export interface Browser {
 /** Up to so many runs, the work takes less time than starting a process for it. Findings read the runs' steps. */
 const fewRuns = { analyse: 2000, findings: 20 };
 
+/** Less than the page's pace of asking, so that a store at rest waits for one more request only. */
+const settleMs = 800;
+
 /** A database's address may hold a password, so the reader fills that in. */
 function flagsFor({ location = defaultLocation(), agent = 'default' }: StoreOptions): string {
   const store = `--store ${isPostgres(location) ? 'POSTGRES_URL' : quoted(resolve(location))}`;
@@ -72,7 +75,7 @@ export function browsing(memory: Memory, where: StoreOptions, emit: Emit): Brows
     if (await isHere('findings')) return findings(await memory.store());
     return inOwnProcess({ operation: 'findings', store: where }, closing.signal);
   }
-  const latest = { analysis: lagging(analysed, warn), findings: lagging(found, warn) };
+  const latest = { analysis: lagging(analysed, warn), findings: lagging(found, warn, settleMs) };
 
   return {
     agent: where.agent,

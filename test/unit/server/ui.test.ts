@@ -104,3 +104,18 @@ it('answers with the last analysis while a slow one is redone, and rests between
   expect([await latest('b'), pending.length]).toEqual([{ value: 1, isCurrent: false }, 2]);
   vi.useRealTimers();
 });
+
+it('puts slow work off while its basis keeps changing, but not for ever', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  const work = vi.fn(async () => 1);
+  const latest = lagging(work, expect.unreachable, 800);
+  async function ask(basis: string) {
+    vi.advanceTimersByTime(1000);
+    await latest(basis);
+    return work.mock.calls.length;
+  }
+  expect([await ask('a'), await ask('b'), await ask('b')]).toEqual([0, 0, 1]);
+  for (let at = 0; at < 30; at++) expect(await ask(`${at}`)).toBe(1);
+  expect(await ask('c')).toBe(2);
+  vi.useRealTimers();
+});
