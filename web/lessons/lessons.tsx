@@ -112,7 +112,13 @@ function Queue({ all, id, status, search, kind }: QueueProps): ReactNode {
     content: <Item lesson={lesson} />,
   }));
   const isReviewed = status === 'candidate' && !search && !all.some((one) => one.status === status);
-  const empty = <NoLessons hasAny={all.length > 0} isReviewed={isReviewed} />;
+  const empty = (
+    <NoLessons
+      hasAny={all.length > 0}
+      isReviewed={isReviewed}
+      unfiltered={hrefOf(['lessons'], { status: search || kind ? status : 'all' })}
+    />
+  );
   return (
     <>
       {total > all.length + 1 && (
@@ -145,8 +151,22 @@ function useFirst(lessons: readonly ListedLesson[], list: string): string | unde
   return held.current.id;
 }
 
-function NoLessons({ hasAny, isReviewed }: { hasAny: boolean; isReviewed: boolean }): ReactNode {
-  if (hasAny) return <Empty title={isReviewed ? 'Nothing is left to review' : 'No lesson fits'} />;
+function NoLessons({
+  hasAny,
+  isReviewed,
+  unfiltered,
+}: {
+  hasAny: boolean;
+  isReviewed: boolean;
+  unfiltered: string;
+}): ReactNode {
+  if (hasAny && isReviewed) return <Empty title="Nothing is left to review" />;
+  if (hasAny)
+    return (
+      <Empty title="No lesson fits">
+        <a href={unfiltered}>Clear the filters</a>
+      </Empty>
+    );
   return (
     <Empty title="No lessons yet">
       <p>
