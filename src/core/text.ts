@@ -25,6 +25,13 @@ export function clipped(text: string, length: number): string {
   return line.length > length ? `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
 }
 
+/** The same for words that an agent acts on: it drops a sentence that does not fit, unless that is the first. */
+export function wholeSentences(text: string, length: number): string {
+  const line = clipped(text, length);
+  if (line === clipped(text, length + 1)) return line;
+  return /^.*(?:[.!?](?= )|[。！？])/.exec(line)?.[0] ?? line;
+}
+
 export const shown = (value: Json | undefined): string => {
   const text = value === undefined ? 'nothing' : JSON.stringify(value);
   return Array.isArray(value) && text.length > 80 ? `a list of ${value.length}` : clipped(text, 80);

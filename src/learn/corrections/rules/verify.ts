@@ -2,7 +2,7 @@ import { fingerprint } from '../../../core/json.js';
 import { type Lesson, lessonText } from '../../../core/lesson.js';
 import { unique } from '../../../core/lists.js';
 import { mapStrings } from '../../../core/map-strings.js';
-import { clipped } from '../../../core/text.js';
+import { clipped, wholeSentences } from '../../../core/text.js';
 import { withoutHomeFolders } from '../../../platform/redaction/home-folders.js';
 import { mayHoldSecret } from '../../../platform/redaction/may-hold-secret.js';
 import { similarity } from '../../clustering/index.js';
@@ -61,7 +61,7 @@ export function verified(proposed: ProposedRule, material: RuleMaterial): Rule |
 function contentOf({ when, rule, always, cues, tools }: ProposedRule, { calls }: RuleMaterial) {
   const content = {
     when: clipped(when, 200).replace(/^when |[.,:]$/gi, '') || undefined,
-    rule: clipped(rule, 500),
+    rule: wholeSentences(rule, 500),
     always,
     cues: always ? [] : unique(cues.map((cue) => clipped(cue, 60)).filter(Boolean)).slice(0, mostCues),
     tools: unique(tools).filter((tool) => calls.some(({ name }) => name === tool)),

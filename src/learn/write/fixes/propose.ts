@@ -3,7 +3,7 @@ import { unique } from '../../../core/lists.js';
 import { within } from '../../../core/scope.js';
 import type { StoredTrace } from '../../../core/store.js';
 import type { Fix } from '../../../core/taxonomy.js';
-import { clipped, mentions } from '../../../core/text.js';
+import { clipped, mentions, wholeSentences } from '../../../core/text.js';
 import { askOnce } from '../../../platform/models/ask.js';
 import { withNote } from '../../../platform/models/fit.js';
 import { quoted } from '../../../platform/models/transcript.js';
@@ -107,8 +107,8 @@ function lessonOf(
   const offered = evidence.flatMap(({ trajectory }) => trajectory.tools ?? []).map(({ name }) => name);
   return {
     when: clipped(lesson.when, 300).replace(/^(?:when(?:ever)?|if)\b[\s:,]*|[.:,]$/gi, ''),
-    rule: clipped(lesson.rule, 700),
-    example: isWorked(lesson.example, lesson.rule) ? clipped(lesson.example, 400) : undefined,
+    rule: wholeSentences(lesson.rule, 700),
+    example: isWorked(lesson.example, lesson.rule) ? wholeSentences(lesson.example, 400) : undefined,
     quote: isQuoted ? { line: quote, stance: 'enforces' } : undefined,
     toolFix: clipped(toolChange ?? '', 500) || undefined,
     type,

@@ -4,7 +4,7 @@ import { unique, uniqueBy } from '../../../core/lists.js';
 import { within } from '../../../core/scope.js';
 import type { StoredTrace } from '../../../core/store.js';
 import type { FailureType } from '../../../core/taxonomy.js';
-import { clipped } from '../../../core/text.js';
+import { clipped, wholeSentences } from '../../../core/text.js';
 import { askOnce } from '../../../platform/models/ask.js';
 import { clip, withNote } from '../../../platform/models/fit.js';
 import { quoted } from '../../../platform/models/transcript.js';
@@ -115,7 +115,7 @@ function lessonOf(
   const isQuoted = line.length >= 20 && isInPrompt(line, [material.usual]) && copiedIn(line).length === 0;
   const draft: LessonDraft = {
     when: check.tool ? `calling ${check.tool}` : 'you end your turn',
-    rule: clipped(proposed.rule, 500),
+    rule: wholeSentences(proposed.rule, 500),
     check,
     quote: isQuoted ? { line, stance: 'enforces' } : undefined,
     type: typeOf(proposed, material).id,

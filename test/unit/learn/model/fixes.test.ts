@@ -131,6 +131,12 @@ describe('a fix', () => {
     expect([report.lessons, text.includes('Fix: none is needed.')]).toEqual([[], true]);
   });
 
+  it('loses whole sentences of a rule that is too long', async () => {
+    const rule = `${lesson.rule} Then ${'ask a manager and '.repeat(50)}wait.`;
+    const { report } = await fixedBy({ lesson: { ...lesson, rule } });
+    expect(report.lessons[0].rule).toBe(lesson.rule);
+  });
+
   it('drops a quotation that is not in the prompt, and an example that stops inside a call', async () => {
     const { report } = await fixedBy({
       lesson: { ...lesson, quote: 'Always be kind to every guest.', example: 'ask({' },
