@@ -32,3 +32,7 @@ export const tokensIn = (usage: ByRole): number =>
 
 export const resultsOf = (results: readonly Result[]): Outcome['results'] =>
   results.map(({ task, passed, usage }) => ({ task, passed: passed === true, tokens: tokensIn(usage) }));
+
+/** In one order for every arm. */
+export const passesIn = ({ results }: Outcome): boolean[] =>
+  results.toSorted((a, b) => a.task.localeCompare(b.task)).map(({ passed }) => passed);

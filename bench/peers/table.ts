@@ -6,7 +6,7 @@ import { defaultModel } from '../../src/platform/models/local/catalogue.js';
 import { mean } from '../../src/platform/statistics/paired-interval.js';
 import { wilson } from '../../src/platform/statistics/wilson.js';
 import { against } from '../against.js';
-import type { Outcome } from './arm.js';
+import { type Outcome, passesIn } from './arm.js';
 import { plot } from './plot.js';
 
 const [model = defaultModel] = process.argv.slice(2);
@@ -27,8 +27,6 @@ const wasRun = (arm: string): boolean => filesOf(arm).every(existsSync);
 const arms = Object.entries(labels).filter(([arm]) => wasRun(arm));
 const outcomesOf = (arm: string): Outcome[] =>
   filesOf(arm).map((file) => JSON.parse(readFileSync(file, 'utf8')));
-const passesIn = ({ results }: Outcome): boolean[] =>
-  results.toSorted((a, b) => a.task.localeCompare(b.task)).map(({ passed }) => passed);
 const countsOf = (passes: boolean[]): [number, number] => [passes.filter(Boolean).length, passes.length];
 const allOf = (arm: string): boolean[] => outcomesOf(arm).flatMap(passesIn);
 const whole = (values: number[]): string => Math.round(mean(values)).toLocaleString('en');

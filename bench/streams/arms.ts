@@ -32,8 +32,8 @@ const streams: Record<string, Stream> = {
   geoquery: {
     tasks: 'bench/streams/geoquery.ts',
     limit: 90,
-    tokens: 60_000,
-    train: { passes: 150, 'no-model': 150, coaching: 150 },
+    tokens: 170_000,
+    train: { passes: 460, 'no-model': 460, coaching: 120 },
   },
 };
 
@@ -52,7 +52,8 @@ const arms: Record<string, (terms: Terms) => Promise<Outcome>> = {
   none: (terms) => compared(terms, 'single', {}),
   passes: (terms) => compared(terms, 'passes', { methods: ['examples'], reference: 'none' }),
   'no-model': (terms) => compared(terms, 'no-model', { methods: ['lessons-and-examples'] }),
-  coaching: (terms) => compared(terms, 'coaching', { reflectorModel: `batch:${terms.batch}` }),
+  coaching: (terms) =>
+    compared(terms, 'coaching', { reference: 'none', reflectorModel: `batch:${terms.batch}` }),
   gepa: gepaOn,
 };
 

@@ -36,9 +36,13 @@ async function isSameAnswer(given: string, right: string): Promise<boolean> {
   return ours === theirs;
 }
 
-/** It is lenient about the form: the first query counts, with or without a fence or prose. */
-const queryIn = (reply: string): string =>
-  /\b(?:select|with)\b[^;`]*/i.exec(/```\w*([^`]*)/.exec(reply)?.[1] ?? reply)?.[0] ?? '';
+/** It is lenient about the form: the first query counts, with or without a fence or prose, and so do values in any letter case. */
+function queryIn(reply: string): string {
+  const code =
+    /```\w*(.*?)(?:```|$)/s.exec(reply)?.[1] ?? /`((?:select|with)\s[^`]+)`(?!\w)/i.exec(reply)?.[1];
+  const query = /\b(?:select\b|with \w+ as\b).*?(?=;|\n\n|$)/is.exec(code ?? reply)?.[0];
+  return query?.toLowerCase() ?? '';
+}
 
 /** Empty where the query fails or finds nothing. */
 function answerTo(database: Database.Database, sql: string): string {

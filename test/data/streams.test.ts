@@ -38,6 +38,16 @@ it("passes GeoQuery's own queries in any wrapping, and no other", async () => {
       true,
     );
   expect(problems.length).toBeGreaterThan(40);
+  const simple = problems.find(({ reference }) =>
+    /^select \w+ from \w+ where \w+ = '/.test(reference.output),
+  );
+  const quoted = simple.reference.output.toUpperCase().replace(/^SELECT (\w+)/, 'SELECT `$1`');
+  for (const output of [
+    quoted,
+    `${quoted}\n\nThis finds it.`,
+    `Run \`${simple.reference.output}\` with care.`,
+  ])
+    expect(await passed(simple, output), output).toBe(true);
   for (const output of ['select 1', 'select from', 'I do not know.'])
     expect(await passed(problems[0], output)).toBe(false);
 });
