@@ -29,7 +29,5 @@ test('a table is refused with its columns, and read once --columns maps them', a
     stderr: expect.stringContaining('ref, party, words'),
   });
   const mapped = await unrepeat(folder, [...command.with(1, '.'), '--columns', 'role=party, text=words']);
-  expect(mapped.stdout).toMatch(
-    /^Read 1 run: 1 user message.*Did not read 1 other file:\n {2}notes\.md/s,
-  );
+  expect(mapped.stdout).toMatch(/^Read 1 run: 1 user message.*Did not read 1 other file:\n {2}notes\.md/s);
 });
