@@ -132,7 +132,7 @@ describe('a fix', () => {
   });
 
   it('loses whole sentences of a rule that is too long', async () => {
-    const rule = `${lesson.rule} Then ${'ask a manager and '.repeat(50)}wait.`;
+    const rule = `${lesson.rule} Then ${Array.from({ length: 50 }, (_, at) => `ask manager ${at} and`).join(' ')} wait.`;
     const { report } = await fixedBy({ lesson: { ...lesson, rule } });
     expect(report.lessons[0].rule).toBe(lesson.rule);
   });
