@@ -13,7 +13,7 @@ await build({ configFile: 'web/vite.config.ts' });
 const fontLicence = readFileSync(resolve('@fontsource-variable/inter/LICENSE'), 'utf8');
 appendFileSync('dist/web/LICENSES.md', `\n## Inter (OFL-1.1)\n\n${fontLicence}`);
 
-// This follows the UI, because `ready.js` takes its output as the sign of a whole build.
 execFileSync(process.execPath, [resolve('typescript/bin/tsc'), '--noCheck'], { stdio: 'inherit' });
-await import('./bundle-hook.js');
 chmodSync('dist/cli/main.js', 0o755);
+// This is last, because `ready.js` takes its output as the sign of a whole build.
+await import('./bundle-hook.js');

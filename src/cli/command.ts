@@ -31,6 +31,8 @@ export interface Result {
   text: string;
   /** It is not called for `--json`. */
   next?(): NextStep | undefined | Promise<NextStep | undefined>;
+  /** It has something to show though the agent has no runs, so their absence is not worth a remark. */
+  needsNoRuns?: boolean;
   /** 1 when the job could not be done, 3 when a gate failed. */
   status?: 1 | 3;
 }

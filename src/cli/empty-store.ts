@@ -27,6 +27,7 @@ export function remarkingIfEmpty<Flags>(definition: Definition<Flags>): Definiti
         if (!definition.usage.includes('paths') || invocation.args[0]?.length === 0) await isEmpty();
         throw error;
       });
+      if (result.needsNoRuns) return result;
       // With no text, standard output holds data.
       return (await isEmpty()) && result.text ? { ...result, next: () => demoStep } : result;
     },

@@ -3,7 +3,7 @@ import { UsageError } from '../../core/errors.js';
 import type { Definition, StoreFlags } from '../command.js';
 import { noRuns } from '../empty-store.js';
 import { situationOf } from '../next/situation.js';
-import { lessonsStep } from '../next/steps.js';
+import { approveStep, lessonsStep } from '../next/steps.js';
 import { wholeNumber } from '../options.js';
 import { pageOf } from '../views/page.js';
 import { type CheckFlags, checkFrom, checkOptions } from './lessons-check.js';
@@ -37,11 +37,15 @@ export const backtest: Definition<CheckFlags & StoreFlags & { show?: number }> =
         const faulty = report.lessons.find(({ isWithinLimit, warning }) => !isWithinLimit || warning);
         const id = (report.broken[0] ?? faulty)?.id;
         if (check) return undefined;
-        if (id === undefined) return lessonsStep(await situationOf(store, options));
-        return {
-          purpose: 'Next, fix the check with `unrepeat lessons edit`, or retire its lesson:',
-          command: ['lessons', 'retire', id],
-        };
+        if (id !== undefined)
+          return {
+            purpose: 'Next, fix the check with `unrepeat lessons edit`, or retire its lesson:',
+            command: ['lessons', 'retire', id],
+          };
+        const situation = await situationOf(store, options);
+        const only = report.lessons.length === 1 ? report.lessons[0]?.id : undefined;
+        const candidate = situation.candidates.find((lesson) => lesson.id === only);
+        return candidate ? approveStep(candidate.id) : lessonsStep(situation);
       },
       status: report.passed ? undefined : 3,
     };

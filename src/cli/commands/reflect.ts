@@ -2,12 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Option } from 'commander';
 import { messageOf, UsageError } from '../../core/errors.js';
 import type { ReflectOptions, Round } from '../../lab/identity/reflect/index.js';
-import type { Definition, Group, Result } from '../command.js';
+import type { Definition, Group, Result, StoreFlags } from '../command.js';
 import { type EffectFlags, effectOptions, effectsOf } from '../effect-input.js';
+import { afterReflecting } from '../next/after-reflecting.js';
+import { nextStepText } from '../next/step.js';
 import { except, type ModelFlags, modelOptions, modelSettings, period, wholeNumber } from '../options.js';
 import { terminalWidth } from '../views/page.js';
 
-interface Flags extends ReflectOptions, ModelFlags, EffectFlags {
+interface Flags extends ReflectOptions, ModelFlags, EffectFlags, StoreFlags {
   dryRun?: boolean;
   every?: number;
   beside?: string;
@@ -73,13 +75,14 @@ const start: Definition<Flags> = {
     if (rounds) throw new UsageError('--rounds goes with --beside. Add that, or leave it out.');
     const once = async (): Promise<Result> => {
       const report = await app.reflect(await store(), `${folder}`, settings);
-      const waits = report.edits.some(({ status }) => status === 'waiting');
-      const next = waits ? '\n\nTo apply an edit that is waiting: unrepeat reflect approve FOLDER ID' : '';
-      return resultOf(report, [report], views.roundText(report, width()) + next);
+      const result = resultOf(report, [report], views.roundText(report, width()));
+      return { ...result, next: () => afterReflecting(`${folder}`, report) };
     };
     let last = await once();
     while (every && !scope.signal.aborted) {
-      scope.emit({ type: 'notice', message: last.text });
+      const step = await last.next?.();
+      const message = step ? `${last.text}\n\n${nextStepText(step, options)}` : last.text;
+      scope.emit({ type: 'notice', message });
       await sleep(every, undefined, scope).catch(() => {});
       if (!scope.signal.aborted)
         last = await once().catch((error) => ({
@@ -87,7 +90,7 @@ const start: Definition<Flags> = {
           text: `This round failed: ${messageOf(error)}`,
         }));
     }
-    return every ? { ...last, text: '' } : last;
+    return every ? { ...last, text: '', next: undefined } : last;
   },
 };
 

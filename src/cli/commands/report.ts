@@ -1,8 +1,11 @@
+import { pathToFileURL } from 'node:url';
 import { Option } from 'commander';
-import type { Definition } from '../command.js';
+import type { Definition, StoreFlags } from '../command.js';
+import { situationOf } from '../next/situation.js';
+import { browseStep, reviewStep } from '../next/steps.js';
 import { counted } from '../views/text.js';
 
-export const report: Definition<{ out: string; agent?: string }> = {
+export const report: Definition<StoreFlags & { out: string }> = {
   usage: 'report',
   summary: 'Write the findings as one HTML file to share',
   examples: ['report', 'report --agent support --out march.html'],
@@ -26,6 +29,11 @@ export const report: Definition<{ out: string; agent?: string }> = {
       runs + lessons + experiments === 0
         ? 'The report is empty.'
         : 'It quotes requests and faulty steps, so read it before you share it.';
-    return { json: written, text: `Wrote ${file}: ${held.join(', ')}.\n${note}` };
+    return {
+      json: written,
+      text: `Wrote ${file}: ${held.join(', ')}.\n${note}\nOpen it in a browser: ${pathToFileURL(file)}`,
+      next: async () => reviewStep(await situationOf(await store(), options)) ?? browseStep,
+      needsNoRuns: experiments > 0,
+    };
   },
 };

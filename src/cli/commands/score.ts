@@ -1,6 +1,7 @@
 import { Option } from 'commander';
 import type { ScoreSettings } from '../../lab/score/index.js';
 import type { Definition } from '../command.js';
+import { compareStep } from '../next/model.js';
 import { wholeNumber } from '../options.js';
 import { scoreView } from '../views/score.js';
 
@@ -24,6 +25,12 @@ export const score: Definition<Omit<ScoreSettings, 'benchmark' | 'files'>> = {
   async action({ args: [benchmark, files = []], options, scope }) {
     const app = await import('../../lab/score/index.js');
     const report = await app.score({ ...options, benchmark: `${benchmark}`, files: [files].flat() }, scope);
-    return { json: report, text: scoreView(report) };
+    const data = options.data ? ['--data', options.data] : [];
+    const words = [`${benchmark}`, ...data, '--methods', 'retry,reflexion'];
+    return {
+      json: report,
+      text: scoreView(report),
+      next: () => compareStep('see whether reflection beats a plain retry on this benchmark', words),
+    };
   },
 };

@@ -4,6 +4,7 @@ import type { TrainOptions } from '../../lab/train/index.js';
 import type { StoredReflector } from '../../lab/train/reflectors.js';
 import { devices, presets } from '../../lab/train/settings.js';
 import type { Definition, Group } from '../command.js';
+import { compareStep } from '../next/model.js';
 import { amount, wholeNumber } from '../options.js';
 import { redactOption } from '../trace-input.js';
 import { counted, indented, table } from '../views/text.js';
@@ -76,10 +77,18 @@ const start: Definition<TrainOptions> = {
     ]);
     const reflector = await app.train(await store(), { ...options, ...scope });
     const { card, folder } = reflector;
-    const use = `Use it with: unrepeat run TASKS --reflector ${card.name}`;
+    const words = [
+      'house-rules',
+      '--methods',
+      'retry,reflexion,samule',
+      '--reflector',
+      `samule=${card.name}`,
+    ];
     return {
       json: described(reflector),
-      text: `${labelOf(card)} is in ${folder}\n${indented(cardLines(card).join('\n'))}\n${use}`,
+      text: `${labelOf(card)} is in ${folder}\n${indented(cardLines(card).join('\n'))}`,
+      next: () =>
+        compareStep('test whether it fixes failures, on house-rules or on new tasks of your own', words),
     };
   },
 };

@@ -26,13 +26,22 @@ export function sameModel({ model, baseUrl, batchModel }: NamedModel): string[] 
   return Object.entries(given).flatMap(([flag, value]) => (typeof value === 'string' ? [flag, value] : []));
 }
 
+const suggestedModel = (): string => (hosted.find(({ keys }) => keys.some(isSet)) ?? hosted[0]).model;
+
 /** It is a dry run, so pasting it spends nothing, sends nothing and needs no key. */
 export function modelStep(command: 'learn' | 'init', work: string): NextStep {
-  const { model } = hosted.find(({ keys }) => keys.some(isSet)) ?? hosted[0];
   const preview = command === 'learn' ? 'estimates the cost' : 'shows what would be read';
   return {
     purpose: `Next, have a model ${work}. This ${preview} and sends nothing, and any other --model works too:`,
-    command: [command, '--model', model, '--dry-run'],
+    command: [command, '--model', suggestedModel(), '--dry-run'],
+  };
+}
+
+/** A dry run of `compare`, with `words` for its tasks and methods. */
+export function compareStep(aim: string, words: readonly string[]): NextStep {
+  return {
+    purpose: `Next, ${aim}. This estimates the cost and sends nothing, and any other --model works too:`,
+    command: ['compare', ...words, '--limit', '20', '--model', suggestedModel(), '--dry-run'],
   };
 }
 

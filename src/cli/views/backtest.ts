@@ -54,6 +54,8 @@ function entry(lesson: TestedLesson, width: number): string[] {
 
 function firings({ runs, failedRuns, passedRuns, unknownRuns, subAgents }: Tally): string {
   const called = subAgents > 0 ? `, and ${counted(subAgents, 'sub-agent')}` : '';
+  if (runs.failed + runs.passed === 0 && runs.unknown > 0)
+    return `${whole(unknownRuns)} of ${counted(runs.unknown, 'run')} with no verdict${called}`;
   const failed = `${whole(failedRuns)} of ${counted(runs.failed, 'failed run')}`;
   const passed = `${whole(passedRuns)} of ${whole(runs.passed)} passed`;
   if (runs.unknown === 0) return `${failed} and ${passed}${called}`;

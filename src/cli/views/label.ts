@@ -31,11 +31,11 @@ export function labelView({ picked, labelled, agreement }: Labelling, { width }:
 }
 
 const nameOf = (run: ShownRun): string =>
-  shortId(run.id) + (run.trajectory.task.id === undefined ? '' : `  ${titleOf(run)}`);
+  shortId(run.id) + ((run.trajectory.task.id ?? run.source.id) === undefined ? '' : `  ${titleOf(run)}`);
 
 function agreementLines(agreements: readonly JudgeAgreement[]): string[] {
   if (agreements.length === 0)
-    return ['No run has a verdict from both a model and a person, so there is no agreement to measure.'];
+    return ['No model has judged a run that a person labelled, so there is no agreement to measure yet.'];
   return agreements.flatMap(({ model, runs, agreed, kappa, missedFailures, falseAlarms }) => [
     `${clipped(model, 60)} agrees with people on ${rate(agreed, runs)}.`,
     kappa === null

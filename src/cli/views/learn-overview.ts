@@ -23,6 +23,7 @@ export function overview(report: LearnReport): string[] {
     ...(failures > 0 ? coverage(report) : []),
     ...reading(report),
     passes > 0 &&
+      report.labels.code + report.passesFlagged > 0 &&
       !isJudged &&
       `The detectors would also flag ${report.passesFlagged} of ${passes} passed runs.`,
     unknown > 0 &&
@@ -56,7 +57,7 @@ function reading({
           `${unread} of the failures have not been read by a model. Run the command again to read more, or raise --read.`,
         ]
       : [];
-  if (comparedWithReference > 0 || failures + unknown === 0) return [];
+  if (estimate || comparedWithReference > 0 || failures + unknown === 0) return [];
   return [
     'Built-in detectors can see what happened in a run, but the causes need a model. Use the strongest that you can: --model openai:NAME, anthropic:NAME or google:NAME with its API key, or --model batch:FOLDER to write the requests to files.',
   ];

@@ -7,13 +7,25 @@ import { counted, percent, whole } from './text.js';
 
 const mostWithoutLesson = 5;
 
-/** Those with a lesson in full, and then a few of the rest. One whose failure type has the lesson is shown under that. */
-export function stumbleSections({ stumbles, lessons }: LearnReport, width: number): string[][] {
-  const taught = stumbles.flatMap((stumble) => {
-    const lesson = lessons.find(({ id }) => id === stumble.id);
+/** The stumbles that are shown with their lesson. One whose lesson is a failure type's is shown under that type. */
+export const taughtStumbles = ({ stumbles, types }: LearnReport): RecurringStumble[] =>
+  stumbles.filter(
+    ({ id, lesson }) =>
+      lesson !== null && (lesson === id || !types.some((type) => type.lessons.includes(lesson))),
+  );
+
+/** Those with a lesson in full, and then a few of the rest. */
+export function stumbleSections(report: LearnReport, width: number): string[][] {
+  const { stumbles, lessons } = report;
+  const taught = taughtStumbles(report).flatMap((stumble, at, all) => {
+    const lesson = lessons.find(({ id }) => id === stumble.lesson);
     if (!lesson) return [];
     const label = `Lesson ${lesson.id}${lesson.status === 'candidate' ? '' : ` (${lesson.status})`}`;
-    const lines = [costText(stumble), `${label}: ${lesson.text}`, ...lessonNotes(lesson)];
+    const isShownAbove = all.slice(0, at).some((earlier) => earlier.lesson === lesson.id);
+    const teaching = isShownAbove
+      ? [`${label} covers this too.`]
+      : [...`${label}: ${lesson.text}`.split('\n'), ...lessonNotes(lesson)];
+    const lines = [costText(stumble), ...teaching];
     return [[clipped(stumble.name, width), ...lines.map((line) => `   ${line}`)]];
   });
   const rest = stumbles.filter(({ lesson }) => lesson === null);

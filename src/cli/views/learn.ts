@@ -6,7 +6,7 @@ import { recurrenceLines } from './backtest.js';
 import { causeLines, isCause, toSettleLines } from './learn-causes.js';
 import { correctionSections } from './learn-corrections.js';
 import { overview } from './learn-overview.js';
-import { sinceApprovalLines, stumbleSections } from './learn-stumbles.js';
+import { sinceApprovalLines, stumbleSections, taughtStumbles } from './learn-stumbles.js';
 import { lessonNotes } from './lesson.js';
 import { modelWork } from './model-work.js';
 import { type Page, paragraphs } from './page.js';
@@ -23,22 +23,26 @@ type Options = Partial<Page> & { skipped?: Skipped[] };
 /** The report as plain text, the same in a terminal and in a pipe but for its width. */
 export function learnView(report: LearnReport, { width = 100, skipped = [] }: Options = {}): string {
   const { types } = report;
+  const stumbles = stumbleSections(report, width);
+  // A model's causes lead. A detector's types are only symptoms, so they follow the stumbles.
+  const hasCauses = types.some(isCause);
   const sections = [
     overview(report),
     unread(skipped),
     ...correctionSections(report),
-    ...stumbleSections(report, width),
+    ...(hasCauses ? [] : stumbles),
     titleOfTypes(report),
     ...types.slice(0, inFull).map((type, at) => [heading(type, at, width), ...details(type, report)]),
     types.slice(inFull).map((type, at) => heading(type, inFull + at, width)),
     toSettleLines(report),
+    ...(hasCauses ? stumbles : []),
     otherChecks(report),
     sinceApprovalLines(report),
     recurrenceLines(report.checks),
     ...trendsView(report.trends, types, width),
     others('Errors that the agent recovered from', report, (type) => isRecovered(type)),
     others(
-      types.some(isCause) ? 'Also seen by the detectors' : 'Also seen, but not the cause of any failure',
+      hasCauses ? 'Also seen by the detectors' : 'Also seen, but not the cause of any failure',
       report,
       (type) => !isRecovered(type),
     ),
@@ -54,11 +58,11 @@ export function learnView(report: LearnReport, { width = 100, skipped = [] }: Op
   return paragraphs(sections, width);
 }
 
-function titleOfTypes({ types, stumbles }: LearnReport): string[] {
+function titleOfTypes(report: LearnReport): string[] {
+  const { types, stumbles } = report;
   if (types.some(isCause)) return ['What to fix first'];
-  return types.length > 0 && stumbles.some(({ id, lesson }) => lesson === null || lesson === id)
-    ? ['Failure types']
-    : [];
+  const followsStumbles = taughtStumbles(report).length > 0 || stumbles.some(({ lesson }) => lesson === null);
+  return types.length > 0 && followsStumbles ? ['Failure types'] : [];
 }
 
 export function unread(skipped: readonly Skipped[]): string[] {
@@ -129,11 +133,8 @@ function noLesson({ id, blame, kind }: CountedType, { screened }: LearnReport): 
 }
 
 /** A lesson is spelt out under its own type, or under this one where its own is not shown in full. */
-function lessonLines(
-  type: string,
-  ids: readonly string[],
-  { lessons, types, stumbles }: LearnReport,
-): string[] {
+function lessonLines(type: string, ids: readonly string[], report: LearnReport): string[] {
+  const { lessons, types } = report;
   return ids.flatMap((id) => {
     const lesson = lessons.find((one) => one.id === id);
     if (!lesson) return [];
@@ -143,7 +144,7 @@ function lessonLines(
     ].filter(Boolean);
     const label = `Lesson ${id}${marks.length > 0 ? ` (${marks.join(', ')})` : ''}`;
     const isElsewhere =
-      stumbles.some((one) => one.id === id) ||
+      taughtStumbles(report).some((one) => one.lesson === id) ||
       (lesson.type !== type && types.slice(0, inFull).some((one) => one.id === lesson.type));
     return isElsewhere
       ? [`${label} covers this too.`]
@@ -169,9 +170,14 @@ const isRecovered = ({ seen }: ReportedType): boolean =>
 
 function others(title: string, report: LearnReport, test: (type: ReportedType) => boolean): string[] {
   const total = ({ seen }: ReportedType): number => seen.failed + seen.passed + seen.unknown;
-  const found = report.otherFindings.filter(test).sort((a, b) => total(b) - total(a));
+  const shownAsStumbles = taughtStumbles(report).flatMap(({ types }) => types);
+  const found = report.otherFindings
+    .filter((type) => test(type) && !shownAsStumbles.includes(type.id))
+    .sort((a, b) => total(b) - total(a));
   if (found.length === 0) return [];
-  const columns = (['failed', 'passed', 'unknown'] as const).slice(0, report.unknown > 0 ? 3 : 2);
+  // The detectors count runs before a model judges them, so some may be unjudged here and nowhere else.
+  const hasUnjudged = report.unknown > 0 || found.some(({ seen }) => seen.unknown > 0);
+  const columns = (['failed', 'passed', 'unknown'] as const).slice(0, hasUnjudged ? 3 : 2);
   const rows = found.slice(0, mostOthers).flatMap((type) => [
     `   ${columns
       .map((column) => type.seen[column])
@@ -213,7 +219,7 @@ function closing({ lessons, withdrawn, types }: LearnReport): string[] {
   const changes = [
     `${count('added')} new`,
     count('updated') > 0 && `${count('updated')} updated`,
-    count('spared') > 0 && `${count('spared')} left unchanged because they were edited or approved`,
+    count('spared') > 0 && `${count('spared')} left unchanged after being edited, approved or retired`,
     withdrawn.length > 0 && `${withdrawn.length} withdrawn`,
   ].filter(Boolean);
   const caveat = lessons.some(({ status }) => status === 'candidate')

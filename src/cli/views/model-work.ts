@@ -38,7 +38,9 @@ function estimateLines(
   model?: string,
 ): string[] {
   const price = cost === null ? 'Add --price IN,OUT to see the cost.' : `That costs about ${dollars(cost)}.`;
-  return [
-    `Dry run: ${model} would read ${counted(read, 'failure')} and ${counted(judge, 'run')} with no verdict, in about ${counted(calls, 'call')} and ${counted(inputTokens + outputTokens, 'token')}. ${price}`,
-  ];
+  const size = `about ${counted(calls, 'call')} and ${counted(inputTokens + outputTokens, 'token')}`;
+  const runs = `${counted(read, 'failure')} and ${counted(judge, 'run')} with no verdict`;
+  // In coding logs, a model reads what people typed and no whole run.
+  const work = read + judge === 0 && calls > 0 ? `take ${size}` : `read ${runs}, in ${size}`;
+  return [`Dry run: ${model} would ${work}. ${price}`];
 }

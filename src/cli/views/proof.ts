@@ -6,7 +6,7 @@ import { wholePoints } from '../../platform/statistics/points.js';
 import type { LiveEffects } from '../../prove/live/effects.js';
 import type { ShownProof } from '../../prove/proofs.js';
 import { type Page, paragraphs } from './page.js';
-import { counted } from './text.js';
+import { counted, listed } from './text.js';
 
 const settled = { helps: 'Helps', harms: 'Harms', 'no-effect': 'Changes less than 5 points' };
 const ways = { replay: 'by replay', tasks: 'on tasks', live: 'on live traffic' };
@@ -39,12 +39,18 @@ export function effectsView(effects: LiveEffects, page: Page): string {
 }
 
 function checksView(checks: NonNullable<LiveEffects['checks']>, { width }: Page): string {
-  const entries = checks.map(({ id, text, stopped, overridden, approved, recorded, error, flags }) => [
+  const acted = checks.filter(
+    (one) => one.stopped + one.overridden + one.approved + one.recorded + one.error > 0,
+  );
+  if (acted.length === 0) return 'No check has fired in the newest runs.';
+  const idle = checks.filter((one) => !acted.includes(one)).map(({ id }) => id);
+  const entries = acted.map(({ id, text, stopped, overridden, approved, recorded, error, flags }) => [
     `${id}  Stopped ${stopped}, overridden ${overridden}, approved ${approved}, only recorded ${recorded}, not evaluated ${error}.`,
     `  ${clipped(text, width - 6)}`,
     ...flags.map((flag) => `  Flagged: ${flag}`),
   ]);
-  return paragraphs([['What the checks did in the newest runs.'], ...entries], width);
+  const rest = idle.length > 0 ? [`These have not fired: ${listed(idle)}.`] : [];
+  return paragraphs([['What the checks did in the newest runs'], ...entries, rest], width);
 }
 
 function holdoutView({ lessons, together, examples }: LiveEffects, { width }: Page): string {

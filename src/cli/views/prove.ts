@@ -91,8 +91,8 @@ function untested(results: readonly Tested[], { way, errors }: ProveReport): str
     if (errors > 0) return 'The job ended early, or nothing fits them';
     if (leftOut > 0)
       return way === 'replay'
-        ? 'They were written from all the recorded mistakes, which leaves none to test on. Import newer runs, and prove before you learn again'
-        : 'They were written from all the tasks that they apply to. Name other tasks';
+        ? 'A lesson is not tested on the runs that it was written from, and no other run is known to have its mistake. Import newer runs, and prove before you learn again'
+        : 'A lesson is not tested on the tasks that it was written from, and no other task fits. Name other tasks';
     if (unjudged) return 'Only a model could judge their steps. Add --evaluator-model';
     return way === 'replay'
       ? 'No recorded mistake or passed run fits them. Import more runs with outcomes, or name tasks'

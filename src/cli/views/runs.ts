@@ -21,7 +21,9 @@ export function runName({ trajectory, sourceId, task, trial }: Named): string {
 }
 
 export const quoteLines = (quotes: readonly Quote[] = []): string[] =>
-  quotes.map(({ step, text }) => `> ${step === undefined ? 'Given' : `Step ${step}`}: ${clipped(text, 240)}`);
+  quotes.map(
+    ({ step, text }) => `> ${step === undefined ? 'Context' : `Step ${step}`}: ${clipped(text, 240)}`,
+  );
 
 export function verdictText(verdict: Pick<Verdict, 'passed' | 'judge' | 'by'> | undefined): string {
   if (verdict?.passed == null) return 'no verdict';

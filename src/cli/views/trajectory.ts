@@ -32,7 +32,9 @@ export function trajectoryView(run: ShownRun, layout: Layout, beside?: ShownRun)
 }
 
 export function titleOf({ id, trajectory, source }: ShownRun): string {
-  return runName({ trajectory: id, task: trajectory.task.id, trial: source.trial });
+  const task = trajectory.task.id;
+  const sourceId = task === undefined ? source.id : undefined;
+  return runName({ trajectory: id, sourceId, task, trial: source.trial });
 }
 
 /** A task that no step states comes first. */

@@ -8,10 +8,15 @@ import { latestRuns, setUpOf } from './set-up.js';
 
 export type Effect = Omit<LiveProof, 'id' | 'lessons' | 'at' | 'setUp'>;
 
+/** With fewer outcomes than this on a side, the difference so far says nothing of how many are needed. */
+const fewestForEstimate = 10;
+
 /** `among` is the number of lessons under test. */
 export function effectOf({ experiment, decision, held }: Standing, among: number): Effect {
   const { test, difference } = experiment;
-  const needed = decision === 'open' && !held ? test.stillNeeded(among) : null;
+  const counts = experiment.counts();
+  const canEstimate = Math.min(counts.outcomes.with, counts.outcomes.without) >= fewestForEstimate;
+  const needed = decision === 'open' && !held && canEstimate ? test.stillNeeded(among) : null;
   return {
     way: 'live',
     decision,
@@ -19,7 +24,7 @@ export function effectOf({ experiment, decision, held }: Standing, among: number
     lift: test.lift(difference),
     p: test.p,
     needed,
-    ...experiment.counts(),
+    ...counts,
   };
 }
 

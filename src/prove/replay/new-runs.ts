@@ -16,8 +16,22 @@ export async function diagnoseNewRuns(options: ProofContext, scope: Scope): Prom
   const { effects } = settings;
   models('actor'); // Better to hear of a bad name or key now than after reading every run.
   const { toRead: only, needsCode } = await newRunsIn(store, settings);
-  if (only) return learnWith(store, { models, effects, only, diagnosisOnly: true }, scope);
-  if (needsCode) await diagnose(store, { effects, signal: scope.signal, emit: scope.emit });
+  if (only) {
+    await learnWith(store, { models, effects, only, diagnosisOnly: true }, scope);
+    await warnOfUnread(store, only, scope);
+  } else if (needsCode) await diagnose(store, { effects, signal: scope.signal, emit: scope.emit });
+}
+
+/** Otherwise a weak reader would look like a lack of runs. */
+async function warnOfUnread(store: Store, read: readonly string[], { emit }: Scope): Promise<void> {
+  if (read.length === 0) return;
+  const diagnoses = await store.taxonomy.diagnoses(read);
+  if (diagnoses.some(({ faults }) => faults[0]?.quotes)) return;
+  emit({
+    type: 'warning',
+    message:
+      'The model found no cause that code could verify in the new failures, so they cannot be matched to a lesson. Read them with a stronger model first: unrepeat diagnose --model PROVIDER:NAME',
+  });
 }
 
 interface NewRuns {

@@ -17,6 +17,17 @@ test('a report holds what `learn` found, may ask for nothing, and has no whole r
   expect(html.includes('You run the back office of a bike shop.')).toBe(false);
 });
 
+test('a report of experiments alone is not called empty, and says how to open it', async () => {
+  const folder = scratch({
+    'tasks.csv': 'input,expected\nSay a,a\n',
+    'agent.mjs': "export default () => 'a';",
+  });
+  await unrepeat(folder, ['compare', 'tasks.csv', '--actor', 'agent.mjs', '--methods', 'single,retry']);
+  const { stdout, stderr } = await unrepeat(folder, ['report']);
+  expect(stdout).toMatch(/1 experiment[\s\S]*file:\S+report\.html[\s\S]*unrepeat serve\n$/);
+  expect(stderr).toBe('');
+});
+
 test('a report is never written over the store or a folder', async () => {
   const folder = scratch();
   mkdirSync(join(folder, 'pages.html'));

@@ -14,6 +14,11 @@ test('the recorded replies answer all that learn asks, and none is left over', a
   expect(report).toMatchObject({ trajectories: 48, comparedWithReference: 0, unread: 0, modelCalls: 12 });
 });
 
+test("zod is pinned, since a reply's id is a hash that includes the schema as zod writes it", () => {
+  const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+  expect(dependencies.zod).toBe(JSON.parse(readFileSync('node_modules/zod/package.json', 'utf8')).version);
+});
+
 test.each([1, 4])('without the replies of round %i, the demo says to record them again', async (round) => {
   const kept = readdirSync('examples/support/replies').filter((name) => name !== `replies-${round}.jsonl`);
   const folder = scratch(

@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { afterLearning } from '../../../src/cli/next/after-learning.js';
+import { afterReflecting } from '../../../src/cli/next/after-reflecting.js';
 import { pasteable } from '../../../src/cli/next/step.js';
 
 beforeEach(() => {
@@ -42,6 +43,15 @@ test.each([
   ['a job that stopped', { ...read, stopped: 'Out of tokens.' }, { candidates }, undefined],
 ])('after learning, with %s', (_name, learned, has, command) => {
   expect(stepFor(learned, has)).toBe(command);
+});
+
+test.each([
+  [['applied', 'waiting'], 'reflect approve ./agent e1'],
+  [['applied'], 'reflect log ./agent'],
+  [[], undefined],
+])('after reflecting, with the edits %j', (statuses, command) => {
+  const edits = statuses.map((status, at) => ({ id: `e${at}`, status }));
+  expect(afterReflecting('./agent', { edits })?.command.join(' ')).toBe(command);
 });
 
 test('the model that is suggested is one whose key is set', () => {

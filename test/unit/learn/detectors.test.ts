@@ -61,7 +61,11 @@ describe('detectors', () => {
       { made: [lend(1)], right: [['get_card', {}], lend(1)] },
       ['2 lend without get_card first'],
     ],
-    ['an outage', { made: [lend(1, 'Error: upstream timed out')] }, ['2 lend was out of order']],
+    [
+      'an outage',
+      { made: [lend(1, 'Error: upstream timed out')] },
+      ['2 lend was unavailable or lacked a dependency'],
+    ],
     [
       'an unknown tool',
       { made: [['borrow', {}]], trajectory: { tools } },

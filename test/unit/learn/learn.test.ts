@@ -95,7 +95,7 @@ describe('learn', () => {
     expect(learnView(report)).toMatch(/No answer key was read\.\n1 run compared with a passed run/);
   });
 
-  it('learns from an error that the agent got past, with no verdicts at all, and lists it apart', async () => {
+  it('learns from an error that the agent got past, with no verdicts at all, and lists it once, as a stumble', async () => {
     const { report } = await learnFrom(
       [12, 47, 63].map((fee) => ({
         request: `Charge $${fee}`,
@@ -105,7 +105,10 @@ describe('learn', () => {
     );
     expect(report.types).toEqual([]);
     expect(report.lessons[0]?.rule).toContain('times 100. This avoids the error "too few cents"');
-    expect(learnView(report)).toMatch(/recovered from.*\n +0\/0\/3 +charge rejected: too few cents/);
+    expect(learnView(report)).toMatch(
+      /Stumbles.*\n\ncharge failed: too few cents\n +In 3 runs.*\n.*times 100/,
+    );
+    expect(learnView(report)).not.toContain('recovered from');
   });
 
   it('blames the environment for an outage, and gives no lesson', async () => {
@@ -113,7 +116,7 @@ describe('learn', () => {
       { ...inDollars(12), made: [charge(1200, 'Error: No module named stripe')] },
     ]);
     expect(report.types).toMatchObject([
-      { name: 'charge was out of order', blame: 'environment', lesson: null },
+      { name: 'charge was unavailable or lacked a dependency', blame: 'environment', lesson: null },
     ]);
     expect(report.lessons).toEqual([]);
   });

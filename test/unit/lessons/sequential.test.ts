@@ -100,6 +100,20 @@ describe('live outcomes', () => {
     });
   });
 
+  it('does not say how many more outcomes are needed until both sides have some', () => {
+    const experiment = new LiveExperiment();
+    const needed = () => effectOf(decided([{ experiment }])[0]!, 1).needed;
+    experiment.add({ side: 'with', chances: half, passed: true });
+    expect(needed()).toBeNull();
+    for (let run = 0; run < 24; run++)
+      experiment.add({
+        side: run % 2 ? 'with' : 'without',
+        chances: half,
+        passed: run % 4 > 0 && run % 5 > 0,
+      });
+    expect(needed()).toBeGreaterThan(0);
+  });
+
   it('count when they arrive, outlast an approval, and start afresh with new words', async () => {
     const store = await scratchStore();
     const lesson = await add(store, 'a', 'Old words.', { status: 'candidate' });

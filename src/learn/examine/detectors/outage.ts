@@ -20,7 +20,7 @@ export const outage: Detector = function* ({ actions }) {
       type: findingType({
         kind: 'outage',
         tool,
-        name: `${tool} was out of order`,
+        name: `${tool} was unavailable or lacked a dependency`,
         definition: `${tool} timed out, was throttled or lacked something that it depends on.`,
         blame: 'environment',
       }),

@@ -42,7 +42,7 @@ export function batchFileModel(
 }
 
 /** Stop sequences are applied here, since not every model takes them. */
-function completed(reply: Reply, request: ModelRequest): Reply {
+export function completed(reply: Reply, request: ModelRequest): Reply {
   const stops = (request.stop ?? []).filter(Boolean);
   const text = stops.reduce((kept, stop) => kept.split(stop, 1)[0] ?? '', reply.text);
   const usage = reply.usage ?? {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { UnrepeatError } from '../../../core/errors.js';
 import type { Model } from '../../../core/model.js';
 import { hostedContextSize } from '../sdk/providers.js';
+import { completed } from './index.js';
 import { readReplies } from './replies.js';
 import { requestLine, unnamedModel } from './request-line.js';
 
@@ -29,7 +30,7 @@ export async function replayedModel(name: string, folder: string): Promise<Repla
       const id = requestLine(request, unnamedModel, request.maxTokens).custom_id;
       const reply = answers.get(id);
       unused.delete(id);
-      if (reply) return reply;
+      if (reply) return completed(reply, request);
       unanswered.add(id);
       throw new UnrepeatError(`${folder} has no reply to request ${id}.`);
     },

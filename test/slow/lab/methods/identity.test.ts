@@ -50,8 +50,12 @@ it('adds lessons with their evidence, each once, and undo restores files however
 it('takes corrections of what tools do from a flag or the config file, as learn does', async () => {
   const cwd = scratch({ 'AGENTS.md': agents });
   await unrepeat(cwd, ['import', resolve('examples/house-rules/runs.jsonl')]);
-  const proposed = async (...flags: string[]) =>
-    (await unrepeat(cwd, ['reflect', '.', '--dry-run', '--max-edits', '1', ...flags])).stdout;
+  const proposed = async (...flags: string[]) => {
+    const { stdout } = await unrepeat(cwd, ['reflect', '.', '--dry-run', '--max-edits', '1', ...flags]);
+    const [edits, next] = stdout.split('Next, run it for real:');
+    expect(next).toContain('unrepeat reflect . --max-edits 1');
+    return edits;
+  };
   expect(await proposed()).toContain('refund_order');
   const corrected = await proposed('--reads', 'refund_order,ask_manager');
   expect(corrected).not.toContain('refund_order');

@@ -94,6 +94,16 @@ describe('a cause', () => {
       model.requests.filter((request) => JSON.stringify(request).includes(lesson.rule)).length,
     ).toBeGreaterThan(0);
   });
+
+  it('is not proved in silence where the model cannot read the new runs', async () => {
+    const store = await storeOf(hotels(3));
+    await learn(store, { model: reviewer() });
+    await store.traces.add(hotels(6, 3).map(traceOf));
+    const warnings = [];
+    const emit = (event) => event.type === 'warning' && warnings.push(event.message);
+    await prove(store, { model: scriptedModel(() => 'I cannot tell.') }, { emit });
+    expect(warnings).toEqual([expect.stringMatching(/no cause.*stronger model/)]);
+  });
 });
 
 describe('a fix', () => {
