@@ -157,7 +157,7 @@ function otherChecks({ lessons, types, corrections }: LearnReport): string[] {
   const corrected = corrections?.lessons.map(({ id }) => id) ?? [];
   const shown = [...types.slice(0, inFull).flatMap((type) => type.lessons), ...corrected];
   const rest = lessons.filter(({ id, check, author }) => check && author === 'model' && !shown.includes(id));
-  const rows = rest.slice(0, mostOthers).map(({ id, text }) => `   ${id}  ${clipped(text, 200)}`);
+  const rows = rest.slice(0, mostOthers).map(({ id, text }) => `   ${id}  ${clipped(text, 400)}`);
   const more =
     rest.length > mostOthers
       ? [`   and ${rest.length - mostOthers} more, which \`unrepeat lessons list\` shows`]

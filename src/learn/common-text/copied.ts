@@ -25,7 +25,8 @@ export function readableIn({ trajectory, reference, verdict }: Trace): string {
 
 /**
  * Gives the tokens of a model's text that it can have taken from these runs, and that are not common.
- * The commonest English words are the model's own, unless they come in a phrase of the runs.
+ * The commonest English words are the model's own, unless they come in a phrase of the runs. So are the
+ * verb forms of a common word, such as "tracking" where a tool is named `track_parcel`.
  */
 export function copiedFrom(evidence: readonly Trace[], common: CommonText): (text: string) => Token[] {
   const source = evidence.map(readableIn).join('\n');
@@ -40,6 +41,10 @@ export function copiedFrom(evidence: readonly Trace[], common: CommonText): (tex
   const sourceWords = [...new Set([...names, ...unknown, ...plain])];
   const hasPrivateForm = (key: string): boolean =>
     sourceWords.some((word) => stemOf(word) === stemOf(key) && common.privateIn(word).length > 0);
+  const isFormOfCommonWord = ({ key, kind }: Token): boolean =>
+    kind === 'word' &&
+    !names.has(key) &&
+    verbsBehind(key).some((verb) => common.privateIn(verb).length === 0);
 
   return (text) => {
     const tokens = tokensIn(text);
@@ -54,10 +59,18 @@ export function copiedFrom(evidence: readonly Trace[], common: CommonText): (tex
       if (kind === 'identifier' || kind === 'date')
         return identifiers.some((other) => other.includes(bare(key)));
       if (kind === 'name' && names.has(key)) return true;
-      if (lexicon().basic.has(key)) return isInPhrase(token) && common.privateIn(key).length > 0;
+      if (lexicon().basic.has(key) || isFormOfCommonWord(token))
+        return isInPhrase(token) && common.privateIn(key).length > 0;
       return hasPrivateForm(key) || identifiers.some((other) => kind !== 'word' && other.includes(key));
     });
   };
+}
+
+/** "track" for "tracking", and "price" for "priced". A filler says nothing, so "Wed" does not vouch for "wedding". */
+function verbsBehind(key: string): string[] {
+  if (!/(?:ing|ed)$/.test(key)) return [];
+  const stem = stemOf(key);
+  return [stem, `${stem}e`].filter((verb) => stemOf(verb) === stem && split(verb)[0]?.kind === 'word');
 }
 
 /** An ordinary word that only the agent used is no user's. */

@@ -11,7 +11,7 @@ test('the recorded replies answer all that learn asks, and none is left over', a
   const model = await recordedReplies();
   const report = await learnFromReplies(await scratchStore(), model, toScope());
   expect([...model.unused], 'Record them again, as examples/support/README.md says').toEqual([]);
-  expect(report).toMatchObject({ trajectories: 48, comparedWithReference: 0, unread: 0, modelCalls: 12 });
+  expect(report).toMatchObject({ trajectories: 48, comparedWithReference: 0, unread: 0, modelCalls: 13 });
 });
 
 test("zod is pinned, since a reply's id is a hash that includes the schema as zod writes it", () => {

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { copiedFrom } from '../../../../src/learn/common-text/copied.js';
 import { commonTextIn } from '../../../../src/learn/common-text/index.js';
 import { screened } from '../../../../src/learn/write/fixes/screen.js';
 import { traceOf } from '../runs.js';
@@ -32,6 +33,20 @@ it.each([
   ['Call ask_boss to approve a room upgrade for a guest.', 'ask_boss'],
 ])('turns away "%s"', (rule, reason) => {
   expect(screen({ rule })).toContain(reason);
+});
+
+it("lets a model use a verb form of the agent's own word, but not one user's phrase or name", async () => {
+  const hiddenIn = async (text, said) => {
+    const run = traceOf(hotel(0, { made: [['upgrade_room', { booking: 7000 }, said]] }));
+    const runs = [{ ...run, id: '0', taskKey: '0' }];
+    const common = await commonTextIn({ traces: { read: async function* () {} } })(runs);
+    return copiedFrom(runs, common)(text).map(({ key }) => key);
+  };
+  const said = 'She was upgrading for her wedding, and is divorcing.';
+  expect(await hiddenIn('Keeps upgrading rooms', said)).toEqual([]);
+  expect(await hiddenIn('A guest is upgrading for her wedding', said)).toEqual(['upgrading', 'wedding']);
+  expect(await hiddenIn('Tells of divorcing or a wedding', said)).toEqual(['divorcing', 'wedding']);
+  expect(await hiddenIn('Keeps upgrading rooms', 'Ask for Mr Upgrading.')).toEqual(['upgrading']);
 });
 
 it('turns away a lesson that repeats another', () => {
