@@ -37,12 +37,15 @@ function entry(lesson: TestedLesson, width: number): string[] {
   const { id, text, check, sourceTasks, otherTasks, calls, unjudgedCalls, recurrence, warning } = lesson;
   const noun = check.tool === undefined ? 'replies' : 'calls';
   const hasSources = Object.values(sourceTasks.runs).some(Boolean);
+  const otherStops =
+    otherTasks.passedCalls > 0
+      ? `, and falsely stops ${whole(otherTasks.falseStops)} of ${whole(otherTasks.passedCalls)} ${noun}`
+      : '';
   const lines = [
     checkLine(check),
     `It fires in ${firings(lesson)}.`,
     falseStops(lesson, noun),
-    hasSources &&
-      `In tasks that it was not written from, it fires in ${firings(otherTasks)}, and falsely stops ${whole(otherTasks.falseStops)} of ${whole(otherTasks.passedCalls)} ${noun}.`,
+    hasSources && `In tasks that it was not written from, it fires in ${firings(otherTasks)}${otherStops}.`,
     unjudgedCalls > 0 && `It could not be evaluated on ${whole(unjudgedCalls)} of ${whole(calls)} ${noun}.`,
     calls === 0 && check.tool !== undefined && `No stored run calls ${check.tool}. Check the name.`,
     recurrence && recurrence.runs > 0 && recurrenceText(recurrence),
