@@ -7,7 +7,7 @@ import { onTestFinished } from 'vitest';
 import { machine } from './coding-project.js';
 
 /** A page's blocks of commands in order, each with the `text` blocks that quote its output. */
-export function stepsOf(page: string) {
+function stepsOf(page: string) {
   const text = readFileSync(page, 'utf8');
   const steps: { place: string; commands: string; quoted: string[] }[] = [];
   for (const { 1: language, 2: code, index } of text.matchAll(/^```(\w*)\n(.*?)^```/gms)) {

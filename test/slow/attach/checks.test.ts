@@ -136,7 +136,7 @@ describe('a check at run time', () => {
 
   it('refuses a kind that it does not know, and warns of an id that no check has', async () => {
     expect(() => scratchMemory({ watch: { checks: { a: 'block' as never } } })).toThrow(
-      'must be second-look, approval, refuse',
+      'must be one of second-look, approval, refuse',
     );
     const { called, memory } = await shop(shopAgent(), { watch: { checks: { shiped: 'refuse' } } });
     await called();

@@ -209,7 +209,7 @@ describe('which calls wait', () => {
 
 describe('a slip in the guards is refused', () => {
   it.each([
-    [{ watch: { guard: guards } }, 'no option "guard"'],
+    [{ watch: { guard: guards } }, 'no watch option "guard"'],
     [{ wacth: declining }, 'Guards go in `watch`'],
     [declining, 'Guards go in `watch`'],
     [{ watch: { ...declining, guards: new Map(Object.entries(guards)) } }, 'must be an object'],

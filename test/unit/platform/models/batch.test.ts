@@ -237,7 +237,10 @@ test('the caps hold for what is written, in every round, and only a reply is cha
 test('waiting does not stop a job', async () => {
   const job = breaker(new AbortController().signal);
   for (let piece = 0; piece < 5; piece++)
-    expect(await job.attempt(() => Promise.reject(new Waiting('It waits.')))).toEqual({ error: 'It waits.' });
+    expect(await job.attempt(() => Promise.reject(new Waiting('It waits.')))).toEqual({
+      error: 'It waits.',
+      waits: true,
+    });
   expect(job.stopped).toBeUndefined();
 });
 
