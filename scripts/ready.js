@@ -18,13 +18,13 @@ if (needsInstall) {
   // `npm pack` keeps standard output for its own result.
   execSync(`npm ci ${flags}`, { stdio: ['inherit', process.stderr, 'inherit'] });
 }
-const sources = ['src', 'web', 'scripts'].flatMap((folder) => [
+const sources = ['src', 'web'].flatMap((folder) => [
   folder,
   ...readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file)),
 ]);
-const lastChange = Math.max(
-  ...[...sources, 'package.json', 'package-lock.json', 'tsconfig.json'].map(changedAt),
-);
+const settings = ['package.json', 'package-lock.json', 'tsconfig.json'];
+const scripts = ['scripts/build.js', 'scripts/bundle-hook.js'];
+const lastChange = Math.max(...[...sources, ...settings, ...scripts].map(changedAt));
 // This file is the last that a build writes.
 if (changedAt('dist/cli/hook-LICENSES.md') < lastChange) {
   console.error('Building unrepeat, which takes about half a minute…');
