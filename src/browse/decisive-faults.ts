@@ -1,7 +1,7 @@
 import { unique } from '../core/lists.js';
 import type { Store } from '../core/store.js';
 import type { Diagnosis, Party, Quote } from '../core/taxonomy.js';
-import type { Judge } from '../core/trial.js';
+import { isSubAgent, type Judge } from '../core/trial.js';
 import { type Account, accounts } from '../learn/taxonomy/accounts.js';
 import { readTaxonomy, type Taxonomy } from '../learn/taxonomy/taxonomy.js';
 
@@ -10,6 +10,8 @@ export interface DecisiveFault {
   trajectory: string;
   /** The source's own id for the run. */
   sourceId: string | null;
+  /** Set for a sub-agent, which is no run of its own. */
+  isSubAgent?: true;
   file: string | null;
   task: string | null;
   trial: number | null;
@@ -51,6 +53,7 @@ function decisiveOf({ head, outcome, faults: [fault] }: Account, taxonomy: Taxon
   return {
     trajectory: head.id,
     sourceId: head.source.id ?? null,
+    ...(isSubAgent(head) && { isSubAgent: true }),
     file: head.source.file ?? null,
     task: head.task ?? null,
     trial: head.source.trial ?? null,

@@ -57,7 +57,9 @@ async function emptinessOf(store: Store, flags: StoreFlags): Promise<Emptiness |
     import('./views/text.js'),
   ]);
   const { agent = 'default', store: location = defaultLocation() } = flags;
-  const filled = (await store.upkeep.agents()).filter((one) => one.trajectories + one.lessons > 0);
+  const filled = (await store.upkeep.agents()).filter(
+    (one) => one.trajectories + one.lessons > 0 || one.subAgents,
+  );
   const named = filled.filter(({ owner }) => !owner);
   const others = (named.length > 0 ? named : filled).map((one) => one.agent);
   if (others.length > 0) {

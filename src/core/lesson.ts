@@ -131,6 +131,8 @@ export interface Reach {
   shadowed: number;
   /** Of those in which it was shown or withheld, the ones with no verdict. */
   unjudged: number;
+  /** Those in which it was shown. They are in no other count. */
+  subAgents: number;
 }
 
 /** What the agent reads. */

@@ -87,7 +87,10 @@ export interface TraceStore {
   read(filter?: TraceFilter): AsyncIterable<StoredTrace>;
   /** In the same order. */
   heads(filter?: TraceFilter): AsyncIterable<TraceHead>;
+  /** All that is stored, sub-agents included. */
   count(): Promise<{ passed: number; failed: number; unknown: number }>;
+  /** The same without the sub-agents. It reads every head. @internal */
+  countRuns(): Promise<{ passed: number; failed: number; unknown: number }>;
   /** Appends. The verdict that counts is a person's, else a grade, else a check; the latest among equals. */
   judge(id: string, kind: 'check' | 'grade', verdict: Verdict): Promise<void>;
   /** Takes back the latest verdict that a person gave, by appending a withdrawal. @internal */

@@ -43,6 +43,8 @@ export interface AgentSize {
   /** For an agent that a comparison or a proof made to keep its runs apart: whose job that was. */
   owner?: string;
   trajectories: number;
+  /** They are not among the `trajectories`. Absent if there is none. */
+  subAgents?: number;
   lessons: number;
   jobs: number;
 }

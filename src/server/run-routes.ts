@@ -41,7 +41,7 @@ function statusRoute(memory: Memory) {
     output: z.object({ mode: z.string(), passed: count, failed: count, unknown: count }),
     async answer() {
       const { traces } = await memory.store();
-      return { mode: memory.mode, ...(await traces.count()) };
+      return { mode: memory.mode, ...(await traces.countRuns()) };
     },
   });
 }

@@ -226,6 +226,20 @@ export function storeSuite(place: () => string, blocking = true) {
     expect(await store.lessons.reach()).toEqual([]);
   });
 
+  test('counts sub-agents apart from runs, whatever a run says of its parent', async () => {
+    const store = await open();
+    const added = await store.traces.add([
+      trace(['a'], { id: 'top', file: '"parent":"x' }),
+      trace(['b'], { parent: 'top' }),
+    ]);
+    for (const { id } of added)
+      await store.lessons.expose(id, [{ lesson: 'one', version: 1, shown: true, probability: 0.5 }]);
+    expect(await store.traces.countRuns()).toEqual({ passed: 0, failed: 0, unknown: 1 });
+    expect(await store.upkeep.agents()).toMatchObject([{ trajectories: 1, subAgents: 1 }]);
+    expect(await store.lessons.reach()).toMatchObject([{ shown: 1, unjudged: 1, subAgents: 1 }]);
+    expect(await collect(store.proofs.draws())).toMatchObject([{ trajectory: added[0].id }]);
+  });
+
   test('keeps spans until they are built, and old', async () => {
     const { spans } = await open();
     await spans.add([{ trace: 't', id: 's', conversation: 'c', isRoot: true, value: { n: 1 } }]);

@@ -233,6 +233,8 @@ export function upkeepSuite(place: () => string, other: () => string) {
     );
     expect(await prune(store, 'everything')).toMatchObject({ trajectories: 522, lessons: ['l5'] });
     expect({ ...(await dump(location)), erasures: [] }).toEqual(before);
-    expect(await store.upkeep.agents()).toEqual([{ agent: 'stays', trajectories: 2, lessons: 1, jobs: 1 }]);
+    expect(await store.upkeep.agents()).toEqual([
+      { agent: 'stays', trajectories: 1, subAgents: 1, lessons: 1, jobs: 1 },
+    ]);
   });
 }

@@ -95,6 +95,7 @@ function reachText(live?: Live, reach?: Reach): string {
       : 'It has been shown in no stored run.',
     elsewhere > 0 &&
       `It was also shown in ${counted(elsewhere, 'run')} in earlier words, or with no holdout.`,
+    reach && reach.subAgents > 0 && `It reached ${counted(reach.subAgents, 'sub-agent')}, not counted here.`,
     reach &&
       reach.shadowed > 0 &&
       `In shadow mode it would have been shown in ${counted(reach.shadowed, 'run')}.`,

@@ -16,16 +16,19 @@ export function diagnoseView(
   { width, skipped = [], work = {} }: Options,
 ): string {
   const { model } = work;
-  const failed = diagnoses.filter(({ passed }) => passed === false);
-  const unjudged = diagnoses.length - failed.length;
+  const runs = diagnoses.filter(({ isSubAgent }) => !isSubAgent);
+  const failed = runs.filter(({ passed }) => passed === false);
+  const unjudged = runs.length - failed.length;
   const shown = diagnoses.filter(({ passed, step }) => passed === false || step !== null);
+  const subAgents = shown.filter(({ isSubAgent }) => isSubAgent).length;
   const having = (key: 'step' | 'type'): number => failed.filter((one) => one[key] !== null).length;
   const sums = [
     failed.length > 0
       ? `${counted(failed.length, 'failed run')}: ${having('step')} traced to a step, ${having('type')} with a type.`
       : 'No run failed.',
     unjudged > 0 &&
-      `${counted(unjudged, 'run')} with no verdict: ${shown.length - failed.length} with a suspected fault.`,
+      `${counted(unjudged, 'run')} with no verdict: ${shown.length - subAgents - failed.length} with a suspected fault.`,
+    subAgents > 0 && `Also listed: ${counted(subAgents, 'sub-agent')}.`,
     model === undefined || work.estimate ? 'No model used.' : `Read by ${model}.`,
   ];
   return paragraphs(
@@ -37,6 +40,7 @@ export function diagnoseView(
 function entry(fault: DecisiveFault): string[] {
   const { trajectory, step, speaker, typeName, reason, author, carriedFrom, passed, judge } = fault;
   const marks = [
+    fault.isSubAgent && 'sub-agent',
     passed === null ? 'no verdict' : judge === 'model' && "failed in a model's opinion",
     author && author !== 'code' && creditOf({ author, carriedFrom: carriedFrom ?? undefined }),
   ].filter(Boolean);

@@ -182,7 +182,9 @@ function others(title: string, report: LearnReport, test: (type: ReportedType) =
     `   ${columns
       .map((column) => type.seen[column])
       .join('/')
-      .padEnd(7)} ${type.name}`,
+      .padEnd(
+        7,
+      )} ${type.name}${type.seen.subAgents ? ` (and in ${counted(type.seen.subAgents, 'sub-agent')})` : ''}`,
     ...lessonLines(type.id, type.lesson ? [type.lesson] : [], report).map((line) => `           ${line}`),
   ]);
   const rest =

@@ -7,10 +7,11 @@ const runs = (count = 0): string => counted(count, 'run');
 
 export function agentsView(agents: readonly AgentSize[]): string {
   if (agents.length === 0) return 'The store is empty.';
-  const rows = agents.map(({ agent, trajectories, lessons, jobs }) =>
-    [agent, trajectories, lessons, jobs].map(String),
+  const hasSubAgents = agents.some(({ subAgents }) => subAgents);
+  const rows = agents.map(({ agent, trajectories, subAgents = 0, lessons, jobs }) =>
+    [agent, trajectories, ...(hasSubAgents ? [subAgents] : []), lessons, jobs].map(String),
   );
-  return table([['Agent', 'Runs', 'Lessons', 'Jobs'], ...rows]);
+  return table([['Agent', 'Runs', ...(hasSubAgents ? ['Sub-agents'] : []), 'Lessons', 'Jobs'], ...rows]);
 }
 
 export function copiedView({ from, to, rows }: Copied): string {

@@ -10,7 +10,9 @@ export interface Signal extends Outcomes {
   type: FindingType;
   /** Runs in which the agent got past it. */
   recovered: number;
-  /** Runs in which it did not. */
+  /** Sub-agents in which it was seen. They are in none of the counts above. */
+  subAgents: number;
+  /** Runs and sub-agents in which the agent did not get past it. */
   standing: Outcomes;
   /** Within tasks, how many more runs with it failed than the task's own rate predicts. */
   excess: number;
@@ -19,7 +21,7 @@ export interface Signal extends Outcomes {
 }
 
 type Weighed = Pick<Finding, 'type' | 'step' | 'conclusive' | 'recovered'>;
-type Examined = { outcome: Outcome; findings: readonly Weighed[] };
+type Examined = { outcome: Outcome; findings: readonly Weighed[]; isSubAgent?: boolean };
 
 export const noOutcomes: Outcomes = { failed: 0, passed: 0, unknown: 0 };
 
@@ -46,7 +48,10 @@ export function signalsOf(trials: readonly Examined[]): Signal[] {
     const count = standing.failed + standing.passed;
     const contrasts = Number(all.failed > 0 && all.passed > 0 && count > 0 && count < judged);
     const excess = contrasts && standing.failed - (count * all.failed) / judged;
-    return { type, ...outcomesOf(seen), recovered: seen.length - stood.length, standing, excess, contrasts };
+    const runs = seen.filter(({ isSubAgent }) => !isSubAgent);
+    const recovered = runs.length - stood.filter(({ isSubAgent }) => !isSubAgent).length;
+    const subAgents = seen.length - runs.length;
+    return { type, ...outcomesOf(runs), recovered, subAgents, standing, excess, contrasts };
   });
 }
 
@@ -64,6 +69,7 @@ function addSignals(a: Signal, b: Signal): Signal {
     type: a.type,
     ...addOutcomes(a, b),
     recovered: a.recovered + b.recovered,
+    subAgents: a.subAgents + b.subAgents,
     standing: addOutcomes(a.standing, b.standing),
     excess: a.excess + b.excess,
     contrasts: a.contrasts + b.contrasts,

@@ -96,8 +96,8 @@ export interface ReportedType extends FailureType {
   /** Runs with no verdict in which it would be a fault. */
   suspected: number;
   tasks: number;
-  /** Runs in which it was seen, blamed or not, and those in which the agent got past it. */
-  seen: Outcomes & { recovered: number };
+  /** Runs in which it was seen, blamed or not, and those in which the agent got past it. Sub-agents are counted apart, if there are any. */
+  seen: Outcomes & { recovered: number; subAgents?: number };
   examples: Sighting[];
   /** The id of its lesson, which another type may share. Null where it is unexplained. */
   lesson: string | null;

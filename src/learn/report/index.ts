@@ -62,7 +62,7 @@ function typesByCode({ signals, tally, written, stumbled }: Learned): ReportedTy
   const signalOf = new Map(signals.map((signal) => [signal.type.id, signal]));
   const lessonOf = new Map(written?.kept.map(({ lesson }) => [lesson.type, lesson.id]));
   const types = tally.types.map(({ type: { id, name, definition, blame, kind }, sightings, ...counts }) => {
-    const { failed = 0, passed = 0, unknown = 0, recovered = 0 } = signalOf.get(id) ?? {};
+    const { failed = 0, passed = 0, unknown = 0, recovered = 0, subAgents = 0 } = signalOf.get(id) ?? {};
     const examples = sightings.slice(0, 3).map(({ rank: _rank, detail: _detail, ...sighting }) => sighting);
     const stumble = stumbled?.recurring.find((one) => one.lesson && one.types.includes(id));
     const lesson = lessonOf.get(written?.taughtBy[id]) ?? stumble?.lesson ?? null;
@@ -73,7 +73,7 @@ function typesByCode({ signals, tally, written, stumbled }: Learned): ReportedTy
       blame,
       kind,
       ...counts,
-      seen: { failed, passed, unknown, recovered },
+      seen: { failed, passed, unknown, recovered, ...(subAgents > 0 && { subAgents }) },
       examples,
       lesson,
     };
@@ -137,7 +137,7 @@ function detailed(
   const ids = own.length > 0 ? own : lessonsOf(taxonomy.type(type.split?.from)?.id);
   // A run may show several of the merged types, so only the largest of their counts is certain.
   const most = (key: keyof ReportedType['seen']): number =>
-    Math.max(0, ...parts.map(({ seen }) => seen[key]));
+    Math.max(0, ...parts.map(({ seen }) => seen[key] ?? 0));
   return {
     ...type,
     kind: parts.find(({ id }) => id === type.id)?.kind,
@@ -146,6 +146,7 @@ function detailed(
       passed: most('passed'),
       unknown: most('unknown'),
       recovered: most('recovered'),
+      ...(most('subAgents') > 0 && { subAgents: most('subAgents') }),
     },
     lesson: ids[0] ?? null,
     lessons: ids,

@@ -2,6 +2,7 @@ import { sql as raw } from 'kysely';
 import type { Draw, ProofStore } from '../../core/proof.js';
 import { redactedJson } from '../redaction/redact.js';
 import type { Database } from './database.js';
+import { isRunRow } from './sub-agents.js';
 
 const pageSize = 2000;
 
@@ -51,6 +52,7 @@ async function drawsAfter({ agent, read }: Database, after?: Draw): Promise<Draw
         .as('judged_at'),
     )
     .where('agent', '=', agent)
+    .where(isRunRow)
     .where('probability', '>', 0)
     .where('probability', '<', 1)
     .where(({ eb, refTuple, tuple }) =>

@@ -5,6 +5,7 @@ import type { Trace } from '../../core/trial.js';
 import { addTraces } from './add-trace.js';
 import { linkImported } from './conversations.js';
 import { batches, type Database, type Sql } from './database.js';
+import { isRunRow } from './sub-agents.js';
 import { appendVerdict, verdictsOf, withdrawVerdict } from './verdicts.js';
 
 const pageSizes = { body: 100, head: 500 };
@@ -13,7 +14,7 @@ const pageSizes = { body: 100, head: 500 };
 const isOwnAttempt = ({ source }: Trace): boolean => source.format === 'unrepeat' && source.id === undefined;
 
 export function traceStore(database: Database): TraceStore {
-  const { agent, read, write } = database;
+  const { agent, write } = database;
   return {
     add: (traces, { imported } = {}) =>
       write(async (sql) => {
@@ -35,21 +36,25 @@ export function traceStore(database: Database): TraceStore {
         yield Object.assign(row, JSON.parse(json));
     },
 
-    async count() {
-      const rows = await read
-        .selectFrom('traces')
-        .select(({ fn }) => ['passed', fn.countAll().as('count')])
-        .where('agent', '=', agent)
-        .groupBy('passed')
-        .execute();
-      const count = (passed: number | null): number =>
-        Number(rows.find((row) => row.passed === passed)?.count ?? 0);
-      return { passed: count(1), failed: count(0), unknown: count(null) };
-    },
+    count: () => countWhere(database, raw`1 = 1`),
+    countRuns: () => countWhere(database, isRunRow),
 
     judge: (id, kind, verdict) => writeTo(database, id, (sql) => appendVerdict(sql, id, kind, verdict)),
     withdraw: (id) => writeTo(database, id, (sql) => withdrawVerdict(sql, id)),
   };
+}
+
+async function countWhere({ agent, read }: Database, condition: RawBuilder<boolean>) {
+  const rows = await read
+    .selectFrom('traces')
+    .select(({ fn }) => ['passed', fn.countAll().as('count')])
+    .where('agent', '=', agent)
+    .where(condition)
+    .groupBy('passed')
+    .execute();
+  const count = (passed: number | null): number =>
+    Number(rows.find((row) => row.passed === passed)?.count ?? 0);
+  return { passed: count(1), failed: count(0), unknown: count(null) };
 }
 
 function writeTo({ agent, write }: Database, id: string, change: (sql: Sql) => Promise<void>): Promise<void> {

@@ -1,9 +1,11 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { ownMemory } from '../../../src/attach/memory/index.js';
 import { catchUp } from '../../../src/browse/catch-up.js';
+import { decisiveFaults } from '../../../src/browse/decisive-faults.js';
 import { overview } from '../../../src/browse/overview.js';
 import { runList } from '../../../src/browse/trajectories.js';
 import { explained } from '../../../src/browse/why-recalled.js';
+import { diagnoseView } from '../../../src/cli/views/diagnose.js';
 import { learn } from '../../../src/learn/index.js';
 import { timeline } from '../../../src/prove/live/timeline.js';
 import { importTraces } from '../../../src/traces/import.js';
@@ -25,6 +27,10 @@ it('counts no sub-agent as a run, in an import, in `learn`, in a rate or in a li
   const counts = [imported.trajectories, learned.trajectories, learned.tasks, learned.failures];
   expect([...counts, totals.failed, runs.length, periods[0].runs]).toEqual(times(7, () => 2));
   for (const type of [learned.types[0], types[0]]) expect(type).toMatchObject({ count: 2, subAgents: 1 });
+  expect(learned.types[0].seen).toMatchObject({ failed: 2, subAgents: 1 });
+  expect(diagnoseView(await decisiveFaults(store), { width: 200 })).toContain(
+    '2 failed runs: 2 traced to a step, 2 with a type. Also listed: 1 sub-agent.',
+  );
 });
 
 it.each([

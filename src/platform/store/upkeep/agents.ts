@@ -1,5 +1,6 @@
 import type { AgentSize } from '../../../core/upkeep.js';
 import type { Sql } from '../database.js';
+import { isSubAgentRow } from '../sub-agents.js';
 
 /** The last four can hold an agent's text before it has any trajectory. */
 const tables = [
@@ -23,11 +24,19 @@ export async function agentsIn(sql: Sql): Promise<AgentSize[]> {
       );
     }),
   );
+  const called = await sql
+    .selectFrom('traces')
+    .select(({ fn }) => ['agent', fn.countAll().as('count')])
+    .where(isSubAgentRow)
+    .groupBy('agent')
+    .execute();
   const all = await sql.selectFrom('jobs').select(['id', 'agent']).execute();
   return [...new Set(counts.flatMap((byAgent) => [...byAgent.keys()]))].sort().map((agent) => {
-    const [trajectories = 0, lessons = 0, jobs = 0] = counts.map((byAgent) => byAgent.get(agent));
+    const [stored = 0, lessons = 0, jobs = 0] = counts.map((byAgent) => byAgent.get(agent));
     const owner = jobOf(agent, all)?.agent;
-    return { agent, ...(owner && { owner }), trajectories, lessons, jobs };
+    const subAgents = Number(called.find((row) => row.agent === agent)?.count ?? 0);
+    const runs = { trajectories: stored - subAgents, ...(subAgents > 0 && { subAgents }) };
+    return { agent, ...(owner && { owner }), ...runs, lessons, jobs };
   });
 }
 
