@@ -9,6 +9,7 @@ import { scratchStores } from './scratch-stores.js';
 const sizes = [1, 10].map((factor) => factor * Number(process.argv[2] ?? 10_000));
 const rounds = 21;
 const limits = { ratio: 3, ms: 200 };
+const check = { tool: 'refund_order', stopWhen: 'args.cents > 8000' };
 
 async function get(url: string, body?: object) {
   const response = await fetch(url, body && { method: 'POST', body: JSON.stringify(body) });
@@ -21,6 +22,23 @@ async function secondsFor(url: string): Promise<number> {
   const began = performance.now();
   while (!(await get(url)).isCurrent) await sleep(100);
   return (performance.now() - began) / 1000;
+}
+
+/** Each reads every run, in another process. */
+const onRequest = {
+  'checks/try': { ...check, isWhole: true },
+  'learning/estimate': { model: 'none' },
+  projects: {},
+};
+
+/** How long some work takes, and the longest that a request waits while it goes on. */
+async function beside(url: string, work: Promise<unknown>): Promise<{ took: number; worst: number }> {
+  const began = performance.now();
+  const ended = work.then(() => true);
+  let worst = 0;
+  do worst = Math.max(worst, (await timed(() => fetch(url).then((answer) => answer.text()))).wall);
+  while (!(await Promise.race([ended, sleep(20)])));
+  return { took: performance.now() - began, worst };
 }
 
 async function served(store: string, runs: number) {
@@ -39,6 +57,13 @@ async function served(store: string, runs: number) {
   console.log(
     `${runs} runs: stored in ${seconds[0]} s, indexed in ${seconds[1]} s, analysed in ${seconds[2]} s, read for findings in ${seconds[3]} s`,
   );
+  for (const [path, body] of Object.entries(onRequest)) {
+    const { took, worst } = await beside(`${server.url}/healthz`, get(`${views}/${path}`, body));
+    console.log(
+      `  ${path}: ${(took / 1000).toFixed(1)} s, and the slowest request meanwhile took ${worst.toFixed(0)} ms`,
+    );
+    if (worst > limits.ms) process.exitCode = 1;
+  }
   return { ...server, requests: await requestsOf(server.url) };
 }
 
@@ -73,6 +98,13 @@ async function requestsOf(url: string): Promise<Record<string, () => Promise<unk
     lessons: view('lessons'),
     lesson: view('lessons/lesson-0'),
     'trying a request': () => get(`${url}/api/views/try`, { request: 'Refund my broken saddle.' }),
+    "the check editor's tools": () => get(`${url}/api/views/checks/tools`, {}),
+    'a back-test as you type': () => get(`${url}/api/views/checks/try`, check),
+    'models and jobs': view('jobs'),
+    "a lesson's proof": view('proofs/lesson-0'),
+    'failures to settle': view('to-settle'),
+    agents: view('agents'),
+    'held calls': () => get(`${url}/api/approvals`),
     experiments: view('experiments'),
     experiment: view(`experiments/${job}`),
     'a verdict, then the overview': () => {

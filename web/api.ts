@@ -96,16 +96,17 @@ export const readView = <Name extends ViewName>(name: Name, id: string): Promise
 
 export const useApprovals = () => useRead<Api['get /approvals']['answer']>('/approvals', usualPace);
 
-/** For a POST that changes nothing. It is asked again after each action, and not at all with no input. */
+/** For a POST that changes nothing, but may cost money. So it is asked again only when `turn` changes, and never with no input. */
 export function useAnswer<Name extends Extract<keyof Api, `post ${string}`>>(
   name: Name,
   input?: Api[Name]['input'],
+  turn?: string,
 ) {
   const body = JSON.stringify(input);
   return useSWR<Api[Name]['answer'], ApiError>(
-    input === undefined ? null : [name, body],
+    input === undefined ? null : [name, body, turn],
     () => request('POST', name.slice('post '.length), body),
-    { dedupingInterval: 0, shouldRetryOnError: false },
+    { dedupingInterval: 0, shouldRetryOnError: false, revalidateOnFocus: false },
   );
 }
 
@@ -116,7 +117,7 @@ let queued: Promise<unknown> | undefined;
 export function refresh(): Promise<unknown> {
   queued ??= running.then(() => {
     queued = undefined;
-    running = mutate(() => true);
+    running = mutate((key) => typeof key === 'string');
     return running;
   });
   return queued;

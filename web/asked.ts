@@ -27,18 +27,33 @@ interface Question<Name extends Posted> {
 
 /** A server that records all the time would never get to answer, so it is asked again only once the runs rest. */
 const restMs = 4000;
+/** With more runs an answer is slow, and holds back the page's buttons meanwhile. So the reader says when to ask again. */
+const mostRunsUnasked = 1000;
+
+/** `verdicts` is not known while runs wait to be indexed. */
+type RunCounts = { stored: number; verdicts?: string };
+
+function useRunCounts(): RunCounts {
+  const { runs, backlog } = useStatus();
+  const { passed, failed, unknown, subAgents } = runs;
+  const stored = passed + failed + unknown + subAgents + backlog;
+  return { stored, verdicts: backlog > 0 ? undefined : `${passed} ${failed}` };
+}
+
+const haveChanged = (before: RunCounts, now: RunCounts): boolean =>
+  before.stored !== now.stored ||
+  Boolean(before.verdicts && now.verdicts && before.verdicts !== now.verdicts);
 
 /** Asks when the question changes, and withdraws the one before it. */
 export function useAsked<Name extends Posted>(
   name: Name,
   { id, input, isOff, delay = 0 }: Question<Name> = {},
 ): Asked<Api[Name]['answer']> {
-  const { passed, failed, unknown } = useStatus().runs;
-  const runs = `${passed} ${failed} ${unknown}`;
+  const runs = useRunCounts();
   const [tries, setTries] = useState(0);
   const [last, setLast] = useState<{
     key?: string;
-    runs?: string;
+    runs?: RunCounts;
     answer?: Api[Name]['answer'];
     error?: string;
   }>({});
@@ -62,12 +77,13 @@ export function useAsked<Name extends Posted>(
   }, [key, delay]);
 
   const hasCome = key !== undefined && last.key === key;
-  const newRuns = hasCome && last.runs !== runs ? runs : undefined;
+  const newRuns = hasCome && last.runs && haveChanged(last.runs, runs) ? JSON.stringify(runs) : undefined;
+  const isSmall = runs.stored <= mostRunsUnasked;
   useEffect(() => {
-    if (newRuns === undefined) return;
+    if (newRuns === undefined || !isSmall) return;
     const timer = setTimeout(() => setTries((count) => count + 1), restMs);
     return () => clearTimeout(timer);
-  }, [newRuns]);
+  }, [newRuns, isSmall]);
 
   return {
     answer: last.answer,

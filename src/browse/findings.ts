@@ -1,6 +1,7 @@
 import { type Evidence, inUse } from '../core/lesson.js';
 import type { Store } from '../core/store.js';
 import { clipped } from '../core/text.js';
+import { isSubAgent } from '../core/trial.js';
 import { backtestLessons, type TestedLesson } from '../learn/checks/of-lessons.js';
 import { logsIn } from '../learn/corrections/logs.js';
 import { type SupportedLesson, summaryOf } from '../learn/corrections/summary.js';
@@ -41,7 +42,7 @@ export interface Findings {
   stumbles: ShownStumble[];
   /** The best supported first. */
   corrections: SupportedLesson[];
-  /** The back-test of each check in use. */
+  /** The back-test of each check in use, over every project's runs as on its lesson's page. */
   checks: CheckCounts[];
   followed: FollowedLesson[];
   /** Set where the store holds the logs of several projects. */
@@ -54,7 +55,7 @@ export async function findings(whole: Store, { signal }: { signal?: AbortSignal 
   const store = await withOneProject(whole, {});
   const recurring = (await whatRecurs(store)).slice(0, mostStumbles);
   signal?.throwIfAborted();
-  const { lessons: tested } = await backtestLessons(store, await store.lessons.list(inUse), {
+  const { lessons: tested } = await backtestLessons(whole, await store.lessons.list(inUse), {
     examples: 0,
     signal,
   });
@@ -109,7 +110,7 @@ async function followedLessons(store: Store): Promise<FollowedLesson[]> {
 async function timesOfUnexamined({ traces, taxonomy }: Store): Promise<string[]> {
   const examined = new Set((await taxonomy.diagnoses()).map(({ trajectory }) => trajectory));
   const times: string[] = [];
-  for await (const { id, at, verdict } of traces.heads())
-    if (!verdict?.passed && !examined.has(id)) times.push(at);
+  for await (const head of traces.heads())
+    if (!head.verdict?.passed && !examined.has(head.id) && !isSubAgent(head)) times.push(head.at);
   return times;
 }

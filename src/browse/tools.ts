@@ -4,6 +4,7 @@ import { clipped } from '../core/text.js';
 import type { Trajectory } from '../core/trial.js';
 import type { EarlierCall } from '../learn/checks/earlier-call.js';
 import { History } from '../learn/checks/history.js';
+import { sampleOf } from './sample.js';
 
 /** One of the agent's tools, as a check reads its calls. */
 export interface UsedTool {
@@ -16,18 +17,16 @@ export interface UsedTool {
   arguments: { name: string; type: 'string' | 'number' }[];
 }
 
-const most = { runs: 1000, tools: 200, characters: 1500, arguments: 12 };
+const most = { tools: 200, characters: 1500, arguments: 12 };
 
-/** The most often called come first. Of a large store it reads a fair sample, since runs come in the order of a hash. */
+/** The most often called come first. Of a large store it reads a sample. */
 export async function usedTools(store: Store): Promise<UsedTool[]> {
   const seen = new Map<string, { calls: number; call: EarlierCall }>();
-  let runs = 0;
-  for await (const { trajectory } of store.traces.read()) {
+  for await (const { trajectory } of sampleOf(store).store.traces.read()) {
     for (const call of callsIn(trajectory)) {
       const tool = seen.get(call.name) ?? { calls: 0, call };
       seen.set(call.name, { calls: tool.calls + 1, call: tool.call.failed ? call : tool.call });
     }
-    if (++runs >= most.runs) break;
   }
   const textOf = (value: Json): string => clipped(JSON.stringify(value), most.characters);
   return [...seen]

@@ -1,4 +1,4 @@
-import type { Lesson, LessonCheck } from '../core/lesson.js';
+import type { LessonCheck } from '../core/lesson.js';
 import type { Store } from '../core/store.js';
 import {
   type Example,
@@ -9,6 +9,7 @@ import {
 import { mistakeIn } from '../learn/checks/compile.js';
 import { backtestLessons, type TestedLesson } from '../learn/checks/of-lessons.js';
 import { checkSchema } from '../platform/store/lesson-schema.js';
+import { sampleOf } from './sample.js';
 
 export interface NamedExample extends Example {
   task?: string;
@@ -22,22 +23,41 @@ export interface BacktestView
   limit: number;
   /** Up to 50 of each kind, one from a run. */
   examples: Record<ExampleKind, NamedExample[]>;
+  /** The store has more runs than were read. */
+  isSample: boolean;
+}
+
+export interface CheckToTry extends LessonCheck {
+  /** The id of the lesson that it is for, which gives the tasks that it came from. */
+  lesson?: string;
+  /** Read every run, and not a sample. */
+  isWhole?: boolean;
 }
 
 const mostExamples = 50;
 
-/** Back-tests a check that need not be saved, or says why it is none. `lesson` gives the tasks that it came from. */
+/** Back-tests a check that need not be saved, or says why it is none. */
 export async function tryCheck(
   store: Store,
-  check: LessonCheck,
-  { lesson, signal }: { lesson?: Lesson; signal?: AbortSignal },
+  { lesson: id, isWhole, ...check }: CheckToTry,
+  { signal }: { signal?: AbortSignal } = {},
 ): Promise<{ mistake: string } | BacktestView> {
   const mistake = checkSchema.safeParse(check).error?.issues[0]?.message ?? mistakeIn(check);
   if (mistake) return { mistake };
+  const lesson = id === undefined ? undefined : (await store.lessons.versions(id)).at(-1);
+  const sample = sampleOf(store);
   const tried = { id: '(unsaved)', status: 'candidate', rule: '', check, sources: lesson?.sources } as const;
-  const { lessons } = await backtestLessons(store, [tried], { examples: mostExamples, signal });
+  const { lessons } = await backtestLessons(isWhole ? store : sample.store, [tried], {
+    examples: mostExamples,
+    signal,
+  });
   const { id: _id, text: _text, status: _status, examples, ...tested } = lessons[0] as TestedLesson;
-  return { ...tested, limit: falseStopLimit, examples: await named(store, examples) };
+  return {
+    ...tested,
+    limit: falseStopLimit,
+    isSample: sample.isCut(),
+    examples: await named(store, examples),
+  };
 }
 
 async function named(store: Store, examples: TestedLesson['examples']): Promise<BacktestView['examples']> {

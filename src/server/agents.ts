@@ -18,17 +18,23 @@ export function storeAgents(memory: Memory, own: string, { token }: Tokens) {
   const mayLeave = (role: Role): boolean => token === undefined || role === 'reviewer';
   const stored = async (): Promise<string[]> => (await memory.store()).upkeep.agentNames();
 
-  async function expectReachable(agent: string, role: Role): Promise<void> {
+  function expectMayLeave(role: Role): void {
     if (!mayLeave(role))
       throw new Refusal(
         403,
         "Only the reviewer's token reaches the store's other agents. Send UNREPEAT_REVIEWER_TOKEN.",
       );
+  }
+
+  async function expectReachable(agent: string, role: Role): Promise<void> {
+    expectMayLeave(role);
     if (!opened.has(agent) && !(await stored()).includes(agent))
       throw new Refusal(404, `The store has no agent named "${agent}".`);
   }
 
   return {
+    expectMayLeave,
+
     route: route({
       method: 'get',
       path: '/views/agents',

@@ -3,12 +3,14 @@ import type { Personal } from '../platform/redaction/personal.js';
 import { actionRoutes } from './action-routes.js';
 import type { storeAgents } from './agents.js';
 import type { approvals } from './approvals.js';
+import { backtestRoutes } from './backtest-routes.js';
 import type { Browser } from './browsing.js';
 import { correctionRoutes } from './correction-routes.js';
 import { fileRoute } from './file-route.js';
 import type { Jobs } from './jobs/index.js';
 import { jobRoutes } from './jobs/routes.js';
 import { lessonRoutes } from './lesson-routes.js';
+import { projectRoutes } from './project-routes.js';
 import { runRoutes } from './run-routes.js';
 import { tryRoute } from './try-route.js';
 import { viewRoutes } from './view-routes.js';
@@ -28,8 +30,10 @@ export function allRoutes({ memory, browser, jobs, held, agents, redact }: Parts
     fileRoute(memory, redact),
     ...correctionRoutes(memory),
     ...lessonRoutes(memory),
+    ...backtestRoutes(memory, browser),
     ...held.routes,
     agents.route,
+    ...projectRoutes(browser, agents),
     tryRoute(memory),
     ...viewRoutes(browser),
     ...actionRoutes(memory),

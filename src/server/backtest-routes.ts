@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { Memory } from '../attach/memory/index.js';
 import { usedTools } from '../browse/tools.js';
 import { tryCheck } from '../browse/try-check.js';
-import { backtestChecks } from '../lessons/backtest.js';
 import { checkSchema } from '../platform/store/lesson-schema.js';
+import type { Browser } from './browsing.js';
 import { route } from './route.js';
 
 const tally = z.object({
@@ -27,7 +27,7 @@ const tested = tally.extend({
   warning: z.string().optional().describe('Why it seems not to work any more.'),
 });
 
-export function backtestRoutes({ store }: Memory) {
+export function backtestRoutes({ store }: Memory, { read }: Browser) {
   return [
     route({
       method: 'post',
@@ -46,7 +46,7 @@ export function backtestRoutes({ store }: Memory) {
         broken: z.array(z.object({ id: z.string(), mistake: z.string() })),
         passed: z.boolean(),
       }),
-      answer: async (request, _, { signal }) => backtestChecks(await store(), { ...request, signal }),
+      answer: (request, _, { signal }) => read('back-test', request, signal),
     }),
     route({
       method: 'post',
@@ -56,11 +56,11 @@ export function backtestRoutes({ store }: Memory) {
         tool: z.string().optional(),
         stopWhen: z.string(),
         lesson: z.string().optional(),
+        isWhole: z.boolean().optional(),
       }),
-      async answer({ lesson: id, ...check }, _, { signal }) {
-        const lesson = id === undefined ? undefined : (await (await store()).lessons.versions(id)).at(-1);
-        return tryCheck(await store(), check, { lesson, signal });
-      },
+      // A sample takes less time than starting a process, which matters to someone who is typing.
+      answer: async (check, _, { signal }) =>
+        check.isWhole ? read('try a check', check, signal) : tryCheck(await store(), check, { signal }),
     }),
     route({
       method: 'post',

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import type { Memory } from '../attach/memory/index.js';
-import { type Analysis, analyse, basisOf } from '../browse/analysis.js';
+import { type Analysis, basisOf } from '../browse/analysis.js';
 import { catchUp, listSome } from '../browse/catch-up.js';
-import { type Findings, findings } from '../browse/findings.js';
+import type { Findings } from '../browse/findings.js';
 import { outcomesOf } from '../browse/periods.js';
 import { messageOf } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
@@ -10,8 +10,10 @@ import type { Store } from '../core/store.js';
 import { quoted } from '../learn/checks/shell/tool.js';
 import { defaultLocation, isPostgres } from '../platform/store/open-backend.js';
 import type { StoreOptions } from '../platform/store/open-store.js';
+import type { OptionsOf, ResultOf } from './child.js';
 import { type LatestResult, lagging } from './lagging.js';
 import { inOwnProcess } from './own-process.js';
+import { fewRunsFor, type Reading, readings } from './readings.js';
 
 export interface Browser {
   agent?: string;
@@ -20,11 +22,19 @@ export interface Browser {
   store(): Promise<Store>;
   analysis(): Promise<LatestResult<Analysis>>;
   findings(): Promise<LatestResult<Findings>>;
+  /** Work that reads every run, and must keep no other request waiting. `left` aborts when nobody wants it any more. */
+  read<Name extends Reading>(
+    operation: Name,
+    options: OptionsOf<Name>,
+    left?: AbortSignal,
+  ): Promise<ResultOf<Name>>;
   close(): Promise<void>;
 }
 
-/** Up to so many runs, the work takes less time than starting a process for it. Findings read the runs' steps. */
-const fewRuns = { analyse: 2000, findings: 20 };
+async function sizeOf({ catalogue }: Store): Promise<number> {
+  const { passed, failed, unknown, subAgents } = outcomesOf((await catalogue.tallies('all'))[0]?.tally);
+  return passed + failed + unknown + subAgents + (await catalogue.backlog());
+}
 
 /** Less than the page's pace of asking, so that a store at rest waits for one more request only. */
 const settleMs = 800;
@@ -60,27 +70,28 @@ export function browsing(memory: Memory, where: StoreOptions, emit: Emit): Brows
     return opened;
   }
 
-  /** The work is done here where that is quick, or where no other process could open the store. */
-  async function isHere(operation: keyof typeof fewRuns): Promise<boolean> {
-    const { catalogue } = await memory.store();
-    const { passed, failed, unknown, subAgents } = outcomesOf((await catalogue.tallies('all'))[0]?.tally);
-    const size = passed + failed + unknown + subAgents + (await catalogue.backlog());
-    return size <= fewRuns[operation] || where.location === ':memory:';
+  async function read<Name extends Reading>(
+    operation: Name,
+    options: OptionsOf<Name>,
+    left = closing.signal,
+  ): Promise<ResultOf<Name>> {
+    const opened = await memory.store();
+    const signal = AbortSignal.any([closing.signal, left]);
+    // The work is done here where that is quick, or where no other process could open the store.
+    const isHere = where.location === ':memory:' || (await sizeOf(opened)) <= fewRunsFor(operation);
+    if (!isHere) return inOwnProcess({ operation, store: where, options }, signal);
+    return readings[operation](opened, options as never, { signal }) as Promise<ResultOf<Name>>;
   }
-  async function analysed(): Promise<Analysis> {
-    if (await isHere('analyse')) return analyse(await memory.store());
-    return inOwnProcess({ operation: 'analyse', store: where }, closing.signal);
-  }
-  async function found(): Promise<Findings> {
-    if (await isHere('findings')) return findings(await memory.store());
-    return inOwnProcess({ operation: 'findings', store: where }, closing.signal);
-  }
-  const latest = { analysis: lagging(analysed, warn), findings: lagging(found, warn, settleMs) };
+  const latest = {
+    analysis: lagging(() => read('analyse', undefined), warn),
+    findings: lagging(() => read('findings', undefined), warn, settleMs),
+  };
 
   return {
     agent: where.agent,
     storeFlags: flagsFor(where),
     store,
+    read,
     analysis: async () => latest.analysis(await basisOf(await store())),
     findings: async () => latest.findings(await basisOf(await store())),
     async close() {

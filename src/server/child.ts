@@ -1,9 +1,7 @@
 // The process behind `inOwnProcess`. It does one operation, and stops early when asked or if the server goes away.
 
 import { learn } from '../attach/learn.js';
-import { analyse } from '../browse/analysis.js';
-import { findings } from '../browse/findings.js';
-import { messageOf, UnrepeatError } from '../core/errors.js';
+import { messageOf, UnrepeatError, UsageError } from '../core/errors.js';
 import type { Emit, Event } from '../core/events.js';
 import type { Scope } from '../core/scope.js';
 import type { Store } from '../core/store.js';
@@ -14,12 +12,12 @@ import { prove } from '../prove/index.js';
 import { estimateReplay } from '../prove/replay/estimate.js';
 import type { ProveSettings } from '../prove/settings.js';
 import { withOneProject } from '../traces/projects/one-project.js';
+import { readings } from './readings.js';
 
 type Control = Pick<Scope, 'signal' | 'emit'>;
 
 const operations = {
-  analyse: (store: Store, _: unknown, control: Control) => analyse(store, control),
-  findings: (store: Store, _: unknown, control: Control) => findings(store, control),
+  ...readings,
   learn: (store: Store, options: LearnOptions, control: Control) => learn(store, { ...options, ...control }),
   'estimate learning': async (store: Store, options: LearnOptions, control: Control) =>
     estimateLearning(await withOneProject(store, {}), { ...options, ...control }),
@@ -28,15 +26,18 @@ const operations = {
 };
 
 export type Operations = typeof operations;
+export type OptionsOf<Name extends keyof Operations> = Parameters<Operations[Name]>[1];
+export type ResultOf<Name extends keyof Operations> = Awaited<ReturnType<Operations[Name]>>;
 
 export interface ChildRequest<Name extends keyof Operations = keyof Operations> {
   operation: Name;
   store: StoreOptions;
-  options?: Parameters<Operations[Name]>[1];
+  options?: OptionsOf<Name>;
 }
 
 /** Any number of events, and then a result or an error. */
-export type ChildMessage<Result> = { event: Event } | { result: Result } | { error: string };
+export type ChildMessage<Result> =
+  { event: Event } | { result: Result } | { error: string; isUsage: boolean };
 
 const stopping = new AbortController();
 const stop = (): void => stopping.abort(new UnrepeatError('Interrupted.'));
@@ -73,6 +74,6 @@ process.on('message', (request: ChildRequest | 'stop') => {
   if (request === 'stop') return stop();
   carryOut(request).then(
     (result) => send({ result }),
-    (error) => send({ error: messageOf(error) }),
+    (error) => send({ error: messageOf(error), isUsage: error instanceof UsageError }),
   );
 });

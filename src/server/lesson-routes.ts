@@ -8,7 +8,6 @@ import { setPinned } from '../lessons/editing/set-pinned.js';
 import { setStatus } from '../lessons/editing/set-status.js';
 import { checkSchema, contentSchema } from '../platform/store/lesson-schema.js';
 import { withProofs } from '../prove/proofs.js';
-import { backtestRoutes } from './backtest-routes.js';
 import { Refusal } from './http.js';
 import { proof, proofRoutes } from './proof-routes.js';
 import { route } from './route.js';
@@ -49,12 +48,7 @@ export async function versionsOf(
 }
 
 export function lessonRoutes(memory: Memory) {
-  return [
-    ...listRoutes(memory),
-    ...oneLessonRoutes(memory),
-    ...backtestRoutes(memory),
-    ...proofRoutes(memory),
-  ];
+  return [...listRoutes(memory), ...oneLessonRoutes(memory), ...proofRoutes(memory)];
 }
 
 function listRoutes({ store }: Memory) {

@@ -1,10 +1,8 @@
 import { fork } from 'node:child_process';
 import { createRequire } from 'node:module';
-import { UnrepeatError } from '../core/errors.js';
+import { UnrepeatError, UsageError } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
-import type { ChildMessage, ChildRequest, Operations } from './child.js';
-
-type ResultOf<Name extends keyof Operations> = Awaited<ReturnType<Operations[Name]>>;
+import type { ChildMessage, ChildRequest, Operations, ResultOf } from './child.js';
 
 export interface Watch {
   /** Asks the work to stop, which lets it keep what it has and close its job. */
@@ -28,7 +26,7 @@ export function inOwnProcess<Name extends keyof Operations>(
     child.on('message', (message: ChildMessage<ResultOf<Name>>) => {
       if ('event' in message) return watch?.emit(message.event);
       if ('result' in message) resolve(message.result);
-      else reject(new UnrepeatError(message.error));
+      else reject(new (message.isUsage ? UsageError : UnrepeatError)(message.error));
       child.disconnect();
     });
     const endedEarly = `The process that was to ${request.operation} ended early. Check that the machine has memory to spare, and try again.`;

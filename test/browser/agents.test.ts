@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { scratch, scratchStore } from '../support/scratch.js';
-import { open, see, serve } from './browser.js';
+import { fails, log, runs } from '../unit/learn/corrections/logs.js';
+import { inspectAll, open, see, serve } from './browser.js';
+import { stocked } from './stocked.js';
 
 const other = 'billing/é & co';
 
@@ -65,4 +67,39 @@ it('keeps a tab on its agent when the server is restarted with another', async (
   await page.keyboard.press('a');
   await see(page, 'Approved “The own rule.”');
   expect(await statuses()).toEqual(['active', 'candidate']);
+});
+
+const logOf = (day: number, folder: string, program: string) => {
+  const made = log(day, fails(`${program} a`, `bash: ${program}: command not found`), runs(`${program}3 a`));
+  return { ...made, source: { ...made.source, folder } };
+};
+
+it("opens another project as an agent of its own, whose views and lessons are that project's alone", async () => {
+  const shop = [1, 2, 3, 4].map((day) => logOf(day, '/nowhere/shop', 'python'));
+  const blog = [5, 6, 7].map((day) => logOf(day, '/nowhere/blog', 'pip'));
+  const { page, troubles, store, button } = await stocked('', ({ traces }) => traces.add([...shop, ...blog]));
+  await see(page, 'These runs are of several projects.');
+  expect(await page.getByRole('region', { name: 'Stumbles' }).innerText()).not.toContain('pip');
+  await page.getByRole('combobox', { name: 'Agent' }).selectOption('Projects…');
+  const rowOf = (name: string) => page.getByRole('article', { name }).innerText();
+  expect(await rowOf('/nowhere/shop')).toMatch(/4 logs\s+This agent learns from it/);
+  await inspectAll(page, 'projects');
+
+  await button('Copy and open').click();
+  await see(page, 'bash: pip: command not found');
+  expect(new URL(page.url()).searchParams.get('agent')).toBe('blog (/nowhere)');
+  expect(await page.locator('main').innerText()).toMatch(/^(?!.*python).*Runs\s+3\s/s);
+  await page.getByRole('link', { name: 'Learn from the runs' }).click();
+  await button('Start learning').click();
+  await see(page, 'Finished');
+  const copy = store.forAgent('blog (/nowhere)');
+  expect(await copy.lessons.list()).toMatchObject([{ rule: expect.stringContaining('pip3') }]);
+  expect(await store.lessons.list()).toEqual([]);
+
+  await store.traces.add([logOf(8, '/nowhere/blog', 'pip'), logOf(9, '/nowhere/shop', 'python')]);
+  await page.getByRole('combobox', { name: 'Agent' }).selectOption('default');
+  await page.getByRole('link', { name: 'Choose a project' }).click();
+  await button('Update and open').click();
+  await expect.poll(async () => (await copy.traces.count()).unknown).toBe(4);
+  expect([(await store.traces.count()).unknown, troubles]).toEqual([9, []]);
 });

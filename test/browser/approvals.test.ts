@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { scratch } from '../support/scratch.js';
 import { post, provider } from '../support/serving.js';
-import { inspect, open, see, serve } from './browser.js';
+import { inspect, inspectAll, open, see, serve } from './browser.js';
 import { clickTwice } from './desk.js';
 
 const [agent, reviewer] = ['agent-0123456789abcdef', 'reviewer-0123456789abcdef'];
@@ -78,7 +78,7 @@ test('of two held calls, two clicks release only the first', async () => {
   await clickTwice(buttons.first());
   expect(await reply).toContain('cancel_order');
   expect(await buttons.count()).toBe(1);
-  await inspect(page, 'held-calls');
+  await inspectAll(page, 'held-calls');
   await buttons.click();
   expect(await second).toContain('cancel_order');
 });

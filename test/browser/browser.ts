@@ -80,13 +80,16 @@ export async function inspect(page: Page, name: string) {
   expect.soft(overflow, name).toBeLessThanOrEqual(0);
 }
 
-/** The same for the page as it stands, in light, in dark and at phone width. */
+/** The same for the page as it stands, in light, in dark and at phone width. It leaves the page in light. */
 export async function inspectAll(page: Page, name: string) {
+  const screen = page.viewportSize() ?? screens.laptop;
+  await page.setViewportSize(screens.laptop);
+  await page.emulateMedia({ colorScheme: 'light' });
   await inspect(page, `laptop-light-${name}`);
   await page.emulateMedia({ colorScheme: 'dark' });
   await inspect(page, `laptop-dark-${name}`);
   await page.emulateMedia({ colorScheme: 'light' });
   await page.setViewportSize(screens.phone);
   await inspect(page, `phone-light-${name}`);
-  await page.setViewportSize(screens.laptop);
+  await page.setViewportSize(screen);
 }

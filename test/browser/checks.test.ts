@@ -134,3 +134,20 @@ test("a run's markup stays text in the editor, and a tool that no run calls is s
   await see(page, 'No stored run calls refund.');
   expect(troubles).toEqual([]);
 });
+
+test('a large store is back-tested on a sample that is called one, and on every run when that is asked', async () => {
+  const { url, page, troubles, button } = await stocked('lessons/prefix', async (store) => {
+    await store.traces.add(runs(0, 1010, false));
+    await add(store, 'prefix', 'Invoices start with INV-.', { check: { tool, stopWhen: sound } });
+  });
+  await see(page, 'This is a sample of 1,000 runs.');
+  await see(page, '1,000 of 1,000');
+  await inspect(page, 'check-sample');
+  await button('Test it on every run').click();
+  await see(page, '1,010 of 1,010');
+  expect([await page.getByText('This is a sample').count(), troubles]).toEqual([0, []]);
+
+  const post = (body: object) => fetch(`${url}api/backtest`, { method: 'POST', body: JSON.stringify(body) });
+  expect(await (await post({})).json()).toMatchObject({ lessons: [{ failedRuns: 1010 }] });
+  expect((await post({ lessons: ['none'] })).status).toBe(400);
+});

@@ -7,7 +7,7 @@ import { scratch, scratchStore } from '../support/scratch.js';
 import { fails, log, refused, runs, times } from '../unit/learn/corrections/logs.js';
 import { fix, hotel, hotels, reviewer } from '../unit/learn/model/reviewer.js';
 import { traceOf } from '../unit/learn/runs.js';
-import { inspect, open, screens, see, serve } from './browser.js';
+import { inspect, inspectAll, open, screens, see, serve } from './browser.js';
 import { clickTwice } from './desk.js';
 import { shop } from './shop.js';
 
@@ -46,7 +46,7 @@ test("it opens on a model's cause, with its quotes, its fixes and no trend, and 
   expect(await cause.innerText()).toMatch(/3 failed runs\s+100% of failures\s+It upgraded without leave\./);
   expect(await cause.locator('ins').innerText()).toBe('Ask a manager first.');
   expect(await page.locator('.chart, .sparkline').count()).toBe(0);
-  await inspect(page, 'first-page-cause');
+  await inspectAll(page, 'first-page-cause');
 
   const status = async () => (await store.lessons.list())[0].status;
   await clickTwice(cause.getByRole('button', { name: 'Approve' }));
@@ -90,6 +90,10 @@ test("a coding agent's corrections and stumbles come first, and then whether the
   expect(await corrections.innerText()).toContain('3 of 3 runs with no verdict and 1 sub-agent');
   expect(await stumbles.locator('.answer').innerText()).toBe('bash: python: command not found');
   await inspect(page, 'phone-dark-first-page');
+  await page.goto(`${url}#/?range=24h`);
+  for (const group of [corrections, stumbles]) await group.getByText('All time, not the last 24h').waitFor();
+  await inspect(page, 'phone-dark-ranged');
+  await page.goto(`${url}#/`);
   await corrections.getByRole('button', { name: 'Approve' }).click();
   await corrections.getByText('active').waitFor();
   await stumbles.getByRole('button', { name: 'Approve' }).click();
@@ -129,7 +133,7 @@ test('the report has the first page, and asks for no action', async () => {
     if (at === 0) {
       await see(page, 'Back-test: it would have stopped 2 of 3 failed runs');
       await page.locator('blockquote', { hasText: 'I am the guest Morwenna' }).waitFor();
-      await inspect(page, 'report-first-page');
+      await inspectAll(page, 'report-first-page');
     }
     const types = (await store.taxonomy.types()).map(({ id }) => `types/${id}`);
     const lessons = (await store.lessons.list()).map(({ id }) => `lessons/${id}`);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inspect, open, screens, see, serve } from './browser.js';
+import { inspect, inspectAll, open, screens, see, serve } from './browser.js';
 import { shop } from './shop.js';
 
 test('a request is tried, a cue is added where it missed, and that is undone', async () => {
@@ -29,7 +29,7 @@ test('a request is tried, a cue is added where it missed, and that is undone', a
   await page.goBack();
   await see(page, 'The request has its cue “money back”.');
   expect(await card('What the agent would read').innerText()).toContain('the dollars times 100');
-  await inspect(page, 'try');
+  await inspectAll(page, 'try');
   await page.keyboard.press('h');
   await page.getByRole('dialog').getByRole('button', { name: 'Undo' }).click();
   await page.keyboard.press('Escape');
@@ -42,7 +42,6 @@ test('a request is tried, a cue is added where it missed, and that is undone', a
   await see(page, 'It is a candidate, and nobody has approved it.');
   await page.getByLabel('Include candidates').check();
   await card('Given, and why').getByText('Ask the manager above').waitFor();
-  await inspect(page, 'phone-try');
   expect(troubles).toEqual([]);
 });
 

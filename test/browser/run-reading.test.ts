@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { showRun } from '../../src/browse/show-run.js';
 import { numbered } from '../../src/core/trial.js';
 import { scratch, scratchStore } from '../support/scratch.js';
-import { inspect, open, screens, see, serve } from './browser.js';
+import { inspect, inspectAll, open, screens, see, serve } from './browser.js';
 
 const lines = (count: number, word: string) =>
   Array.from({ length: count }, (_, at) => `${word} number ${at}`).join('\n');
@@ -67,7 +67,7 @@ test('edits read as diffs and text as lines, and all of it expands, under a head
   const text = () => page.locator('main').innerText();
   expect(await text()).toContain('one\ntwo');
   expect(await text()).not.toMatch(/\\n|number 39/);
-  await inspect(page, 'phone-diffs');
+  await inspectAll(page, 'diffs');
 
   await page.getByRole('button', { name: 'Expand all' }).click();
   await expect

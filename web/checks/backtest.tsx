@@ -1,24 +1,15 @@
 import { type ReactNode, useState } from 'react';
 import type { BacktestView, NamedExample } from '../../src/browse/try-check.js';
 import type { ExampleKind } from '../../src/learn/checks/backtest/result.js';
-import type { Api } from '../../src/server/api.js';
-import type { Asked } from '../asked.js';
 import { counted, percent, runName, whole } from '../format.js';
 import { hrefOf } from '../location.js';
 import { AskedNote } from '../parts/asked-note.js';
 import { Badge, type Tone } from '../parts/badge.js';
-import { Segments } from '../parts/controls.js';
+import { Button, Segments } from '../parts/controls.js';
 import { JsonText } from '../parts/json.js';
+import { KeyFigures } from '../parts/layout.js';
 import { Prose } from '../parts/text.js';
-
-export type Tried = Asked<Api['post /views/checks/try']['answer']>;
-
-/** The back-test of the check as it is now, if it has come and the check is sound. */
-export const currentOf = ({ answer, isCurrent }: Tried): BacktestView | undefined =>
-  isCurrent && answer && !('mistake' in answer) ? answer : undefined;
-
-export const mistakeOf = ({ answer, isCurrent }: Tried): string | undefined =>
-  isCurrent && answer && 'mistake' in answer ? answer.mistake : undefined;
+import type { Tried } from './tried.js';
 
 interface Props {
   tried: Tried;
@@ -49,13 +40,15 @@ export function Backtest({ tried, instead }: Props): ReactNode {
       )}
       {test && (
         <div className="results" inert={isTesting}>
-          <Summary test={test} />
+          <Summary test={test} onWhole={tried.testWhole} />
           <Examples test={test} />
         </div>
       )}
     </section>
   );
 }
+
+export const runNoun = (isSample: boolean): string => (isSample ? 'sampled run' : 'stored run');
 
 function verdictOn({
   calls,
@@ -66,11 +59,13 @@ function verdictOn({
   passedRuns,
   unknownRuns,
   subAgents,
+  isSample,
 }: BacktestView): [Tone, string] {
   if (!isWithinLimit) return ['bad', 'Too many false stops'];
   if (calls === 0) return ['warn', 'Nothing to test it on'];
   if (2 * unjudgedCalls >= calls) return ['warn', 'Often cannot judge'];
-  if (failedRuns + passedRuns + unknownRuns + subAgents === 0) return ['plain', 'Stops no stored run'];
+  if (failedRuns + passedRuns + unknownRuns + subAgents === 0)
+    return ['plain', `Stops no ${runNoun(isSample)}`];
   return passedCalls === 0 ? ['warn', 'False stops unknown'] : ['good', 'Within the limit'];
 }
 
@@ -79,28 +74,28 @@ export function Verdict({ test }: { test: BacktestView }): ReactNode {
   return <Badge tone={tone}>{label}</Badge>;
 }
 
-function Summary({ test }: { test: BacktestView }): ReactNode {
+function Summary({ test, onWhole }: { test: BacktestView; onWhole(): void }): ReactNode {
   const { runs, failedRuns, passedRuns, unknownRuns, warning } = test;
-  const figures = [
-    ['Failed runs stopped', failedRuns, runs.failed],
-    ['Passed runs stopped', passedRuns, runs.passed],
-    ['Stopped, with no verdict', unknownRuns, runs.unknown],
-  ] as const;
+  const share = (stopped: number, all: number): ReactNode =>
+    all > 0 && (
+      <>
+        {whole(stopped)} <span>of {whole(all)}</span>
+      </>
+    );
+  const figures = {
+    'Failed runs stopped': share(failedRuns, runs.failed),
+    'Passed runs stopped': share(passedRuns, runs.passed),
+    'Stopped, with no verdict': share(unknownRuns, runs.unknown),
+  };
   return (
     <div className="card-body">
-      <dl className="key-figures">
-        {figures.map(
-          ([name, stopped, all]) =>
-            all > 0 && (
-              <div key={name}>
-                <dt>{name}</dt>
-                <dd>
-                  {whole(stopped)} <span>of {whole(all)}</span>
-                </dd>
-              </div>
-            ),
-        )}
-      </dl>
+      {test.isSample && (
+        <div className="note plain line spread">
+          This is a sample of {counted(runs.failed + runs.passed + runs.unknown, 'run')}.
+          <Button onClick={onWhole}>Test it on every run</Button>
+        </div>
+      )}
+      <KeyFigures figures={figures} />
       <p className="muted">
         <Prose text={sentencesOn(test).filter(Boolean).join(' ')} />
       </p>
@@ -127,7 +122,9 @@ function sentencesOn(test: BacktestView): (string | false)[] {
     otherTasks,
   } = test;
   if (calls === 0)
-    return [check.tool ? `No stored run calls \`${check.tool}\`.` : 'No stored run ends a turn on a reply.'];
+    return [
+      `No ${runNoun(test.isSample)} ${check.tool ? `calls \`${check.tool}\`` : 'ends a turn on a reply'}.`,
+    ];
   const some = (count: number): string =>
     check.tool ? counted(count, 'call') : counted(count, 'reply', 'replies');
   const [low, high] = [falseStopRate.low, falseStopRate.high].map((share) => (100 * share).toFixed(1));
@@ -136,6 +133,8 @@ function sentencesOn(test: BacktestView): (string | false)[] {
       ? 'It judged nothing in a passed run, so nothing is known of false stops.'
       : `It falsely stops ${whole(falseStops)} of ${some(passedCalls)} in passed runs (95% interval ${low}–${high}%), and the limit is ${percent(limit)}.`,
     passedCalls > 0 && isWithinLimit && falseStopRate.high > limit && 'They are too few to rule out more.',
+    test.stoppedCalls > falseStops &&
+      `${counted(test.stoppedCalls - falseStops, 'stop in passed runs is a near miss', 'stops in passed runs are near misses')}, which the tool rejected or the agent fixed.`,
     Object.values(sourceTasks.runs).some(Boolean) &&
       `In tasks that it was not written from, it stops ${counted(otherTasks.failedRuns, 'failed run')}, and falsely stops ${whole(otherTasks.falseStops)} of ${some(otherTasks.passedCalls)}.`,
     test.subAgents > 0 && `It also fires in ${counted(test.subAgents, 'sub-agent')}.`,

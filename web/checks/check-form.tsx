@@ -5,10 +5,11 @@ import { approved } from '../../src/core/lesson.js';
 import { counted } from '../format.js';
 import { Button, Field } from '../parts/controls.js';
 import { Prose } from '../parts/text.js';
-import { currentOf, mistakeOf, type Tried, Verdict } from './backtest.js';
+import { runNoun, Verdict } from './backtest.js';
 import { ExpressionField, ToolField } from './check-fields.js';
 import type { CheckDraft } from './draft.js';
 import { useSaving } from './saving.js';
+import { currentOf, mistakeOf, type Tried } from './tried.js';
 
 interface Props {
   draft: CheckDraft;
@@ -65,7 +66,8 @@ export function CheckForm({ draft, tried, tools, lesson, type }: Props): ReactNo
       {test && (
         <p className="line verdict-line">
           <Verdict test={test} />
-          It stops {counted(test.failedRuns + test.passedRuns + test.unknownRuns, 'stored run')}, shown below.
+          It stops {counted(test.failedRuns + test.passedRuns + test.unknownRuns, runNoun(test.isSample))},
+          shown below.
         </p>
       )}
       <div className="line">

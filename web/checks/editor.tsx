@@ -11,11 +11,12 @@ import { StatusBadge } from '../parts/badge.js';
 import { Button } from '../parts/controls.js';
 import { Header } from '../parts/layout.js';
 import { Loaded } from '../parts/states.js';
-import { Backtest, mistakeOf } from './backtest.js';
+import { Backtest } from './backtest.js';
 import { Reference } from './check-fields.js';
 import { CheckForm } from './check-form.js';
 import { useCheckDraft } from './draft.js';
 import { checkIn } from './saving.js';
+import { mistakeOf, useTried } from './tried.js';
 
 /** `id` is a lesson's, or `new`. */
 export function CheckPage({ id }: { id: string }): ReactNode {
@@ -47,11 +48,7 @@ function Editor({ lesson: given, tools }: { lesson?: LessonView; tools: UsedTool
   });
   const { fields } = draft;
   const isBlank = fields.stopWhen.trim() === '';
-  const tried = useAsked('post /views/checks/try', {
-    input: { ...checkIn(fields), lesson: lesson?.id },
-    isOff: isBlank,
-    delay: 350,
-  });
+  const tried = useTried(isBlank ? undefined : { ...checkIn(fields), lesson: lesson?.id }, 350);
 
   return (
     <>

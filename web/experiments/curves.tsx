@@ -19,8 +19,8 @@ export function Curves({ summary: { methods, metered } }: { summary: Summary }):
     points.map((point) => `${point.method}: ${percent(point.rate)} ${what(point)}`).join('; ');
   return (
     <div className="tiles">
-      <Card title="Success by trial">
-        <Chart label={told(({ trial }) => `at trial ${trial}`)} data={points} draw={byTrial} />
+      <Card title="Success by attempt">
+        <Chart label={told(({ trial }) => `at attempt ${trial}`)} data={points} draw={byTrial} />
       </Card>
       <Card title="Success against tokens">
         {metered && points.some(({ tokens }) => tokens > 0) ? (
@@ -57,7 +57,7 @@ function byTrial(points: readonly Point[]): PlotOptions {
   const domain = [0.8, Math.max(...ticks) + 0.2];
   return {
     ...curves(points, ({ trial, shift }) => trial + shift),
-    x: { ...axis, label: 'Trials allowed', ticks, domain, tickFormat: 'd' },
+    x: { ...axis, label: 'Attempts allowed', ticks, domain, tickFormat: 'd' },
   };
 }
 

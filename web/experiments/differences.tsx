@@ -107,7 +107,7 @@ export function TaskPair({
       <Header
         title={`Task ${task}`}
         parent={{ href: hrefOf(['experiments', job]), label: 'Experiment' }}
-        about={trials ? 'The first attempt of each method.' : 'The last trial of each method.'}
+        about={trials ? 'The first attempt of each method.' : 'The last attempt of each method.'}
       />
       <Loaded view={view}>{(pair) => <SideBySide pair={pair} names={[left, right]} />}</Loaded>
     </>

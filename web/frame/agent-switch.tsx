@@ -1,25 +1,36 @@
 import type { ReactNode } from 'react';
+import type { Status } from '../../src/browse/status.js';
 import { hrefOfAgent, shownAgent } from '../agent.js';
 import { snapshot, useView } from '../api.js';
-import { hrefOf, usePlace } from '../location.js';
+import { go, hrefOf } from '../location.js';
 import { Options } from '../parts/controls.js';
 
 const pace = (): number => 30_000;
 
-export function AgentSwitch({ agent = shownAgent() }: { agent?: string }): ReactNode {
-  const all = useView('agents', { every: pace }).data?.all ?? [];
-  // An id in the address is this agent's, so only the section carries over.
-  const [section] = usePlace().path;
-  const names = [...new Set([...all, agent])].flatMap((name) => name ?? []);
-  if (snapshot || names.length < 2) return <span className="muted small">{agent}</span>;
+export const useAgents = () => useView('agents', { every: pace }).data;
+
+/** No agent's name is empty. */
+const projects = ['', 'Projects…'] as const;
+
+/** An id in the address is this agent's, so only the `section` carries over. */
+export function AgentSwitch({ status, section }: { status?: Status; section: string }): ReactNode {
+  const agent = status?.agent ?? shownAgent();
+  const names = [...new Set([...(useAgents()?.all ?? []), agent])].flatMap((name) => name ?? []);
+  const choices = [...names.map((name) => [name, name] as const), ...(status?.hasFolders ? [projects] : [])];
+  if (snapshot || choices.length < 2) return <span className="muted small">{agent}</span>;
+  function choose(name: string): void {
+    if (name === '') go(hrefOf(['projects']));
+    else location.assign(hrefOfAgent(name, hrefOf([section])));
+  }
   return (
     <select
       className="agent-switch"
       aria-label="Agent"
+      title={agent}
       value={agent}
-      onChange={({ target }) => location.assign(hrefOfAgent(target.value, hrefOf([section])))}
+      onChange={({ target }) => choose(target.value)}
     >
-      <Options choices={names.map((name) => [name, name])} />
+      <Options choices={choices} />
     </select>
   );
 }

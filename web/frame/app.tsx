@@ -23,6 +23,7 @@ import { TypePage } from '../types/type.js';
 import { Types } from '../types/types.js';
 import { StatusContext } from './context.js';
 import { DropZone } from './importing.js';
+import { ProjectsPage } from './projects.js';
 import { Sidebar } from './sidebar.js';
 import { SignIn } from './sign-in.js';
 
@@ -80,6 +81,7 @@ function pageAt({ path: [section = '', id] }: PageAddress): ReactNode {
   if (section === 'runs') return id ? <RunPage id={id} /> : <Runs />;
   if (section === 'lessons') return <Lessons id={id} />;
   if (section === 'try' && !snapshot) return <TryPage />;
+  if (section === 'projects' && !snapshot) return <ProjectsPage />;
   if (section === 'experiments') return <Experiments id={id} />;
   if (section === 'learn' && !snapshot) return id === 'settle' ? <SettlePage /> : <LearnPage />;
   if (section === 'proofs' && id && !snapshot) return <ProofPage key={id} id={id} />;

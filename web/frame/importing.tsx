@@ -10,8 +10,15 @@ import { type Dropped, filesChosen, filesOf } from './dropped.js';
 
 const mostTroubles = 3;
 
-/** A file that cannot be read does not keep the others out. */
+/** The page sends the files one by one, so leaving it, as a switch of agent does, would drop the rest. */
 async function importAll(files: readonly Dropped[]): Promise<Message> {
+  const warn = (event: Event): void => event.preventDefault();
+  addEventListener('beforeunload', warn);
+  return importEach(files).finally(() => removeEventListener('beforeunload', warn));
+}
+
+/** A file that cannot be read does not keep the others out. */
+async function importEach(files: readonly Dropped[]): Promise<Message> {
   const sums = { trajectories: 0, added: 0, subAgents: 0 };
   const troubles: string[] = files.length === 0 ? ['That folder holds no files.'] : [];
   for (const [at, { file, path }] of files.entries()) {

@@ -20,9 +20,17 @@ const everySection: { path: string; label: string; icon: IconName }[] = [
 ];
 const sections = everySection.filter(({ path }) => !snapshot || path !== 'runs');
 
+const sectionOfPage = new Map([
+  ['try', 'lessons'],
+  ['checks', 'lessons'],
+  ['proofs', 'lessons'],
+  ['learn', ''],
+  ['projects', ''],
+]);
+
 export function Sidebar({ status }: { status?: Status }): ReactNode {
   const [page = ''] = usePlace().path;
-  const current = ['try', 'checks', 'proofs'].includes(page) ? 'lessons' : page;
+  const current = sectionOfPage.get(page) ?? page;
   const waiting = status?.lessons.candidate ?? 0;
   useKeys(
     Object.fromEntries(sections.map(({ path, label }, at) => [at + 1, [label, () => go(hrefOf([path]))]])),
@@ -36,7 +44,7 @@ export function Sidebar({ status }: { status?: Status }): ReactNode {
         <Icon name="mark" />
         <div>
           <strong>unrepeat</strong>
-          <AgentSwitch agent={status?.agent} />
+          <AgentSwitch status={status} section={current} />
         </div>
       </div>
       <nav aria-label="Sections">

@@ -4,6 +4,7 @@ import type { Estimate } from '../../src/learn/estimate.js';
 import type { Asked } from '../asked.js';
 import { compact, dollars, whole } from '../format.js';
 import { AskedNote } from '../parts/asked-note.js';
+import { KeyFigures } from '../parts/layout.js';
 import { Prose } from '../parts/text.js';
 import { capText } from './jobs.js';
 
@@ -40,21 +41,12 @@ export function Cost<Answer extends Priced>({ asked, caps, work }: Props<Answer>
 }
 
 function Figures({ cost, calls, inputTokens, outputTokens }: Priced): ReactNode {
-  const figures = [
-    ['Estimated cost', cost === null ? 'No price' : dollars(cost)],
-    ['Calls', whole(calls)],
-    ['Tokens', compact(inputTokens + outputTokens)],
-  ];
-  return (
-    <dl className="key-figures">
-      {figures.map(([name, value]) => (
-        <div key={name}>
-          <dt>{name}</dt>
-          <dd>{value}</dd>
-        </div>
-      ))}
-    </dl>
-  );
+  const figures = {
+    'Estimated cost': cost === null ? 'No price' : dollars(cost),
+    Calls: whole(calls),
+    Tokens: compact(inputTokens + outputTokens),
+  };
+  return <KeyFigures figures={figures} />;
 }
 
 function Cap({

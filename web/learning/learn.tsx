@@ -21,7 +21,7 @@ import { RoundResult } from './round-result.js';
 export function LearnPage(): ReactNode {
   const { runs, backlog } = useStatus();
   const view = useJobs();
-  const isEmpty = runs.passed + runs.failed + runs.unknown + backlog === 0;
+  const isEmpty = runs.passed + runs.failed + runs.unknown + runs.subAgents + backlog === 0;
   return (
     <div className="stack reading-width">
       <Header

@@ -2,30 +2,23 @@ import type { ReactNode } from 'react';
 import type { RoundSummary } from '../../src/browse/round.js';
 import { counted, whole } from '../format.js';
 import { hrefOf } from '../location.js';
+import { KeyFigures } from '../parts/layout.js';
 import { Bar } from '../parts/meters.js';
 import { Prose } from '../parts/text.js';
 
 export function RoundResult({ result, model }: { result: RoundSummary; model: string }): ReactNode {
   const { runs, failures, diagnosed, added, addedChecks, types, withdrawn, rejected } = result;
-  const figures = [
-    failures > 0
-      ? ['Failures explained', `${whole(diagnosed)} of ${whole(failures)}`]
-      : ['Runs examined', whole(runs)],
-    ['New lessons', whole(added)],
-    ['With a check', whole(addedChecks)],
-  ];
+  const figures = {
+    'Failures explained': failures > 0 && `${whole(diagnosed)} of ${whole(failures)}`,
+    'Runs examined': failures === 0 && whole(runs),
+    'New lessons': whole(added),
+    'With a check': whole(addedChecks),
+  };
   const largest = Math.max(...types.map((type) => type.runs));
   const notes = notesOn(result, model).filter(Boolean).join(' ');
   return (
     <>
-      <dl className="key-figures">
-        {figures.map(([name, value]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{value}</dd>
-          </div>
-        ))}
-      </dl>
+      <KeyFigures figures={figures} />
       {types.length > 0 && (
         <ul className="found-types" aria-label="The largest failure types">
           {types.map(({ id, name, runs }) => (

@@ -9,6 +9,7 @@ import { hrefOf } from '../location.js';
 import { Badge } from '../parts/badge.js';
 import { Button } from '../parts/controls.js';
 import { Header } from '../parts/layout.js';
+import { Quotes } from '../parts/quotes.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { Clamped, Prose } from '../parts/text.js';
 import { NextSteps } from './next-steps.js';
@@ -99,15 +100,10 @@ function Case({ run }: { run: Unsettled }): ReactNode {
       </div>
       <p className="muted prose">{request}</p>
       <p>
-        <Prose text={fault.reason} />{' '}
-        <span className="muted small">{credit({ author: 'model', model })}</span>
+        <Prose text={fault.reason} />
       </p>
-      {fault.quotes?.map(({ step, text }, at) => (
-        <blockquote key={at} className="prose small">
-          {step !== undefined && <span className="muted">Step {step}: </span>}
-          {text}
-        </blockquote>
-      ))}
+      <Quotes trajectory={id} quotes={fault.quotes} />
+      <p className="muted small">Found {credit({ author: 'model', model })}</p>
       {feedback && (
         <div className="muted small">
           <Clamped text={`The verdict says: ${feedback}`} lines={2} />

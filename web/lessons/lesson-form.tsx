@@ -45,7 +45,7 @@ function wordingIn({ rule, when, example, type, cues, recalled }: Fields) {
 }
 
 const recallChoices = [
-  ['', 'Where a request fits'],
+  ['', 'When a request fits'],
   ['always', 'Always'],
 ] as const;
 

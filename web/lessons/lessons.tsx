@@ -52,6 +52,15 @@ export function Lessons({ id }: { id?: string }): ReactNode {
   return (
     <>
       <Header title="Lessons">
+        <Action label="Write a lesson" shortcut="n" onAct={() => openDialog(<NewLesson />)} />
+        <Action label="Write a check" shortcut="N" onAct={() => go(hrefOf(['checks', 'new']))} />
+        {!snapshot && (
+          <a className="button" href={hrefOf(['try'])}>
+            Try a request
+          </a>
+        )}
+      </Header>
+      <search className="line">
         <Segments
           label="Status"
           value={status}
@@ -69,14 +78,7 @@ export function Lessons({ id }: { id?: string }): ReactNode {
           value={search}
           onChange={(text) => replace(hrefOf(['lessons'], { status, search: text, kind }))}
         />
-        <Action label="Write a lesson" shortcut="n" onAct={() => openDialog(<NewLesson />)} />
-        <Action label="Write a check" shortcut="w" onAct={() => go(hrefOf(['checks', 'new']))} />
-        {!snapshot && (
-          <a className="button" href={hrefOf(['try'])}>
-            Try a request
-          </a>
-        )}
-      </Header>
+      </search>
       <Loaded view={useView('lessons')}>
         {(all) => <Queue all={all} id={id} status={status} search={search} kind={kind} />}
       </Loaded>

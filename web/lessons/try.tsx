@@ -1,6 +1,7 @@
 import { type ReactNode, type SubmitEvent, useRef } from 'react';
 import type { ExplainedLesson } from '../../src/browse/why-recalled.js';
 import type { Api } from '../../src/server/api.js';
+import { undone } from '../acting/work.js';
 import { useAnswer } from '../api.js';
 import { counted } from '../format.js';
 import { useRowKeys } from '../keys.js';
@@ -20,7 +21,9 @@ const choices: Record<string, boolean | undefined> = { yes: true, no: false };
 export function TryPage(): ReactNode {
   const { request = '', candidates = '' } = usePlace().query;
   const chosen = choices[candidates];
-  const view = useAnswer('post /views/try', request.trim() ? { request, candidates: chosen } : undefined);
+  const input = request.trim() ? { request, candidates: chosen } : undefined;
+  // An undo is the only action that can change a lesson from this page.
+  const view = useAnswer('post /views/try', input, undone.use()[0]?.at);
   return (
     <>
       <Header

@@ -4,6 +4,7 @@ import type { Spend } from '../../src/core/experiment.js';
 import { between, compact, counted, dollars, percent, whole } from '../format.js';
 import { useAnalysis, useStatus } from '../frame/context.js';
 import { Stat } from '../parts/layout.js';
+import { useRange } from '../parts/range.js';
 
 export function Figures({ overview: { totals, types } }: { overview: Overview }): ReactNode {
   const { passed, failed, unknown, undiagnosed, unexplained } = totals;
@@ -40,14 +41,15 @@ function runsNote({ passed, failed, unknown, modelJudged, subAgents }: Overview[
 }
 
 function Spent({ spending }: { spending: readonly Spend[] }): ReactNode {
+  const label = useRange() ? 'Spend, all time' : 'Spend';
   const sum = (of: (spend: Spend) => number): number =>
     spending.reduce((total, spend) => total + of(spend), 0);
   const calls = sum((one) => one.calls);
   const unpriced = sum((one) => one.unpriced);
   const tokens = `${compact(sum((one) => one.inputTokens + one.outputTokens))} tokens`;
-  if (calls === 0) return <Stat label="Spend" value="$0" note="No job has called a model" />;
+  if (calls === 0) return <Stat label={label} value="$0" note="No job has called a model" />;
   if (unpriced === calls)
-    return <Stat label="Spend" value={tokens} note={`${counted(calls, 'call')} with no price`} />;
+    return <Stat label={label} value={tokens} note={`${counted(calls, 'call')} with no price`} />;
   const parts = [
     ...spending.flatMap(({ kind, cost }) => (cost > 0 ? `${kind} ${dollars(cost)}` : [])),
     tokens,
@@ -55,5 +57,5 @@ function Spent({ spending }: { spending: readonly Spend[] }): ReactNode {
   const note = [...parts, ...(unpriced > 0 ? [`${counted(unpriced, 'call')} with no price`] : [])].join(
     ' · ',
   );
-  return <Stat label="Spend" value={dollars(sum((one) => one.cost))} note={note} />;
+  return <Stat label={label} value={dollars(sum((one) => one.cost))} note={note} />;
 }

@@ -75,6 +75,23 @@ export function Stat({
   );
 }
 
+/** A row of large figures, by name. */
+export function KeyFigures({ figures }: { figures: Record<string, ReactNode> }): ReactNode {
+  return (
+    <dl className="key-figures">
+      {Object.entries(figures).map(
+        ([name, value]) =>
+          value && (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
 /** A wide table scrolls sideways by itself, also from the keyboard. */
 export function Table({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (

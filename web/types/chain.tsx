@@ -27,7 +27,7 @@ export function Chain({ type }: { type: TypeView }): ReactNode {
     Step: {
       label: `Decisive in ${whole(decisive)}`,
       detail:
-        count > decisive ? `${whole(count - decisive)} more had a graver fault` : 'No run had a graver fault',
+        count > decisive ? `${whole(count - decisive)} more had a worse fault` : 'No run had a worse fault',
     },
     Lesson: lessonLink(type),
     Proof: proofLink(type, analysis?.effects.lessons),

@@ -35,11 +35,16 @@ const mainFolder = (folders: readonly WorkFolder[]): WorkFolder | undefined =>
 
 const logsIn = (folders: readonly WorkFolder[]): number => folders.reduce((sum, { logs }) => sum + logs, 0);
 
+/** A project goes by the folder that has the most of its logs. */
+export function summaryOfProject(folders: readonly WorkFolder[]): { folder: string; logs: number } {
+  const { root, path } = mainFolder(folders) as WorkFolder;
+  return { folder: root ?? path, logs: logsIn(folders) };
+}
+
 /** Such as `3 logs of /work/blog`. */
 export function describeProject(folders: readonly WorkFolder[]): string {
-  const { root, path } = mainFolder(folders) as WorkFolder;
-  const logs = logsIn(folders);
-  return `${logs} ${logs === 1 ? 'log' : 'logs'} of ${root ?? path}`;
+  const { folder, logs } = summaryOfProject(folders);
+  return `${logs} ${logs === 1 ? 'log' : 'logs'} of ${folder}`;
 }
 
 function areAlike(a: WorkFolder, b: WorkFolder): boolean {

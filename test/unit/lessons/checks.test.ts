@@ -9,6 +9,8 @@ import {
 } from '../../../src/lessons/editing/own-lessons.js';
 import { rollBack } from '../../../src/lessons/editing/roll-back.js';
 import { lessonsAs, writeLessons } from '../../../src/lessons/files/export.js';
+import { backtestRoutes } from '../../../src/server/backtest-routes.js';
+import { browsing } from '../../../src/server/browsing.js';
 import { lessonRoutes } from '../../../src/server/lesson-routes.js';
 import { application } from '../../../src/server/route.js';
 import { scratch, scratchStore } from '../../support/scratch.js';
@@ -104,7 +106,9 @@ describe("a lesson's check", () => {
   it('is written, back-tested and removed through the API', async () => {
     const store = await scratchStore();
     await store.traces.add([runOf('1', false, [refund(300)]), runOf('2', true, [refund(150)])]);
-    const app = application(lessonRoutes({ store: async () => store } as never), {});
+    const memory = { store: async () => store } as never;
+    const browser = browsing(memory, { location: ':memory:' }, () => {});
+    const app = application([...lessonRoutes(memory), ...backtestRoutes(memory, browser)], {});
     const send = async (method, path, body) => {
       const admitted = { role: 'operator', body: Buffer.from(JSON.stringify(body)) };
       const response = await app.request(`/api${path}`, { method }, admitted);

@@ -24,3 +24,10 @@ it.each([
   expect((await get('/lessons', 'nobody')).status).toBe(code === 200 ? 404 : 403);
   expect((await get('/lessons', '%')).status).toBe(400);
 });
+
+it("copies no project to another agent for the agent's token", async () => {
+  const { url } = await scratchServer({ memory: { store: join(scratch(), 'store.db') }, token });
+  const body = JSON.stringify({ folder: '/nowhere/blog' });
+  const headers = { 'x-unrepeat-token': token };
+  expect((await fetch(`${url}/api/views/projects/open`, { method: 'POST', headers, body })).status).toBe(403);
+});

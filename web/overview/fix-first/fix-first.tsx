@@ -4,7 +4,9 @@ import { approved } from '../../../src/core/lesson.js';
 import { Subject } from '../../acting/intent.js';
 import { snapshot, useView } from '../../api.js';
 import { useFindings } from '../../frame/context.js';
+import { OtherProjectsNote } from '../../frame/projects.js';
 import { hrefOf } from '../../location.js';
+import { Badge } from '../../parts/badge.js';
 import { useRange } from '../../parts/range.js';
 import { Empty, Loaded } from '../../parts/states.js';
 import { whyNoTypes } from '../../types/type-table.js';
@@ -28,6 +30,7 @@ export function FixFirst({ overview }: { overview: Overview }): ReactNode {
           </a>
         )}
       </div>
+      <OtherProjectsNote />
       <Loaded view={fixes}>
         {(types) => (
           <Loaded view={lessons}>
@@ -41,12 +44,6 @@ export function FixFirst({ overview }: { overview: Overview }): ReactNode {
           </Loaded>
         )}
       </Loaded>
-      {findings?.hasOtherProjects && (
-        <p className="note plain">
-          This agent has the logs of several projects. Stumbles and corrections are from the one that learning
-          reads.
-        </p>
-      )}
     </section>
   );
 }
@@ -71,6 +68,7 @@ interface GroupsProps {
 
 function Groups({ groups, isWhole, overview }: GroupsProps): ReactNode {
   const open = useOpen(groups);
+  const hasNote = useFindings()?.hasOtherProjects;
   // Whatever comes, goes or changes here moves the buttons below it.
   const layout = open.map(({ items }) =>
     items.map(({ key, evidence, lessons }) => [
@@ -81,7 +79,7 @@ function Groups({ groups, isWhole, overview }: GroupsProps): ReactNode {
   );
   const isAllTaught = groups.some(({ items }) => items.length > 0);
   return (
-    <Subject state={JSON.stringify([isWhole, layout])}>
+    <Subject state={JSON.stringify([isWhole, hasNote, layout])}>
       {open.map((group) => (
         <FixGroup key={group.title} group={group} />
       ))}
@@ -109,14 +107,18 @@ function whyNothing({ totals, types }: Overview): string {
     : whyNoTypes(totals);
 }
 
-function FixGroup({ group: { title, about, items } }: { group: Group }): ReactNode {
+function FixGroup({ group: { title, about, items, isOfAllTime } }: { group: Group }): ReactNode {
+  const range = useRange();
   // A report may be printed, where nothing can be opened.
   const [isOpen, setOpen] = useState(Boolean(snapshot));
   const shown = isOpen ? items : items.slice(0, shownAtFirst);
   return (
     <section className="card" aria-label={title}>
       <div className="card-head">
-        <h3>{title}</h3>
+        <div className="line">
+          <h3>{title}</h3>
+          {range && isOfAllTime && <Badge>All time, not the last {range}</Badge>}
+        </div>
         <span className="muted small">{about}</span>
       </div>
       {shown.map((item) => (

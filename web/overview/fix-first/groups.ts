@@ -36,6 +36,8 @@ export interface Group {
   title: string;
   about: string;
   items: Item[];
+  /** It is found in every run, whatever the page's time range. */
+  isOfAllTime?: boolean;
 }
 
 /** Causes of failures come first. Where no run has failed, what people said and what was wasted is better evidence. */
@@ -62,11 +64,13 @@ export function groupsOf(
       title: 'Repeated corrections',
       about: 'What people had to tell the agent, the most often first',
       items: corrections.flatMap((correction) => correctionItem(correction, lessons) ?? []),
+      isOfAllTime: true,
     },
     {
       title: 'Stumbles',
       about: 'Steps that go wrong in run after run, even where the agent recovers. The costliest first',
       items: stumbles.filter((one) => !isUnderType(one)).map((one) => stumbleItem(one, all, lessons)),
+      isOfAllTime: true,
     },
   ];
   return hasFailures ? [ofTypes, ...others] : [...others, ofTypes];

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { clipped } from '../../../src/core/text.js';
 import { counted, credit, runName } from '../../format.js';
 import { analysisOf, useAnalysis, useFindings } from '../../frame/context.js';
 import { NewLesson } from '../../lessons/lesson-form.js';
@@ -73,7 +74,7 @@ function Example({ sighting }: { sighting: NonNullable<Item['evidence']['sightin
       )}
       <p className="muted small">
         <StepLink trajectory={trajectory} step={step}>
-          {runName(trajectory, task, trial)} · step {step}
+          {runName(trajectory, task && clipped(task, 40), trial)} · step {step}
         </StepLink>
         {reason && author && ` · found ${credit({ ...sighting, author })}`}
         {quotes.length > 0 && ', and its quotes verified by code'}
