@@ -1,7 +1,8 @@
 import { type Evidence, inUse } from '../core/lesson.js';
+import { callText } from '../core/message.js';
 import type { Store } from '../core/store.js';
 import { clipped } from '../core/text.js';
-import { isSubAgent } from '../core/trial.js';
+import { isSubAgent, type Step } from '../core/trial.js';
 import { backtestLessons, type TestedLesson } from '../learn/checks/of-lessons.js';
 import { logsIn } from '../learn/corrections/logs.js';
 import { type SupportedLesson, summaryOf } from '../learn/corrections/summary.js';
@@ -81,21 +82,32 @@ async function shownStumble(store: Store, stumble: Measured): Promise<ShownStumb
     ...seen,
     reason: undefined,
     quotes: undefined,
-    answer: await answerTo(store, seen),
+    ...(await exchangeAt(store, seen, stumble.tool)),
   };
   return { id, name, types, runs, subAgents, steps, tokens, hasFix: draft !== undefined, example };
 }
 
-/** What came back from a step. Of the results of several calls, it is the first that failed. */
-async function answerTo(store: Store, { trajectory: id, step }: Evidence): Promise<string> {
+/** What came back from a step, with its own call. Of several results it is one that failed, and of `tool` if there is one. */
+async function exchangeAt(
+  store: Store,
+  { trajectory: id, step }: Evidence,
+  tool?: string,
+): Promise<{ answer: string; calls?: string[] }> {
   for await (const { trajectory } of store.traces.read({ ids: [id] })) {
+    const made = trajectory.steps.flatMap(({ index, calls = [] }) => (index === step ? calls : []));
+    const callOf = (answer?: Step) => made.find((call) => call.id === answer?.result?.callId);
     const later = trajectory.steps.filter(({ index }) => index > step);
     const end = later.findIndex(({ role }) => role === 'assistant');
     const answers = end < 0 ? later : later.slice(0, end);
-    const answer = answers.length === 1 ? answers[0] : answers.find(({ result }) => result?.error);
-    return clipped(answer?.text ?? '', 240);
+    const telling = answers.length === 1 ? answers : answers.filter(({ result }) => result?.error);
+    const answer = telling.find((one) => callOf(one)?.name === tool) ?? telling[0];
+    const call = callOf(answer) ?? made.find(({ name }) => name === tool);
+    return {
+      answer: clipped(answer?.text ?? '', 240),
+      ...(call && { calls: [clipped(callText(call), 320)] }),
+    };
   }
-  return '';
+  return { answer: '' };
 }
 
 async function followedLessons(store: Store): Promise<FollowedLesson[]> {

@@ -28,9 +28,13 @@ test('a dropped folder is imported whole, and its runs are not called faultless'
   });
   mkdirSync(join(traces, 'day'));
   renameSync(join(traces, 'a.json'), join(traces, 'day/a.json'));
-  const { page } = await open((await serve(scratch())).url);
+  const { url } = await serve(scratch());
+  const { page } = await open(url);
   await see(page, 'No runs yet');
   await drop(page, traces);
+  // The files go one by one, so the test follows their progress, and no single wait has to cover them all.
+  const stored = async () => (await (await fetch(`${url}api/status`)).json()).unknown;
+  for (const count of [20, 40, 60, 80]) await expect.poll(stored, { interval: 500 }).toBeGreaterThan(count);
   await see(page, 'Read 102 runs, 102 of them new.');
   await see(page, '/notes.md: ');
   await see(page, '102 runs with no verdict may still have faults.');

@@ -127,6 +127,10 @@ function sentencesOn(test: BacktestView): (string | false)[] {
     ];
   const some = (count: number): string =>
     check.tool ? counted(count, 'call') : counted(count, 'reply', 'replies');
+  const elsewhere =
+    otherTasks.runs.failed + otherTasks.runs.passed > 0
+      ? `${counted(otherTasks.failedRuns, 'failed run')}, and falsely stops ${whole(otherTasks.falseStops)} of ${some(otherTasks.passedCalls)}`
+      : counted(otherTasks.unknownRuns, 'run');
   const [low, high] = [falseStopRate.low, falseStopRate.high].map((share) => (100 * share).toFixed(1));
   return [
     passedCalls === 0
@@ -136,7 +140,7 @@ function sentencesOn(test: BacktestView): (string | false)[] {
     test.stoppedCalls > falseStops &&
       `${counted(test.stoppedCalls - falseStops, 'stop in passed runs is a near miss', 'stops in passed runs are near misses')}, which the tool rejected or the agent fixed.`,
     Object.values(sourceTasks.runs).some(Boolean) &&
-      `In tasks that it was not written from, it stops ${counted(otherTasks.failedRuns, 'failed run')}, and falsely stops ${whole(otherTasks.falseStops)} of ${some(otherTasks.passedCalls)}.`,
+      `In tasks that it was not written from, it stops ${elsewhere}.`,
     test.subAgents > 0 && `It also fires in ${counted(test.subAgents, 'sub-agent')}.`,
     unjudgedCalls > 0 && `It could not judge ${whole(unjudgedCalls)} of ${some(calls)}, and lets those pass.`,
   ];

@@ -29,7 +29,11 @@ export function ProjectsPage(): ReactNode {
       {!projects && !error && <p className="muted working">Telling the projects apart.</p>}
       {projects && (
         <section className="card projects" aria-label="Projects">
-          {projects.length === 0 && <Empty title="This agent has no second project" />}
+          {projects.length === 0 && (
+            <Empty title="This agent has no second project">
+              <p>Clones and worktrees of one repository count as one project.</p>
+            </Empty>
+          )}
           <Subject state={projects.map(({ folder }) => folder).join()}>
             {projects.map((project) => (
               <Project key={project.folder} project={project} />

@@ -2,6 +2,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { ownMemory } from '../../../src/attach/memory/index.js';
 import { catchUp } from '../../../src/browse/catch-up.js';
 import { decisiveFaults } from '../../../src/browse/decisive-faults.js';
+import { findings } from '../../../src/browse/findings.js';
 import { overview } from '../../../src/browse/overview.js';
 import { runList } from '../../../src/browse/trajectories.js';
 import { explained } from '../../../src/browse/why-recalled.js';
@@ -10,7 +11,7 @@ import { learn } from '../../../src/learn/index.js';
 import { timeline } from '../../../src/prove/live/timeline.js';
 import { importTraces } from '../../../src/traces/import.js';
 import { scratchStore } from '../../support/scratch.js';
-import { log, times } from '../learn/corrections/logs.js';
+import { fails, log, runs, times } from '../learn/corrections/logs.js';
 import { traceOf } from '../learn/runs.js';
 import { overcharge } from '../learn/taxonomy/support.js';
 
@@ -31,6 +32,22 @@ it('counts no sub-agent as a run, in an import, in `learn`, in a rate or in a li
   expect(diagnoseView(await decisiveFaults(store), { width: 200 })).toContain(
     '2 failed runs: 2 traced to a step, 2 with a type. Also listed: 1 sub-agent.',
   );
+});
+
+it("shows a stumble's error under its own call, among calls that were made together", async () => {
+  const store = await scratchStore();
+  const [attempt, error] = fails('python a.py', 'bash: python: command not found');
+  const read = { id: 'r', name: 'Read', arguments: { file_path: 'a.py' } };
+  const together = [
+    { ...attempt, calls: [read, ...attempt.calls] },
+    { role: 'tool', text: 'print(1)', result: { callId: 'r', name: 'Read' } },
+    error,
+  ];
+  await store.traces.add(times(3, (at) => log(at + 1, together, runs('python3 a.py'))));
+  expect((await findings(store)).stumbles[0].example).toMatchObject({
+    calls: ['Bash({"command":"python a.py"})'],
+    answer: 'bash: python: command not found',
+  });
 });
 
 it.each([
