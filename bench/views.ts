@@ -1,5 +1,7 @@
 // Each of the UI's requests, over HTTP, with some runs stored and with ten times as many.
 // Run: npm run build && npx tsx bench/views.ts [runs = 10000] [postgres://…]
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Listing } from '../src/core/catalogue.js';
 import { startServer } from '../src/server/index.js';
@@ -10,6 +12,8 @@ const sizes = [1, 10].map((factor) => factor * Number(process.argv[2] ?? 10_000)
 const rounds = 21;
 const limits = { ratio: 3, ms: 200 };
 const check = { tool: 'refund_order', stopWhen: 'args.cents > 8000' };
+/** It is only estimated, so nothing is written there. */
+const model = `batch:${join(tmpdir(), 'unrepeat-bench')}`;
 
 async function get(url: string, body?: object) {
   const response = await fetch(url, body && { method: 'POST', body: JSON.stringify(body) });
@@ -24,11 +28,13 @@ async function secondsFor(url: string): Promise<number> {
   return (performance.now() - began) / 1000;
 }
 
-/** Each reads every run, in another process. */
-const onRequest = {
-  'checks/try': { ...check, isWhole: true },
-  'learning/estimate': { model: 'none' },
-  projects: {},
+/** A page shows these when they come. They read many runs, so what is held to the limit is the wait of other requests. */
+const onRequest: Record<string, [path: string, body: object]> = {
+  "the check editor's tools": ['checks/tools', {}],
+  'a back-test on a sample': ['checks/try', check],
+  'a back-test on every run': ['checks/try', { ...check, isWhole: true }],
+  "learning's estimate": ['learning/estimate', { model }],
+  projects: ['projects', {}],
 };
 
 /** How long some work takes, and the longest that a request waits while it goes on. */
@@ -48,7 +54,7 @@ async function served(store: string, runs: number) {
     port: 0,
     maxBody: 2 ** 20,
     memory: { store },
-    learning: {},
+    learning: { model, maxTokens: 1 },
     emit: console.error,
   });
   const views = `${server.url}/api/views`;
@@ -57,10 +63,10 @@ async function served(store: string, runs: number) {
   console.log(
     `${runs} runs: stored in ${seconds[0]} s, indexed in ${seconds[1]} s, analysed in ${seconds[2]} s, read for findings in ${seconds[3]} s`,
   );
-  for (const [path, body] of Object.entries(onRequest)) {
+  for (const [name, [path, body]] of Object.entries(onRequest)) {
     const { took, worst } = await beside(`${server.url}/healthz`, get(`${views}/${path}`, body));
     console.log(
-      `  ${path}: ${(took / 1000).toFixed(1)} s, and the slowest request meanwhile took ${worst.toFixed(0)} ms`,
+      `  ${name}: ${(took / 1000).toFixed(1)} s, and the slowest request meanwhile took ${worst.toFixed(0)} ms`,
     );
     if (worst > limits.ms) process.exitCode = 1;
   }
@@ -98,8 +104,6 @@ async function requestsOf(url: string): Promise<Record<string, () => Promise<unk
     lessons: view('lessons'),
     lesson: view('lessons/lesson-0'),
     'trying a request': () => get(`${url}/api/views/try`, { request: 'Refund my broken saddle.' }),
-    "the check editor's tools": () => get(`${url}/api/views/checks/tools`, {}),
-    'a back-test as you type': () => get(`${url}/api/views/checks/try`, check),
     'models and jobs': view('jobs'),
     "a lesson's proof": view('proofs/lesson-0'),
     'failures to settle': view('to-settle'),
