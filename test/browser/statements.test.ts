@@ -2,12 +2,16 @@ import { mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { numbered } from '../../src/core/trial.js';
+import { learn } from '../../src/learn/index.js';
 import { lessonIdFor } from '../../src/learn/write/keep-lessons.js';
 import { unrepeat } from '../support/cli.js';
 import { scratch, scratchStore } from '../support/scratch.js';
+import { traceOf } from '../unit/learn/runs.js';
+import { overcharge } from '../unit/learn/taxonomy/support.js';
 import { drop, inspect, open, screens, see, serve } from './browser.js';
 import { desk } from './desk.js';
 import { shop } from './shop.js';
+import { stocked } from './stocked.js';
 
 const soon = { timeout: 10_000 };
 const chat = (content: string) =>
@@ -98,4 +102,15 @@ test('results that come back in another order name their calls', async () => {
   expect(await said(1)).toContain('for call 2 of step 0: weather({"city":"Rome"})');
   expect(await said(2)).toContain('for call 1 of step 0: weather({"city":"Oslo"})');
   await inspect(page, 'dark-parallel');
+});
+
+test("a type's sub-agents are listed by its link to them", async () => {
+  const [run, called] = [4, 5].map((amount) => traceOf(overcharge(amount)));
+  const { page, store, visit } = await stocked('types', async (store) => {
+    await store.traces.add([run, { ...called, source: { ...called.source, parent: 'top' } }]);
+    await learn(store);
+  });
+  await visit(`types/${(await store.taxonomy.types())[0].id}`);
+  await page.getByRole('link', { name: '1 sub-agent' }).click();
+  await page.getByRole('row', { name: 'Sub-agent' }).waitFor();
 });

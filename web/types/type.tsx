@@ -3,7 +3,7 @@ import type { TypeView } from '../../src/browse/failure-type.js';
 import { Subject } from '../acting/intent.js';
 import { snapshot, useView } from '../api.js';
 import { counted } from '../format.js';
-import { analysisOf, useAnalysis, useCommand } from '../frame/context.js';
+import { analysisOf, useAnalysis } from '../frame/context.js';
 import { useRowKeys } from '../keys.js';
 import { LessonRows } from '../lessons/lesson-rows.js';
 import { hrefOf } from '../location.js';
@@ -75,7 +75,7 @@ function ListLinks({ type: { id, count, suspected, subAgents } }: { type: TypeVi
       {count > 0 && <a href={listOf('failed')}>{counted(count, 'failed run')}</a>}
       {suspected > 0 && <a href={listOf('unknown')}>{counted(suspected, 'suspected run')}</a>}
       {subAgents > 0 && (
-        <a href={hrefOf(['runs'], { type: id, state: 'sub-agent', range })}>
+        <a href={hrefOf(['runs'], { type: id, of: 'sub-agents', range })}>
           {counted(subAgents, 'sub-agent')}
         </a>
       )}
@@ -84,20 +84,21 @@ function ListLinks({ type: { id, count, suspected, subAgents } }: { type: TypeVi
 }
 
 function Lessons({ type: { lessons, blame } }: { type: TypeView }): ReactNode {
-  const learn = useCommand('learn --model MODEL');
+  const invitation = (
+    <>
+      None yet. Write one, or{' '}
+      <a className="underlined" href={hrefOf(['learn'])}>
+        learn with a model
+      </a>
+      .
+    </>
+  );
+  const none = snapshot ? 'It has none.' : invitation;
   return (
     <Card title="Lessons" flush>
       {lessons.length === 0 && (
         <p className="row muted">
-          <Prose
-            text={
-              blame
-                ? 'The agent is not at fault, so there is nothing to teach it.'
-                : snapshot
-                  ? 'It has none.'
-                  : `None yet. Write one, or let a model try with \`${learn}\`.`
-            }
-          />
+          {blame ? 'The agent is not at fault, so there is nothing to teach it.' : none}
         </p>
       )}
       <LessonRows lessons={lessons} />
