@@ -28,17 +28,19 @@ export const lessonsAndExamples: Method = {
   solver: single.solver,
 };
 
+export const coachedRetry: Method = {
+  name: 'coached-retry',
+  summary: "After a failure, the reflector's model works the task out, and tells the agent what to do next.",
+  solver: (parts) => repeating(parts, { carry: carryOrder, reflector: coach(parts.models('reflector')) }),
+};
+
 export const coaching: Method = {
   name: 'coaching',
-  summary:
-    "As `lessons-and-examples`, but the reflector's model coaches the agent through the training tasks that it fails.",
+  summary: 'As `lessons-and-examples`, but the training tasks get `coached-retry`, so more become examples.',
   learning: {
     ...fromOneAttempt,
     // A failure that has a reference makes an example as it is.
-    practise({ reference, ...parts }) {
-      const reflector = coach(parts.models('reflector'));
-      return reference ? single.solver(parts) : repeating(parts, { carry: carryOrder, reflector });
-    },
+    practise: ({ reference, ...parts }) => (reference ? single : coachedRetry).solver(parts),
     examples: usualExamples,
   },
   solver: single.solver,

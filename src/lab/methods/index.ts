@@ -1,6 +1,6 @@
 import { UsageError } from '../../core/errors.js';
 import { retry, single, warming } from './baselines.js';
-import { coaching, examples, lessonsAndExamples } from './examples.js';
+import { coachedRetry, coaching, examples, lessonsAndExamples } from './examples.js';
 import { expel } from './expel.js';
 import { godel } from './godel.js';
 import { lessons } from './lessons.js';
@@ -20,6 +20,7 @@ export const methods: readonly Method[] = [
   repairingPrograms(reflexion),
   lastAttempt,
   lastAttemptAndReflexion,
+  coachedRetry,
   testsOnly,
   reflectionOnly,
   lessons,

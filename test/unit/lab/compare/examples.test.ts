@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { compareText } from '../../../../src/cli/views/compare/index.js';
 import { toScope } from '../../../../src/core/scope.js';
 import { run as runOne } from '../../../../src/lab/run/index.js';
+import { recallExamples } from '../../../../src/lessons/examples/index.js';
 import { answerLine, requestsIn, saveReplies } from '../../../support/batch-files.js';
 import { scratch } from '../../../support/scratch.js';
 import { actorModel, asked, lab, numberOf, questions } from './support.js';
@@ -123,4 +124,14 @@ test('coaching retries only the failures that have no reference', async () => {
     return methods[0].learning.usage.actor.calls;
   };
   expect([await calls('none'), await calls('micro')]).toEqual([8, 4]);
+});
+
+test("a coached pass becomes an example in the user's own store, without the coach's words", async () => {
+  const { store, tasks } = await lab({ tasks: questions(1) });
+  const model = actorModel((request) => (/Say right/.test(asked(request)) ? 'right' : 'wrong'));
+  const reflectorModel = actorModel(() => 'Say right.');
+  const settings = { tasks, model, reflectorModel, method: 'coached-retry', trials: 2, recall: 'none' };
+  await runOne(store, settings, toScope());
+  const { turns } = await recallExamples(store, 'Question 2', { count: 3, maxTokens: 600, passesOnly: true });
+  expect(turns.map(({ text }) => text)).toEqual(['Question 1', 'right']);
 });
