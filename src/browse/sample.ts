@@ -2,7 +2,7 @@ import { setImmediate as yieldTurn } from 'node:timers/promises';
 import type { Store } from '../core/store.js';
 
 /** What a server's own process may read for one request. */
-export const sampleSize = 1000;
+const sampleSize = 1000;
 
 export interface Sample {
   store: Store;
