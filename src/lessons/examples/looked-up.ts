@@ -1,6 +1,5 @@
 import { withoutAdvice } from '../../core/advice.js';
 import { isObject, type Json } from '../../core/json.js';
-import { mentions } from '../../core/text.js';
 import type { Step } from '../../core/trial.js';
 import { parseJson } from '../../platform/parsing/json-text.js';
 
@@ -11,6 +10,14 @@ interface Source {
 
 /** Only a value with a digit or an @ is taken for a record's own. A plain word is more often a choice, and a short number a count. */
 const isParticular = (value: string): boolean => value.length >= 4 && /[\d@]/.test(value);
+
+const token = /\w[\w@.+:/-]*\w/g;
+
+/** In lower case, and also in parts, since `88213` may have been taken from `orders/88213` or `A-88213`. */
+function tokensIn(text: string): string[] {
+  const tokens = text.toLowerCase().match(token) ?? [];
+  return tokens.flatMap((one) => [one, ...one.split(/[:/]/), ...one.split(/\W/)]).filter(isParticular);
+}
 
 function* valuesIn(value: Json | undefined, key: string): Iterable<[value: string, key: string]> {
   if (typeof value === 'string' || typeof value === 'number') yield [String(value), key];
@@ -24,17 +31,18 @@ function* valuesIn(value: Json | undefined, key: string): Iterable<[value: strin
  */
 export class LookedUp {
   readonly #sources = new Map<string, Source>();
-  readonly #results: { callId: string; text: string }[] = [];
   readonly #taken = new Map<string, Source & { standIn: string }>();
-  #told = '';
+  readonly #told = new Set<string>();
 
   read({ role, text, result }: Step): void {
-    if (role === 'user' || role === 'system') this.#told += `\n${withoutAdvice(text)}`;
+    if (role === 'user' || role === 'system')
+      for (const one of tokensIn(withoutAdvice(text))) this.#told.add(one);
     if (!result) return;
-    const { callId } = result;
-    this.#results.push({ callId, text });
-    for (const [value, key] of valuesIn(parseJson(text), 'value'))
-      if (!this.#sources.has(value)) this.#sources.set(value, { callId, key });
+    const unnamed = tokensIn(text).map((one) => [one, 'value'] as const);
+    for (const [value, key] of [...valuesIn(parseJson(text), 'value'), ...unnamed]) {
+      const known = value.toLowerCase();
+      if (!this.#sources.has(known)) this.#sources.set(known, { callId: result.callId, key });
+    }
   }
 
   /** With stand-ins for the values of the results that have been read. */
@@ -46,8 +54,7 @@ export class LookedUp {
       );
     if (typeof value === 'number') return this.#standIn(String(value)) ?? value;
     if (typeof value !== 'string') return value;
-    const whole = this.#sources.has(value) ? this.#standIn(value) : undefined;
-    return whole ?? value.replace(/\w[\w@.+:/-]*\w/g, (word) => this.#standIn(word) ?? word);
+    return this.#standIn(value) ?? value.replace(token, (word) => this.#standIn(word) ?? word);
   }
 
   /** A result of which only the stand-ins are left. Empty where nothing was taken from it. */
@@ -56,17 +63,20 @@ export class LookedUp {
     return taken.length > 0 ? JSON.stringify(taken.map(({ key, standIn }) => ({ [key]: standIn }))) : '';
   }
 
-  #standIn(value: string): string | undefined {
-    if (!isParticular(value)) return undefined;
+  #standIn(given: string): string | undefined {
+    const value = given.toLowerCase();
     if (this.#taken.has(value)) return this.#taken.get(value)?.standIn;
-    if (mentions(this.#told, value)) return undefined;
-    const callId = this.#results.find(({ text }) => mentions(text, value))?.callId;
-    const source = this.#sources.get(value) ?? (callId === undefined ? undefined : { callId, key: 'value' });
-    if (!source) return undefined;
+    const source = isParticular(value) ? this.#sources.get(value) : undefined;
+    if (!source || this.#wasTold(value)) return undefined;
     // A key can be data too, as in a table of records by their ids.
     const key = /^[\p{L}_]+$/u.test(source.key) ? source.key : 'value';
     const standIn = `<${key} ${this.#taken.size + 1}>`;
     this.#taken.set(value, { callId: source.callId, key, standIn });
     return standIn;
+  }
+
+  #wasTold(value: string): boolean {
+    const tokens = (value.match(token) ?? []).filter(isParticular);
+    return tokens.length > 0 && tokens.every((one) => this.#told.has(one));
   }
 }

@@ -108,6 +108,24 @@ describe('examples', () => {
     ]);
   });
 
+  it('find a looked-up value inside a path, in another letter case, and with spaces in it', async () => {
+    const between = [
+      { role: 'assistant', text: '', calls: [{ id: 'a', name: 'find', arguments: {} }] },
+      {
+        role: 'tool',
+        text: '{"path":"orders/ab-4410","street":"12 Mill Lane"}',
+        result: { callId: 'a', name: 'find' },
+      },
+      {
+        role: 'assistant',
+        text: '',
+        calls: [{ id: 'b', name: 'ship', arguments: { id: 'AB-4410', to: '12 Mill Lane' } }],
+      },
+    ];
+    const { store } = await storeOf(runOf('Ship my order', 'Sent.', { between }));
+    expect((await shown(store, 'Ship it'))[0]).toContain('ship({"id":"<value 1>","to":"<street 2>"})');
+  });
+
   it('make turns in which every call has its own id and a result, and that end on a reply', async () => {
     const reference = {
       calls: [
