@@ -5,8 +5,8 @@ import { changeTypes, undoing } from '../browse/type-changes.js';
 import type { Store } from '../core/store.js';
 import { parties } from '../core/taxonomy.js';
 import { merge, pin, rename } from '../learn/taxonomy/edits.js';
-import { route } from './route.js';
 import { trajectoryNamed } from './run-routes.js';
+import { uiAction } from './ui-action.js';
 
 const faultName = z.object({ step: z.int().min(0), type: z.string().optional(), reason: z.string() });
 const fault = z.object({
@@ -53,14 +53,7 @@ export function actionRoutes(memory: Memory) {
     path: Path,
     input: Input,
     act: (store: Store, id: string, given: z.output<Input>) => Promise<Answer>,
-  ) =>
-    route({
-      method: 'post',
-      path: `/views/${path}`,
-      summary: path,
-      input,
-      answer: async (given, id) => ({ change: await act(await memory.store(), id, given) }),
-    });
+  ) => uiAction(path, input, async (given, id) => ({ change: await act(await memory.store(), id, given) }));
 
   return [
     action('trajectories/{id}/verdict', verdict, async (store, id, given) =>
