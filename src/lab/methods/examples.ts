@@ -1,6 +1,5 @@
 import { fitted } from '../../lessons/recall/index.js';
-import { carryOrder, coach } from '../strategies/coach.js';
-import { repeating } from '../strategies/repeating.js';
+import { coached } from '../strategies/coaching/index.js';
 import { single } from './baselines.js';
 import { fromOneAttempt } from './lessons.js';
 import type { Method } from './method.js';
@@ -30,8 +29,9 @@ export const lessonsAndExamples: Method = {
 
 export const coachedRetry: Method = {
   name: 'coached-retry',
-  summary: "After a failure, the reflector's model works the task out, and tells the agent what to do next.",
-  solver: (parts) => repeating(parts, { carry: carryOrder, reflector: coach(parts.models('reflector')) }),
+  summary:
+    "After a failure, the reflector's model tells the agent what to do, or does the task if it has tools.",
+  solver: (parts) => coached(parts, parts.models('reflector')),
 };
 
 export const coaching: Method = {

@@ -2,7 +2,7 @@ import { isObject, type Json } from '../../../core/json.js';
 import type { Model, ModelRequest, Models } from '../../../core/model.js';
 import { pick, seededRandom } from '../../../core/random.js';
 import type { Actor } from '../../../core/roles.js';
-import type { Scene } from '../../../core/scene.js';
+import type { Scene, Tool } from '../../../core/scene.js';
 import { type ScriptedReply, scriptedModel } from '../../../platform/models/scripted.js';
 import { react } from '../../actors/react.js';
 import type { Problem, Usual } from '../../benchmarks/benchmark.js';
@@ -35,7 +35,7 @@ export function standIn(
 ): Model {
   return scriptedModel(({ tools, schema, messages, maxTokens }): ScriptedReply => {
     if (schema) return JSON.stringify(instanceOf(schema));
-    if (role === 'actor' && tools) return move(script, messages);
+    if (tools) return move(script, messages);
     return filler(Math.min(maxTokens, role === 'user' ? sizes.message : sizes.note), messages.length);
   }, like);
 }
@@ -102,7 +102,7 @@ export function standInProblem(
 
 const systemMessage = { role: 'system', text: filler(300) } as const;
 
-function sceneOf({ preamble, result, replies }: Script, ask: Model['generate']): Scene {
+function sceneOf({ preamble, calls, result, replies }: Script, ask: Model['generate']): Scene {
   const messages: ModelRequest['messages'][number][] = [systemMessage];
   const user: Scene['user'] = {
     async answer(reply, scope) {
@@ -112,9 +112,11 @@ function sceneOf({ preamble, result, replies }: Script, ask: Model['generate']):
       return messages.length > 2 * replies ? undefined : text;
     },
   };
+  const run = (): string => filler(result);
+  const rehearsed: Tool = { name: tool, description: '', parameters: {}, effect: 'read', run };
   return {
     instructions: filler(preamble),
-    tools: [{ name: tool, description: '', parameters: {}, effect: 'read', run: () => filler(result) }],
+    tools: calls > 0 ? [rehearsed] : [],
     user: replies > 1 ? user : undefined,
   };
 }

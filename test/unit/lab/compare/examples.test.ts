@@ -135,3 +135,60 @@ test("a coached pass becomes an example in the user's own store, without the coa
   const { turns } = await recallExamples(store, 'Question 2', { count: 3, maxTokens: 600, passesOnly: true });
   expect(turns.map(({ text }) => text)).toEqual(['Question 1', 'right']);
 });
+
+function desk() {
+  const closed = [];
+  const tool = (name, effect, run) => ({ name, description: name, parameters: {}, effect, run });
+  return {
+    instructions: 'You work at the desk.',
+    tools: [
+      tool('find', 'read', () => ({ ticket: 'T-9001' })),
+      tool('close', 'write', ({ ticket }) => String(closed.push(ticket))),
+    ],
+    state: () => closed,
+  };
+}
+
+test('where there are tools the coach does the task itself, in a fresh scene, and its calls become the example', async () => {
+  const { store, tasks } = await lab({
+    tasks: [{ id: 'q1', input: 'Close the printer ticket' }],
+    environment: desk,
+    evaluator: (_run, { state }) => state.join() === 'T-9001',
+  });
+  const playing = (callsOf) =>
+    actorModel((request) => {
+      const call = callsOf(request)[request.messages.filter(({ role }) => role === 'tool').length];
+      return call ? { calls: [call] } : 'Done.';
+    });
+  const closing = (ticket) => ({ name: 'close', arguments: { ticket } });
+  const model = playing(() => [closing('a guess')]);
+  const coach = playing(({ messages }) =>
+    /first try/.test(messages[1].text)
+      ? [{ name: 'find', arguments: {} }, closing('T-9001')]
+      : [closing('first try')],
+  );
+  const settings = {
+    tasks,
+    model,
+    reflectorModel: coach,
+    method: 'coached-retry',
+    trials: 3,
+    recall: 'none',
+  };
+  const { results } = await runOne(store, settings, toScope());
+
+  expect(results[0].checks).toEqual([false, false, true]);
+  expect([results[0].usage.actor.calls, results[0].usage.reflector.calls]).toEqual([2, 5]);
+  expect(new Set(coach.requests.map(({ messages }) => messages[0].text))).toEqual(
+    new Set([model.requests[0].messages[0].text]),
+  );
+  expect(JSON.stringify(coach.requests)).not.toContain('a guess');
+  const { text } = await recallExamples(store, 'Close the lift ticket', { count: 3, maxTokens: 600 });
+  expect(text.split('\n').slice(2)).toEqual([
+    'Request: Close the printer ticket',
+    'Call: find({})',
+    'Result: [{"ticket":"<ticket 1>"}]',
+    'Call: close({"ticket":"<ticket 1>"})',
+    'Reply: Done.',
+  ]);
+});
