@@ -1,3 +1,4 @@
+import { countriesIn } from './countries.js';
 import { lexicon } from './lexicon.js';
 import { split } from './split.js';
 import { endOf, type Token } from './token.js';
@@ -24,7 +25,26 @@ export function tokensIn(text: string): Token[] {
     if (isPersonal[token.at] || isWrittenAsName(text, token, { before, after, opens })) names.add(token);
     if (after && startsFullName(token, after, opens)) names.add(token).add(after);
   }
-  return tokens.map((token) => (names.has(token) && canBeName(token) ? { ...token, kind: 'name' } : token));
+  const marked = tokens.map(
+    (token): Token => (names.has(token) && canBeName(token) ? { ...token, kind: 'name' } : token),
+  );
+  return withCountriesAsWords(text, marked, isPersonal);
+}
+
+/** A country is a category that many users share, unless it is a part of somebody's name or address. */
+function withCountriesAsWords(text: string, tokens: readonly Token[], isPersonal: Uint8Array): Token[] {
+  const changed = [...tokens];
+  for (const { start, end } of countriesIn(text, tokens)) {
+    const [before, after] = [tokens[start - 1], tokens[end]];
+    const words = tokens.slice(start, end);
+    const isInName =
+      (before?.kind === 'name' && adjoining(text, before, words[0])) ||
+      (after?.kind === 'name' && adjoining(text, words.at(-1), after));
+    if (isInName || words.some(({ at }) => isPersonal[at])) continue;
+    for (const [at, word] of words.entries())
+      if (word.kind !== 'filler') changed[start + at] = { ...word, kind: 'word' };
+  }
+  return changed;
 }
 
 /** A person's name, handle or address, as against a name such as "Basic Economy", or an order's number. */

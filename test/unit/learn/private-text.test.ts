@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { expel } from '../../../src/lab/expel/index.js';
+import { tokensIn } from '../../../src/learn/common-text/names.js';
 import { learn } from '../../../src/learn/index.js';
 import { lessonFormats } from '../../../src/lessons/files/formats.js';
 import { scriptedModel } from '../../../src/platform/models/scripted.js';
@@ -171,6 +172,36 @@ describe('an example and its cues', () => {
     expect(texts).toEqual([expect.stringContaining('Example: "Enrol 1990-')]);
     expect(shared).not.toMatch(/1985|1971/);
   });
+});
+
+describe("a user's word for a code", () => {
+  const mailing = (places: Record<string, string>): Run[] =>
+    [...Object.entries(places), ...Object.entries(places)].map(([place, code], at) => {
+      const parcel = 5100 + 41 * at;
+      const error = `Error: No zone "${place}". Zones: ${Object.values(places).join(', ')}.`;
+      return {
+        request: `Send parcel ${parcel} to ${place}.`,
+        made: [['send_parcel', { parcel, zone: place }, error]],
+        right: [['send_parcel', { parcel, zone: code }]],
+      };
+    });
+
+  it('makes a table where it is a country', async () => {
+    const { texts } = await learned([...mailing({ Portugal: 'PT', 'New Zealand': 'NZ' }), ...watering]);
+    expect(texts.join()).toMatch(/"NZ" when the user says new zealand, "PT" when the user says portugal/);
+    expect(texts.join()).toMatch(/to Portugal\." -> .*"PT"|to New Zealand\." -> .*"NZ"/);
+  });
+
+  it('gives no example where it is private, since a stand-in would call for another code', async () => {
+    const { texts, shared } = await learned([...mailing({ Tromsdalen: 'NO', Okafor: 'NG' }), ...watering]);
+    expect(texts).toEqual([expect.stringContaining('check `zone`')]);
+    expect(shared).not.toMatch(/ -> |Tromsdalen|Okafor/i);
+  });
+
+  it.each(['Ask Xiomara Spain', 'Ask Anatole France', 'My name is spain', 'Send it to Jordan'])(
+    'is a name in "%s"',
+    (text) => expect(tokensIn(text).at(-1).kind).toBe('name'),
+  );
 });
 
 describe('a rule', () => {

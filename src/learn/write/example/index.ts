@@ -5,7 +5,8 @@ import { wordsOf } from '../../../platform/language/words.js';
 import type { CommonText } from '../../common-text/index.js';
 import { split } from '../../common-text/split.js';
 import { jsonText, keysOf, type Token } from '../../common-text/token.js';
-import type { Insight, Material, Solved } from '../material.js';
+import { argumentOf, type Call } from '../../examine/actions.js';
+import { type Insight, type Material, type Solved, wrongIn } from '../material.js';
 import { gistOfRequest } from './gist-of-request.js';
 import { disguised, followsFrom } from './stand-ins.js';
 
@@ -44,12 +45,30 @@ export function workedExample(
   for (const { one } of candidates) {
     const gist = { ...one, request: gistOfRequest(one, type.tool ?? '', triggers) };
     const hidden = privateIn(one, common).filter(({ key }) => !triggers.includes(key));
+    if (turnsOnPrivateWord(one, hidden, material)) continue;
     const example = salts
       .map((salt) => disguised(gist, { salt, isConstant, common, triggers }))
       .find((other) => shownBy(other) && isFitToShow(other, hidden, common));
     if (example) return exampleText(example);
   }
   return undefined;
+}
+
+/**
+ * The agent copied a private word into an argument whose right value is a code for that word.
+ * A stand-in would call for another code, so the example would be false.
+ */
+function turnsOnPrivateWord({ task }: Solved, hidden: readonly Token[], { cases }: Material): boolean {
+  const mistake = cases.find((one) => one.task === task);
+  if (!mistake) return false;
+  const { call, right } = mistake.finding;
+  const words = hidden.map(({ key }) => key).filter((key) => /^\p{L}+$/u.test(key));
+  return wrongIn(mistake).some((argument) => {
+    const textIn = (made?: Call): string =>
+      jsonText((made && argumentOf(made, argument)) ?? '').toLowerCase();
+    const copied = words.filter((word) => mentions(textIn(call), word));
+    return copied.length > 0 && !copied.some((word) => textIn(right).includes(word));
+  });
 }
 
 /** Nothing private is left in it, whole or in part, and no word of the request had to be left out. */
