@@ -22,6 +22,8 @@ export interface Terms extends Stream {
   batch: string;
 }
 
+export const concurrency = 16;
+
 const streams: Record<string, Stream> = {
   banking77: {
     tasks: 'bench/streams/banking77.ts',
@@ -35,12 +37,18 @@ const streams: Record<string, Stream> = {
     tokens: 170_000,
     train: { passes: 460, 'no-model': 460, coaching: 120 },
   },
+  workbench: {
+    tasks: 'bench/streams/workbench/index.ts',
+    limit: 90,
+    tokens: 200_000,
+    train: { passes: 112, 'no-model': 112, coaching: 36 },
+  },
 };
 
 async function compared(terms: Terms, arm: string, settings: Partial<CompareSettings>): Promise<Outcome> {
   const { tasks, split, limit, model, train } = terms;
   const store = await openStore({ location: '.unrepeat/streams.db' });
-  const common = { tasks, split, limit, model, train: train[arm], methods: [arm], trials: 3, concurrency: 8 };
+  const common = { tasks, split, limit, model, train: train[arm], methods: [arm], trials: 3, concurrency };
   const report = await compare(store, { ...common, ...settings }).finally(() => store.close());
   if (report.errors > 0)
     throw new Waiting(`The arm is unfinished. Answer any requests in ${terms.batch}, and run it again.`);

@@ -3,10 +3,10 @@
 // Usage: npm run build && npx tsx bench/streams/index.ts BENCHMARK ARM [split = test]
 import { rate } from '../../src/cli/views/text.js';
 import { localModel } from '../../src/index.js';
-import { runArm } from './arms.js';
+import { concurrency, runArm } from './arms.js';
 
 const [benchmark = '', arm = '', split] = process.argv.slice(2);
-const model = localModel('smollm3-3b', { parallel: 8, contextSize: 6144 });
+const model = localModel('smollm3-3b', { parallel: concurrency, contextSize: 5120 });
 const { results, learningTokens } = await runArm(benchmark, arm, model, split);
 const passes = results.filter(({ passed }) => passed).length;
 console.log(`${arm}: ${rate(passes, results.length)}, after ${learningTokens} tokens of learning.`);

@@ -5,6 +5,7 @@ import type { Trace } from '../core/trial.js';
 import type { Placement } from '../platform/jobs/operation.js';
 import { type Project, projectOf } from '../platform/projects/project-of.js';
 import type { Skipped } from '../traces/format.js';
+import type { Owner } from '../traces/projects/own-logs.js';
 import type { Invocation } from './command.js';
 import { repeated } from './options.js';
 
@@ -30,15 +31,23 @@ export function usesStoreOf(
   return resolve(store) === project.store && agent === 'default';
 }
 
+/** The project, if the command works on its own store. */
+export function ownerOfStore(options: ProjectFlags): Owner | undefined {
+  const project = projectOf('.');
+  return project.isMarked && usesStoreOf(project, options)
+    ? { project, alsoOwn: options.project }
+    : undefined;
+}
+
 /** A project's own store takes in no other project's logs. */
 export async function* ofThisProject(
   items: AsyncIterable<Trace | Skipped>,
   { options, store }: Pick<Invocation<ProjectFlags>, 'options' | 'store'>,
 ): AsyncIterable<Trace | Skipped> {
-  const project = projectOf('.');
-  if (!project.isMarked || !usesStoreOf(project, options)) return yield* items;
+  const owner = ownerOfStore(options);
+  if (!owner) return yield* items;
   const { ownLogs } = await import('../traces/projects/own-logs.js');
-  yield* ownLogs(items, { store: await store(), project, alsoOwn: options.project });
+  yield* ownLogs(items, { ...owner, store: await store() });
 }
 
 /** Any other store may hold several projects, and `learn` reads one of them. */
@@ -47,9 +56,8 @@ export async function storeToLearnFrom({
   store: open,
   scope,
 }: Omit<Invocation<ProjectFlags & Placement>, 'args'>): Promise<Store> {
-  const project = projectOf('.');
   const store = await open();
-  if (project.isMarked && usesStoreOf(project, options)) return store;
+  if (ownerOfStore(options)) return store;
   const { withOneProject } = await import('../traces/projects/one-project.js');
   return withOneProject(store, { named: options.project, emit: scope.emit, cluster: options.cluster });
 }

@@ -1,5 +1,6 @@
 import type { OwnMemory } from '../attach/memory/index.js';
 import type { Personal } from '../platform/redaction/personal.js';
+import type { Owner } from '../traces/projects/own-logs.js';
 import { actionRoutes } from './action-routes.js';
 import type { storeAgents } from './agents.js';
 import type { approvals } from './approvals.js';
@@ -22,12 +23,13 @@ interface Parts {
   held: ReturnType<typeof approvals>;
   agents: ReturnType<typeof storeAgents>;
   redact?: readonly Personal[];
+  owner?: Owner;
 }
 
-export function allRoutes({ memory, browser, jobs, held, agents, redact }: Parts) {
+export function allRoutes({ memory, browser, jobs, held, agents, redact, owner }: Parts) {
   return [
     ...runRoutes(memory, jobs.learning.learn, redact),
-    fileRoute(memory, redact),
+    fileRoute(memory, redact, owner),
     ...correctionRoutes(memory),
     ...lessonRoutes(memory),
     ...backtestRoutes(memory, browser),

@@ -2,15 +2,16 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { Memory } from '../attach/memory/index.js';
+import type { OwnMemory } from '../attach/memory/index.js';
 import type { Trace } from '../core/trial.js';
 import type { Personal } from '../platform/redaction/personal.js';
 import type { Skipped } from '../traces/format.js';
+import { type Owner, ownLogs } from '../traces/projects/own-logs.js';
 import { readTraces } from '../traces/read-traces.js';
 import { Refusal } from './http.js';
 import { route } from './route.js';
 
-export function fileRoute(memory: Memory, redact?: readonly Personal[]) {
+export function fileRoute(memory: OwnMemory, redact?: readonly Personal[], owner?: Owner) {
   return route({
     method: 'post',
     path: '/files/{id}',
@@ -22,7 +23,9 @@ export function fileRoute(memory: Memory, redact?: readonly Personal[]) {
       skipped: z.array(z.object({ line: z.int(), reason: z.string() })),
     }),
     async answer(_, name, { body }) {
-      const { ids, ...summary } = await memory.import(tracesIn(body, name, redact));
+      const traces = tracesIn(body, name, redact);
+      const admitted = owner ? ownLogs(traces, { ...owner, store: await memory.store() }) : traces;
+      const { ids, ...summary } = await memory.import(admitted);
       if (ids.length > 0) return summary;
       throw new Refusal(400, `${name}: ${summary.skipped[0]?.reason ?? 'The file holds no run.'}`);
     },

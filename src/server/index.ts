@@ -6,6 +6,7 @@ import type { MemoryOptions } from '../attach/memory/options.js';
 import type { Emit } from '../core/events.js';
 import { namedModel } from '../platform/models/named.js';
 import type { Log } from '../platform/monitoring/log.js';
+import type { Owner } from '../traces/projects/own-logs.js';
 import type { PullOptions } from '../traces/pull/options.js';
 import { admission, type Tokens } from './access.js';
 import { type AgentApi, storeAgents } from './agents.js';
@@ -38,6 +39,8 @@ export interface ServerOptions extends Tokens {
   /** The longest that a guard holds a call for a person. */
   approvalWaitMs?: number;
   memory: MemoryOptions;
+  /** Set where the store is a project's own, which takes no file of another project's logs. */
+  owner?: Owner;
   learning: JobSettings;
   emit: Emit;
   /** Gets an entry for each request. */
@@ -57,7 +60,7 @@ const graceMs = 10_000;
 const keepAliveMs = 75_000;
 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { host, maxBody: limit, emit } = options;
+  const { host, maxBody: limit, emit, owner } = options;
   const { store: location, agent, redact } = options.memory;
   const admit = admission(host, options, holdsCalls(options.memory));
   const held = approvals(options.approvalWaitMs ?? 300_000, emit, redact);
@@ -79,7 +82,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const browser = browsing(memory, { location, agent }, emit);
   const agents = storeAgents(memory, agent ?? 'default', options);
   const api = agents.routed(
-    apiOf(allRoutes({ memory, browser, jobs, redact, held, agents }), options),
+    apiOf(allRoutes({ memory, browser, jobs, redact, held, agents, owner }), options),
     (other) => otherAgent(other, options, { held, agents }),
   );
 

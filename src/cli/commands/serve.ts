@@ -15,12 +15,14 @@ import {
   repeated,
   wholeNumber,
 } from '../options.js';
+import { ownerOfStore, type ProjectFlags } from '../project-input.js';
 import { type ScheduledPullFlags, scheduledPullIn, scheduledPullOptions } from '../pull-options.js';
 import { type WatchFlags, watchIn, watchOptions } from '../watch-options.js';
 
 interface Flags
   extends ScheduledPullFlags,
     LogFlags,
+    Omit<ProjectFlags, 'project'>,
     MemoryFlags,
     WatchFlags,
     ModelFlags,
@@ -114,6 +116,7 @@ export const serve: Definition<Flags> = {
       memory: isOwnServer
         ? { ...memory, embedder: namedEmbedder(`${options.embedder}`, { baseUrl: options.baseUrl }) }
         : memory,
+      owner: ownerOfStore({ store: options.store, agent: options.agent }),
       learning: { ...modelSettings(rest), effects: effectsOf(options) },
     });
     const { url, ui, close } = server;

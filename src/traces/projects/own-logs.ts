@@ -8,12 +8,15 @@ import type { Skipped } from '../format.js';
 import { describeProject, projectAround, projectsAmong } from './same-project.js';
 import { noteFiles, type WorkFolder, WorkFolders } from './work-folders.js';
 
-export interface Ownership {
-  /** The project's store. The folders of the logs that it already holds count as the project's. */
-  store: Pick<Store, 'traces'>;
+export interface Owner {
   project: Project;
   /** Other folders that the user says are this project. */
   alsoOwn?: readonly string[];
+}
+
+interface Ownership extends Owner {
+  /** The project's store. The folders of the logs that it already holds count as the project's. */
+  store: Pick<Store, 'traces'>;
 }
 
 /** Passes on what belongs in a project's store, and a `Skipped` that counts the logs of each other project. */
@@ -78,7 +81,7 @@ async function* sorted(
     yield {
       file: firstFiles.get(other[0] as WorkFolder) ?? 'The input',
       line: 0,
-      reason: `Left out ${describeProject(other)}, which is another project. Run unrepeat there, or add --project with that folder if it is this one.`,
+      reason: `Left out ${describeProject(other)}, which is another project. Run unrepeat there. If it is this project, import them with --project and that folder.`,
     };
   }
 }

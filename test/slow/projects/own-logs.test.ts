@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { claudeLog, machine } from '../../support/coding-project.js';
 
 function withLogs(folders: (at: (path: string) => string) => (string | [string, string[]])[]) {
@@ -54,4 +54,22 @@ test('outside a repository everything is stored, and one project is learned from
   expect(largest.stderr).toContain('leaves out 1 log of /home/ann/blog/api');
   const named = await learn('logs', logs, '--agent', 'blog', '--project', '/home/ann/blog/api');
   expect(named.json.trajectories).toBe(1);
+});
+
+test('a log that is dropped on the UI meets the same test', async () => {
+  const { learn, run, at } = withLogs(() => []);
+  const server = run('shop', ['serve', '--port', '0', '--json']);
+  onTestFinished(async () => {
+    server.child.kill();
+    await server;
+  });
+  const { url } = JSON.parse(await new Promise((done) => server.child.stdout.once('data', done)));
+  const drop = async (folder: string) =>
+    (await fetch(`${url}/api/files/log.jsonl`, { method: 'POST', body: claudeLog(folder) })).json();
+
+  expect(await drop(at('fix'))).toMatchObject({ added: 1 });
+  expect((await drop(at('blog'))).error.message).toContain(`Left out 1 log of ${at('blog')}`);
+  expect(await drop('/home/ann/store')).toMatchObject({ added: 1 });
+  expect((await drop('/home/ann/game')).error.message).toContain('Left out 1 log of /home/ann/game');
+  expect((await learn('shop')).json.trajectories).toBe(2);
 });
