@@ -40,7 +40,7 @@ const streams: Record<string, Stream> = {
   workbench: {
     tasks: 'bench/streams/workbench/index.ts',
     limit: 90,
-    tokens: 200_000,
+    tokens: 220_000,
     train: { passes: 112, 'no-model': 112, coaching: 36 },
   },
 };

@@ -4,7 +4,7 @@ import { clipped } from '../core/text.js';
 import { cuesIn } from '../learn/write/cues-in.js';
 import { advisedOf } from '../lessons/recall/checks.js';
 import { cuedBy } from '../lessons/recall/cued.js';
-import { applying, directionFor } from '../lessons/recall/directions.js';
+import { applying, directionFor, hasPrefix } from '../lessons/recall/directions.js';
 import { gistOf, isNearDuplicate } from '../lessons/recall/likeness.js';
 import { conditionText, listed } from '../platform/language/lesson-words.js';
 import { stemsOf } from '../platform/language/words.js';
@@ -53,7 +53,7 @@ export async function explained(preview: Preview): Promise<ExplainedAdvice> {
   });
   return {
     advice: preview.advice,
-    given: given.map((lesson) => shown(lesson, whyGiven(preview.searched, lesson))),
+    given: given.map((lesson) => shown(lesson, whyGiven(preview, lesson))),
     leftOut: leftOut.slice(0, mostLeftOut).map(({ lesson, why }) => shown(lesson, why)),
     unlisted: Math.max(0, leftOut.length - mostLeftOut),
   };
@@ -79,9 +79,9 @@ function matchOf(request: string, lesson: Lesson): string | undefined {
     : undefined;
 }
 
-function whyGiven(request: string, lesson: Lesson): string {
+function whyGiven({ searched: request, advice }: Preview, lesson: Lesson): string {
   const match = matchOf(request, lesson) ?? 'Its meaning is close to that of the request.';
-  return directionFor(request, lesson)
+  return directionFor(request, lesson) && !advice.includes(lessonText(lesson))
     ? `${match} Code can tell that it applies, so it is given as a direct instruction.`
     : match;
 }
@@ -101,6 +101,7 @@ function omissions(
     if (!served.includes(lesson)) return 'It is a candidate, and nobody has approved it.';
     if (!cued.includes(lesson))
       return 'A lesson about another tool has the same cues in the request, and more.';
+    if (hasPrefix(request, lesson)) return `The request has “${lesson.prefix}” before its number already.`;
     if (condition && applying(request, [{ ...lesson, forTool: undefined }]).length === 0)
       return `It applies only when ${conditionText(condition)}.`;
     if (!applied.includes(lesson)) return `Another lesson rules out \`${forTool}\` for this request.`;

@@ -36,6 +36,8 @@ export interface LessonLogic {
   ruledOut?: string;
   /** The tool whose use it teaches. It is left out where another lesson rules that tool out. */
   forTool?: string;
+  /** All that it does is put this before a number. It is left out where the request has such a number already. */
+  prefix?: string;
   /** The error that `rule` closes with. The rule says the same without it. */
   avoids?: string;
 }
@@ -47,6 +49,7 @@ export const noLogic: Record<keyof LessonLogic, undefined> = {
   direction: undefined,
   ruledOut: undefined,
   forTool: undefined,
+  prefix: undefined,
   avoids: undefined,
 };
 

@@ -8,7 +8,8 @@ import type { Unrestored } from './unrestored.js';
 /** Similar tasks that went right, in two forms. */
 export interface Examples {
   text: string;
-  turns: readonly Message[];
+  /** One for each task. */
+  conversations: readonly (readonly Message[])[];
 }
 
 /** What an actor is given beside its task. */

@@ -2,21 +2,22 @@ import { fitted } from '../../lessons/recall/index.js';
 import { coached } from '../strategies/coaching/index.js';
 import { single } from './baselines.js';
 import { fromOneAttempt } from './lessons.js';
-import type { Method } from './method.js';
+import type { Advised, Method } from './method.js';
 
 const usualExamples = 3;
+
+const examplesAlone = {
+  learn: async (): Promise<void> => {},
+  advise: async (): Promise<Advised> => fitted(0, []),
+  examples: usualExamples,
+};
 
 /** StreamBench's Self-StreamICL (Wu et al., 2024), with the stream stopped before the test tasks. */
 export const examples: Method = {
   name: 'examples',
   summary:
     'Make one attempt at each training task, then one attempt with three similar solved tasks as examples.',
-  learning: {
-    practise: single.solver,
-    learn: async () => {},
-    advise: async () => fitted(0, []),
-    examples: usualExamples,
-  },
+  learning: { ...examplesAlone, practise: single.solver },
   solver: single.solver,
 };
 
@@ -34,14 +35,14 @@ export const coachedRetry: Method = {
   solver: (parts) => coached(parts, parts.models('reflector')),
 };
 
+/** It writes no lessons, since they draw a small model away from an example that already shows the way. */
 export const coaching: Method = {
   name: 'coaching',
-  summary: 'As `lessons-and-examples`, but the training tasks get `coached-retry`, so more become examples.',
+  summary: 'As `examples`, but the training tasks get `coached-retry`, so more become examples.',
   learning: {
-    ...fromOneAttempt,
+    ...examplesAlone,
     // A failure that has a reference makes an example as it is.
     practise: ({ reference, ...parts }) => (reference ? single : coachedRetry).solver(parts),
-    examples: usualExamples,
   },
   solver: single.solver,
 };

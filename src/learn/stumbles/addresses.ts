@@ -1,5 +1,6 @@
 import { leavesOf } from '../../core/json.js';
 import { unique } from '../../core/lists.js';
+import type { ToolSchema } from '../../core/message.js';
 import type { Trajectory } from '../../core/trial.js';
 import { argumentsOf } from '../examine/actions.js';
 import { soundsLikeRead } from '../examine/tool-guide.js';
@@ -8,7 +9,7 @@ import type { Attempt } from './attempts.js';
 export interface Addresses {
   /** The calls that found nothing with an address from nowhere, each with the argument that held it. */
   guesses: Map<Attempt, string>;
-  /** The tools that gave an address which then worked. */
+  /** The tools that gave an address which then worked, and where one was guessed, those that are there to give one. */
   lookups: string[];
 }
 
@@ -18,7 +19,10 @@ const nothing = /^\s*(?:\[\s*\]|\{\s*\}|null|no \w+(?: \w+)? found\.?)?\s*$/i;
 const mostAddresses = 50;
 
 /** A guessed e-mail address is seldom rejected. It finds nothing, and the agent believes that. */
-export function addressesIn({ steps, task }: Trajectory, attempts: readonly Attempt[]): Addresses {
+export function addressesIn(
+  { steps, task, tools = [] }: Trajectory,
+  attempts: readonly Attempt[],
+): Addresses {
   const uses = attempts.flatMap((attempt) =>
     Object.entries(argumentsOf(attempt)).flatMap(([argument, value]) =>
       typeof value === 'string' && address.test(value)
@@ -37,8 +41,15 @@ export function addressesIn({ steps, task }: Trajectory, attempts: readonly Atte
     if (hasWorked && lookup) found.lookups.push(lookup.name);
     if (!hasWorked && !lookup && !isKnown) found.guesses.set(attempt, argument);
   }
-  return { ...found, lookups: unique(found.lookups) };
+  const offered = found.guesses.size > 0 ? tools.filter(givesAddress).map(({ name }) => name) : [];
+  return { ...found, lookups: unique([...found.lookups, ...offered]) };
 }
+
+/** It speaks of an e-mail address, and takes none. */
+const givesAddress = ({ name, description = '', parameters }: ToolSchema): boolean =>
+  soundsLikeRead(name) &&
+  /e-?mail[ _]?address/i.test(`${name} ${description}`) &&
+  !/e-?mail|address/i.test(Object.keys(Object(Object(parameters).properties)).join());
 
 /** It asked about the address's owner by name. */
 function looksUp(attempt: Attempt, value: string): boolean {

@@ -59,7 +59,7 @@ export interface Insight {
   excerpts?: readonly string[];
   /** Its triggers are the users' words for a tool's codes. */
   isTable?: boolean;
-  /** Set where the rule can become a direction, which would do harm in a task that only looks alike. They replace the usual cues. */
+  /** Set where the rule would do harm in a task that only looks alike, as a direction would. They replace the usual cues. */
   cues?: readonly string[];
   /** The line of the agent's prompt that it enforces, where the explanation has found it already. */
   quote?: string;

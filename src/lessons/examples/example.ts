@@ -1,8 +1,8 @@
 import { withoutAdvice } from '../../core/advice.js';
-import { fingerprint } from '../../core/json.js';
 import { callText, type Message, type ToolCall } from '../../core/message.js';
 import type { Reference, Step, Trace } from '../../core/trial.js';
 import { errorIn } from '../../learn/examine/error-in.js';
+import { shapeOf } from '../../learn/examine/result-shape.js';
 import { isHostile } from '../../learn/write/quarantine.js';
 import { LookedUp } from './looked-up.js';
 
@@ -40,10 +40,22 @@ function doneBy({ calls = [], output }: Reference): Message[] {
   return [...calls.flatMap((call) => calling({ ...call, id: '' })), ...replying(output)];
 }
 
+const isRejection = ({ text, result }: Step): boolean =>
+  errorIn(text, result?.error) !== undefined || shapeOf(text).sign === 'absence';
+
+const isEmpty = ({ text }: Step): boolean => /^(?:\[\s*\]|no [\w ]{1,30} found\.?)$/i.test(text.trim());
+
+/** No call found or did anything. Wrong calls pass too where nothing was to be done, and they would teach giving up. */
+function isLucky(steps: readonly Step[]): boolean {
+  const results = steps.filter(({ result }) => result);
+  return results.length > 0 && results.every((step) => isRejection(step) || isEmpty(step));
+}
+
 function doneIn(steps: readonly Step[], output: string): Message[] {
   const rejected = new Set(
-    steps.flatMap(({ result, text }) => (result && errorIn(text, result.error) ? result.callId : [])),
+    steps.flatMap((step) => (step.result && isRejection(step) ? step.result.callId : [])),
   );
+  if (isLucky(steps)) return [];
   const start = steps.findIndex(isUsers);
   const lookedUp = new LookedUp();
   const acts = steps.flatMap((step, at): (Message | ToolCall)[] => {
@@ -74,18 +86,4 @@ export function exampleText(example: Example): string {
     return calls?.map((call) => `Call: ${callText(call)}`) ?? `Reply: ${text}`;
   });
   return lines.join('\n');
-}
-
-/** The examples as one exchange that a provider accepts: each ends on a reply, and no two calls share an id. */
-export function turnsOf(examples: readonly Example[]): Message[] {
-  const turns = examples.flatMap((example) => {
-    const ended = example.slice(0, example.findLastIndex(({ role }) => role !== 'user') + 1);
-    return ended.at(-1)?.role === 'tool' ? [...ended, ...replying('Done.')] : ended;
-  });
-  const idAt = (at: number): string => fingerprint(['example', at], 9);
-  return turns.map((turn, at) => ({
-    ...turn,
-    ...(turn.calls && { calls: turn.calls.map((call) => ({ ...call, id: idAt(at) })) }),
-    ...(turn.result && { result: { ...turn.result, callId: idAt(at - 1) } }),
-  }));
 }

@@ -2,7 +2,7 @@ import type { Examples } from '../../core/roles.js';
 import type { Store, StoredTrace } from '../../core/store.js';
 import { estimateTokens } from '../../platform/models/fit.js';
 import { impersonal, type Personal } from '../../platform/redaction/personal.js';
-import { type Example, exampleOf, exampleText, requestOf, turnsOf } from './example.js';
+import { type Example, exampleOf, exampleText, requestOf } from './example.js';
 import { ExamplePool } from './pool.js';
 
 export interface ExampleOptions {
@@ -53,7 +53,7 @@ export async function recallExamples(
     requests.add(requestOf(run));
     shown.unshift(example); // The most alike stands nearest to the request.
   }
-  return shown.length > 0 ? { text: textOf(shown), turns: turnsOf(shown) } : undefined;
+  return shown.length > 0 ? { text: textOf(shown), conversations: shown } : undefined;
 }
 
 const textOf = (examples: readonly Example[]): string => [heading, ...examples.map(exampleText)].join('\n\n');

@@ -5,7 +5,8 @@ import { parseJson } from '../../platform/parsing/json-text.js';
 
 interface Source {
   callId: string;
-  key: string;
+  /** The field that held the value, if one did. */
+  key?: string;
 }
 
 /** Only a value with a digit or an @ is taken for a record's own. A plain word is more often a choice, and a short number a count. */
@@ -19,7 +20,7 @@ function tokensIn(text: string): string[] {
   return tokens.flatMap((one) => [one, ...one.split(/[:/]/), ...one.split(/\W/)]).filter(isParticular);
 }
 
-function* valuesIn(value: Json | undefined, key: string): Iterable<[value: string, key: string]> {
+function* valuesIn(value: Json | undefined, key?: string): Iterable<[value: string, key?: string]> {
   if (typeof value === 'string' || typeof value === 'number') yield [String(value), key];
   else if (Array.isArray(value)) for (const item of value) yield* valuesIn(item, key);
   else if (isObject(value)) for (const [name, part] of Object.entries(value)) yield* valuesIn(part, name);
@@ -38,8 +39,8 @@ export class LookedUp {
     if (role === 'user' || role === 'system')
       for (const one of tokensIn(withoutAdvice(text))) this.#told.add(one);
     if (!result) return;
-    const unnamed = tokensIn(text).map((one) => [one, 'value'] as const);
-    for (const [value, key] of [...valuesIn(parseJson(text), 'value'), ...unnamed]) {
+    const unnamed = tokensIn(text).map((one) => [one, undefined] as const);
+    for (const [value, key] of [...valuesIn(parseJson(text)), ...unnamed]) {
       const known = value.toLowerCase();
       if (!this.#sources.has(known)) this.#sources.set(known, { callId: result.callId, key });
     }
@@ -60,7 +61,8 @@ export class LookedUp {
   /** A result of which only the stand-ins are left. Empty where nothing was taken from it. */
   takenFrom(callId: string): string {
     const taken = [...this.#taken.values()].filter((one) => one.callId === callId);
-    return taken.length > 0 ? JSON.stringify(taken.map(({ key, standIn }) => ({ [key]: standIn }))) : '';
+    const shown = taken.map(({ key, standIn }) => (key ? { [key]: standIn } : standIn));
+    return shown.length > 0 ? JSON.stringify(shown) : '';
   }
 
   #standIn(given: string): string | undefined {
@@ -69,8 +71,8 @@ export class LookedUp {
     const source = isParticular(value) ? this.#sources.get(value) : undefined;
     if (!source || this.#wasTold(value)) return undefined;
     // A key can be data too, as in a table of records by their ids.
-    const key = /^[\p{L}_]+$/u.test(source.key) ? source.key : 'value';
-    const standIn = `<${key} ${this.#taken.size + 1}>`;
+    const key = /^[\p{L}_]+$/u.test(source.key ?? '') ? source.key : undefined;
+    const standIn = `<${key ?? (value.includes('@') ? 'address' : 'value')} ${this.#taken.size + 1}>`;
     this.#taken.set(value, { callId: source.callId, key, standIn });
     return standIn;
   }

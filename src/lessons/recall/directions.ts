@@ -1,4 +1,5 @@
 import type { LessonDraft, LessonLogic, RequestCondition } from '../../core/lesson.js';
+import { escaped } from '../../core/text.js';
 import { speaksOf } from '../../learn/examine/spoken-of.js';
 import { cuesIn } from '../../learn/write/cues-in.js';
 import { conditionText, instructionOf, whenText } from '../../platform/language/lesson-words.js';
@@ -37,7 +38,7 @@ function isSettled(
 export function directionFor(request: string, lesson: Teaching): string | undefined {
   const { condition, order } = lesson;
   // Without cues a lesson is found by any of its words, which is too little to give an order on.
-  const isDue = order && (lesson.cues !== undefined || speaksOf(request, order.anchor, {}));
+  const isDue = order && (lesson.cues?.length || speaksOf(request, order.anchor, {}));
   if (!condition) return isDue ? oneLine(`When ${whenText(lesson)}: ${instructionOf(lesson)}`) : undefined;
   if (!isSettled(request, lesson)) return undefined;
   const sentences = [`${conditionText(condition, 'this request')}.`, instructionOf(lesson)];
@@ -48,10 +49,18 @@ const oneLine = (text: string): string => text.replace(/\s+/g, ' ');
 
 const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** Leaves out those whose condition the request fails, and those on how to call a tool that another rules out. */
+export const hasPrefix = (request: string, { prefix }: Teaching): boolean =>
+  Boolean(prefix) && new RegExp(String.raw`(?<!\w)${escaped(prefix ?? '')}\d`).test(request);
+
+/**
+ * Leaves out those whose condition the request fails, those whose prefix it has already,
+ * and those on how to call a tool that another rules out.
+ */
 export function applying<Lesson extends Teaching>(request: string, lessons: readonly Lesson[]): Lesson[] {
   const settled = lessons.filter((lesson) => isSettled(request, lesson));
   const ruledOut = settled.flatMap((lesson) => lesson.ruledOut ?? []);
   const isMoot = ({ forTool }: Teaching): boolean => forTool !== undefined && ruledOut.includes(forTool);
-  return lessons.filter((lesson) => meets(request, lesson.condition) !== false && !isMoot(lesson));
+  return lessons.filter(
+    (lesson) => meets(request, lesson.condition) !== false && !hasPrefix(request, lesson) && !isMoot(lesson),
+  );
 }

@@ -15,6 +15,7 @@ import { tellingWords } from '../../platform/store/words.js';
 import { advisedOf } from './checks.js';
 import { cuedBy } from './cued.js';
 import { applying, directionFor, type Teaching } from './directions.js';
+import { type Directed, disputedAmong, listedByPart } from './errands.js';
 import { gistOf, isNearDuplicate, overlap } from './likeness.js';
 
 export type Recallable = Pick<Store, 'lessons' | 'reflections' | 'vectors'>;
@@ -50,6 +51,13 @@ export interface Recalled {
   advice: string;
   /** The orders about this very request, with which the lessons in `advice` end. */
   directions?: string[];
+  /** The ids of the lessons that are not given as directions, since their words fit another. @internal */
+  disputed?: string[];
+}
+
+/** What the advice is worded for. */
+interface Occasion extends Pick<Recalled, 'disputed'> {
+  request?: string;
 }
 
 export const defaultTokens = defaultAdviceTokens;
@@ -85,10 +93,8 @@ export async function recallLessons(
   const isNew = (lesson: Lesson): boolean =>
     !told?.lessons.includes(lesson.id) || directionFor(input, lesson) !== undefined;
   const said = generalText(options.earlier ?? adviceIn(told?.text ?? ''));
-  const recalled = fitted(maxTokens, applying(input, advisedOf(ranked, options.runsChecks)).filter(isNew), {
-    request: input,
-    said,
-  });
+  const offered = applying(input, advisedOf(ranked, options.runsChecks)).filter(isNew);
+  const recalled = fitted(maxTokens, offered, { ...occasionOf(input, cued), said });
 
   const like = notes.flatMap((note) => (overlap(note.input, input) >= likeTask ? note.text : []));
   const withNotes = (texts: readonly string[]): string =>
@@ -101,21 +107,31 @@ export async function recallLessons(
 
 const lines = (...texts: string[]): string => texts.filter(Boolean).join('\n');
 
+function occasionOf(request: string, cued: readonly Lesson[]): Occasion {
+  const disputed = disputedAmong(request, cued).map(({ id }) => id);
+  return disputed.length > 0 ? { request, disputed } : { request };
+}
+
 /** Given the request, the lessons that code can apply to it become directions. */
-function composed(lessons: readonly Teaching[], request?: string): { text: string; directions?: string[] } {
+function composed(
+  lessons: readonly (Teaching & { id?: string })[],
+  { request, disputed }: Occasion,
+): { text: string; directions?: string[] } {
   const general: string[] = [];
-  const directions: string[] = [];
+  const directed: Directed[] = [];
   for (const lesson of lessons) {
-    const direction = request === undefined ? undefined : directionFor(request, lesson);
-    if (direction) directions.push(direction);
+    const mayDirect = request !== undefined && !disputed?.includes(lesson.id ?? '');
+    const direction = mayDirect && directionFor(request, lesson);
+    if (direction) directed.push({ lesson, direction });
     else general.push(lessonText(lesson));
   }
+  const directions = listedByPart(request ?? '', directed);
   const text = lines(listUnder(lessonsHeading, general), directionsText(directions));
   return directions.length > 0 ? { text, directions } : { text };
 }
 
 export const adviceOf = (lessons: readonly Teaching[], request?: string): string =>
-  composed(lessons, request).text;
+  composed(lessons, { request }).text;
 
 const fitting = (request: string, lessons: readonly Lesson[]): Lesson[] =>
   applying(request, cuedBy(request, lessons));
@@ -126,12 +142,16 @@ export const mayAct = (request: string, lessons: readonly Lesson[]): boolean =>
 
 /** What recall would give if it had only these lessons. */
 export const adviceFrom = (lessons: readonly Lesson[], request: string): string =>
-  fitted(defaultTokens, fitting(request, lessons), { request }).advice;
+  fitted(defaultTokens, fitting(request, lessons), occasionOf(request, cuedBy(request, lessons))).advice;
 
 /** The advice with only some of its lessons. No other takes a freed place, so one draw never changes another's. */
-export function keepingOnly({ lessons, advice }: Recalled, kept: readonly Lesson[], request: string): Advice {
-  const notes = advice.slice(adviceOf(lessons, request).length).trimStart();
-  const { text, ...rest } = composed(kept, request);
+export function keepingOnly(
+  { lessons, advice, disputed }: Recalled,
+  kept: readonly Lesson[],
+  request: string,
+): Advice {
+  const notes = advice.slice(composed(lessons, { request, disputed }).text.length).trimStart();
+  const { text, ...rest } = composed(kept, { request, disputed });
   return { text: lines(text, notes), ...rest };
 }
 
@@ -139,15 +159,17 @@ export function keepingOnly({ lessons, advice }: Recalled, kept: readonly Lesson
 export function fitted(
   maxTokens: number,
   offered: readonly Lesson[],
-  { request, said = '' }: { request?: string; said?: string } = {},
+  { said = '', ...occasion }: Occasion & { said?: string } = {},
 ): Recalled {
   const isUntried = ({ author, status }: Lesson): number =>
     Number(author === 'model' && status === 'candidate');
   const ordered = offered.toSorted((a, b) => isUntried(a) - isUntried(b));
-  const fit = (some: readonly Lesson[]): boolean => estimateTokens(adviceOf(some, request)) <= maxTokens;
+  const fit = (some: readonly Lesson[]): boolean =>
+    estimateTokens(composed(some, occasion).text) <= maxTokens;
   const lessons = distinct(ordered, lessonText, said, fit);
-  const { text, ...rest } = composed(lessons, request);
-  return { lessons, advice: text, ...rest };
+  const { text, ...rest } = composed(lessons, occasion);
+  const { disputed } = occasion;
+  return { lessons, advice: text, ...rest, ...(disputed && { disputed }) };
 }
 
 /** Takes each item that still fits and says something new. */

@@ -25,14 +25,15 @@ export function whenText({ condition, order }: LessonLogic): string | undefined 
   return parts.filter(Boolean).join(' and ') || undefined;
 }
 
-export function orderText({ first, second, anchor }: CallOrder): string {
-  const calls =
-    anchor === second
-      ? `first call ${first}, then call ${second}`
-      : `call ${first}, then also call ${second}`;
-  // After two calls in a row, a small model goes on to a third.
-  return `${calls}, and as soon as that has a result, reply, unless more was asked.`;
-}
+export const callsText = ({ first, second, anchor }: CallOrder): string =>
+  anchor === second ? `first call ${first}, then call ${second}` : `call ${first}, then also call ${second}`;
+
+/** After two calls in a row, a small model goes on to a third. */
+export const orderText = (order: CallOrder): string =>
+  `${callsText(order)}, and as soon as that has a result, reply, unless more was asked.`;
+
+/** Closes the direction to make no call. */
+export const refusalReply = ', and reply: I cannot do that';
 
 export const ruledOutText = (tool: string): string => ` Call ${tool} only in other cases.`;
 

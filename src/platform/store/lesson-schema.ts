@@ -44,6 +44,7 @@ export const logicSchema = z
     direction: z.string().describe('What to do where the condition holds. The default is the whole rule.'),
     ruledOut: tool.describe('The tool that must not be called where the condition holds.'),
     forTool: tool.describe('The lesson is left out where another rules this tool out.'),
+    prefix: z.string().describe('The lesson is left out where the request has this text before a number.'),
     avoids: z.string().describe('The error that the rule closes with.'),
   } satisfies Shape<LessonLogic>)
   .partial();

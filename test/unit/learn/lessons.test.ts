@@ -3,6 +3,7 @@ import type { Json } from '../../../src/core/json.js';
 import { numbered } from '../../../src/core/trial.js';
 import { compileCheck, factsAt } from '../../../src/learn/checks/index.js';
 import { judge } from '../../../src/learn/checks/run.js';
+import { recallLessons } from '../../../src/lessons/recall/index.js';
 import { learnFrom, type Made, passing, type Sketch, withCommonWords } from './runs.js';
 
 type Row = [request: string, wrong: Json, right: Json];
@@ -12,7 +13,7 @@ const chatter = ['Water the ferns', 'Water the lawn', 'Water the roses'].map((te
 );
 
 /** Each row is a task. Where the two values are equal, the run passed. */
-async function lessonFor(rows: Row[], error?: (wrong: Json) => string) {
+async function learnedFrom(rows: Row[], error?: (wrong: Json) => string) {
   const sketches = rows.map(([request, wrong, right]): Sketch => {
     const passed = wrong === right;
     return {
@@ -22,8 +23,11 @@ async function lessonFor(rows: Row[], error?: (wrong: Json) => string) {
       passed,
     };
   });
-  return (await learnFrom(withCommonWords([...sketches, ...chatter]))).report.lessons[0];
+  return learnFrom(withCommonWords([...sketches, ...chatter]));
 }
+
+const lessonFor = async (...given: Parameters<typeof learnedFrom>) =>
+  (await learnedFrom(...given)).report.lessons[0];
 
 const rules: [kind: string, rule: string, rows: Row[]][] = [
   [
@@ -167,6 +171,7 @@ const rules: [kind: string, rule: string, rows: Row[]][] = [
     [
       ['Send the crates', 'dock', 'dock-b'],
       ['Send the pallets', 'main', 'dock-b'],
+      ['Send the barrels', 'main', 'dock-b'],
     ],
   ],
   [
@@ -244,6 +249,40 @@ describe('a wrong argument', () => {
   ])('takes no value for fixed that was asked for or is a date: %s', async (one, other, right) => {
     const lesson = await lessonFor([one, other].map((request): Row => [request, 'none', right]));
     expect(lesson?.rule ?? '').not.toContain('always');
+  });
+
+  const isRecalled = async (rows: Row[], request: string) =>
+    (await recallLessons((await learnedFrom(rows)).store, request, { statuses: ['candidate'] })).advice !==
+    '';
+
+  it('is not taught to a request that has the prefix already, unless the agent drops it', async () => {
+    const rows: Row[] = [
+      ['Fetch crate 4410', '4410', 'CR-4410'],
+      ['Fetch crate 7293', '7293', 'CR-7293'],
+    ];
+    expect(await isRecalled(rows, 'Fetch crate 5000')).toBe(true);
+    expect(await isRecalled(rows, 'Fetch crate CR-5000')).toBe(false);
+    expect(
+      await isRecalled([...rows, ['Fetch crate CR-6120', '6120', 'CR-6120']], 'Fetch crate CR-5000'),
+    ).toBe(true);
+  });
+
+  it("is not taught to a request that is in the tool's unit already", async () => {
+    const rows: Row[] = [
+      ['Hold the court for 2 hours', 2, 120],
+      ['Hold the court for 3 hours', 3, 180],
+      ['Hold the court for 45 minutes', 45, 45],
+    ];
+    expect(await isRecalled(rows, 'Hold the court for 1 hour')).toBe(true);
+    expect(await isRecalled(rows, 'Hold the court for 90 minutes')).toBe(false);
+  });
+
+  it('takes no value for a constant that only two tasks share', async () => {
+    const rows = ['Rename the lunch', 'Rename the review', 'Rename the call'].map(
+      (text): Row => [text, 'name', 'title'],
+    );
+    expect((await lessonFor(rows))?.rule).toBe('`value` is always "title".');
+    expect((await lessonFor(rows.slice(1)))?.rule ?? '').not.toContain('always');
   });
 
   it('has no lesson when no rule gives the right values', async () => {
@@ -431,6 +470,22 @@ describe('a wrong choice of calls', () => {
       },
     ]);
     expect(texts).toEqual([expect.stringContaining('first call verify_card, then call lend_key, and')]);
+  });
+
+  it('does not tell the agent to stop after one call, where a search may find several things', async () => {
+    const texts = await textsOf(
+      ['0417', '0822'].map((id, at) => ({
+        request: `Drop my ${['yoga', 'chess'][at]} classes`,
+        made: [['drop_class', { id: 'mine' }, 'Error: unknown class']],
+        right: [
+          ['search_classes', {}],
+          ['drop_class', { id }],
+        ],
+      })),
+    );
+    expect(texts).toEqual([
+      expect.stringContaining('first call search_classes, then call drop_class with what it finds.'),
+    ]);
   });
 
   it("quotes the prompt's own line against an unwanted write", async () => {

@@ -175,6 +175,31 @@ it('learns from other runs where a guessed address should have come from', async
   ]);
 });
 
+it('names the tool that is there to give addresses, though no run has called it', async () => {
+  const taking = (name, description, argument) => ({
+    name,
+    description,
+    parameters: { properties: { [argument]: {} } },
+  });
+  const tools = [
+    taking('find_user', 'Finds a user by email address.', 'email'),
+    taking('find_colleague', 'Gives the email address for a name.', 'name'),
+  ];
+  const runs = ['kofi', 'mei', 'omar'].map((name) => {
+    const run = logOf(
+      `List the tasks of ${name}`,
+      [['search_tasks', { owner: `${name}@example.com` }, '[]']],
+      'chat',
+    );
+    return { ...run, trajectory: { ...run.trajectory, tools } };
+  });
+  const store = await scratchStore();
+  await store.traces.add(runs);
+  expect((await learn(store)).lessons.map(({ rule }) => rule).join()).toContain(
+    'up with find_colleague first',
+  );
+});
+
 it("puts its lesson in the place of one that only quotes the tool's error", async () => {
   const { lessons, types } = await learnFrom((name) => [
     ...(name === 'cart'

@@ -31,7 +31,7 @@ const lessons = {
     when: 'the request mentions "globe"',
     rule: 'make no call for it. Call lend_book only in other cases.',
     condition: { mentions: ['globe'] },
-    direction: 'make no call for it.',
+    direction: 'make no call for it, and reply: I cannot do that.',
     ruledOut: 'lend_book',
     tools: ['lend_book'],
     cues: ['globe', 'borrow'],
@@ -64,7 +64,10 @@ async function library(location = ':memory:') {
 describe('a lesson with a condition', () => {
   it.each([
     ['Waive my $70 fine.', 'This request is for more than $50. Call ask_head.'],
-    ['Can I borrow two globes?', 'This request mentions "globe". Make no call for it.'],
+    [
+      'Can I borrow two globes?',
+      'This request mentions "globe". Make no call for it, and reply: I cannot do that.',
+    ],
     [
       'Renew card B-771 for 30 days.',
       'The number in this request is more than 14. Call renew with `days` 14.',
@@ -100,6 +103,61 @@ describe('a lesson with a condition', () => {
     const { advice } = await recallLessons(store, 'Waive my $70 fine.');
     expect(advice).toContain(lessons.limit.rule);
     expect(advice).toContain(lessons.cents.rule);
+  });
+});
+
+describe('a lesson on the order of calls', () => {
+  const directionsFor = async (request, store?) =>
+    (await recallLessons(store ?? (await library()), request)).directions;
+
+  it('is no direction where a lesson on another tool has as good a claim to its words', async () => {
+    const { lessons: given, directions } = await recallLessons(await library(), 'Clear my desk.');
+    expect([given.map(({ id }) => id).sort(), directions]).toEqual([['desk', 'order'], undefined]);
+    expect((await directionsFor('Clear my desk. I need a key.')).join()).toContain(
+      'When the task needs hand_key',
+    );
+  });
+
+  it('is no direction where it has no cues, and shares only a word of its own wording', async () => {
+    const store = await scratchStore();
+    await store.lessons.add('order', {
+      ...lessons.order,
+      cues: [],
+      evidence: [],
+      author: 'code',
+      status: 'active',
+    });
+    expect(await directionsFor('Reply to Sam.', store)).toBeUndefined();
+    expect(await directionsFor('Hand me a key.', store)).toHaveLength(1);
+  });
+});
+
+describe('a request of several sentences', () => {
+  const directionsFor = async (request) => (await recallLessons(await library(), request)).directions;
+
+  it('gets a list of its parts, in their order, and no order to reply between them', async () => {
+    expect(await directionsFor('I need a key. Is it raining?\nCall a "cab".')).toEqual([
+      'Do what each part asks before you reply.',
+      '1. "I need a key." When the task needs hand_key: first call sign, then call hand_key.',
+      '2. "Is it raining? Call a \\"cab\\"."',
+    ]);
+    expect((await directionsFor('Can I borrow a globe? Call a cab.')).slice(1)).toEqual([
+      '1. "Can I borrow a globe?" This request mentions "globe". Make no call for it.',
+      '2. "Call a cab."',
+    ]);
+  });
+
+  it('does not have a part repeated that calls for the wrong tool', async () => {
+    expect((await directionsFor('Call a cab. Waive my $70 fine.')).slice(1)).toEqual([
+      '1. "Call a cab."',
+      '2. This request is for more than $50. Call ask_head.',
+    ]);
+  });
+
+  it('gets the direction alone where it is long', async () => {
+    expect(await directionsFor(`${'It was a long day. '.repeat(30)}Waive my $70 fine.`)).toEqual([
+      'This request is for more than $50. Call ask_head.',
+    ]);
   });
 });
 

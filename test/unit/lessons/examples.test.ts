@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { prune } from '../../../src/browse/upkeep/index.js';
 import { numbered } from '../../../src/core/trial.js';
+import { examplesAsTurns } from '../../../src/lab/actors/example-turns.js';
 import { recallExamples } from '../../../src/lessons/examples/index.js';
 import { estimateTokens } from '../../../src/platform/models/fit.js';
 import { liveEffects } from '../../../src/prove/live/effects.js';
@@ -102,8 +103,8 @@ describe('examples', () => {
       'Call: orders({"day":"2025-03-04"})',
       'Result: [{"order_id":"<order_id 1>"}]',
       'Call: contact({})',
-      'Result: [{"value":"<value 2>"}]',
-      'Call: cancel({"ids":["<order_id 1>"],"day":"2025-03-04","state":"open","tell":"<value 2>"})',
+      'Result: ["<address 2>"]',
+      'Call: cancel({"ids":["<order_id 1>"],"day":"2025-03-04","state":"open","tell":"<address 2>"})',
       'Reply: I cancelled #<order_id 1>.',
     ]);
   });
@@ -137,13 +138,50 @@ describe('examples', () => {
       runOf('My parcel is lost', 'wrong', { passed: false, reference }),
       runOf('A parcel broke', 'wrong', { passed: false, reference }),
     );
-    const { turns } = await recallExamples(store, 'A lost parcel', { count: 3, maxTokens: 600 });
+    const examples = await recallExamples(store, 'A lost parcel', { count: 3, maxTokens: 600 });
+    const scene = { tools: reference.calls };
+    const { turns } = examplesAsTurns({ advice: examples.text, examples, scene }, 600);
     const roles = ['user', 'assistant', 'tool', 'assistant', 'tool', 'assistant'];
     expect(turns.map(({ role }) => role)).toEqual([...roles, ...roles]);
     const ids = turns.flatMap(({ calls = [] }) => calls.map(({ id }) => id));
     expect(new Set(ids).size).toBe(4);
     expect(turns.flatMap(({ result }) => result?.callId ?? [])).toEqual(ids);
   });
+
+  it('leave out as turns only those that call a tool which the agent lacks', async () => {
+    const putRight = (input, name) =>
+      runOf(input, 'wrong', { passed: false, reference: { calls: [{ name, arguments: {} }] } });
+    const { store } = await storeOf(
+      putRight('My parcel is lost', 'trace'),
+      putRight('A parcel broke', 'claim'),
+    );
+    const examples = await recallExamples(store, 'A lost parcel', { count: 3, maxTokens: 600 });
+    const given = (name) =>
+      examplesAsTurns({ advice: examples.text, examples, scene: { tools: [{ name }] } }, 600);
+    expect(given('claim').turns.map(({ text }) => text)).toEqual([
+      'A parcel broke',
+      '',
+      '(not shown)',
+      'Done.',
+    ]);
+    expect(given('other')).toEqual({ advice: examples.text, turns: [] });
+  });
+
+  it.each(['Ticket not found.', '[]', 'No tickets found.'])(
+    'are not made of a pass whose only call got %s',
+    async (text) => {
+      const between = [
+        {
+          role: 'assistant',
+          text: '',
+          calls: [{ id: 'a', name: 'close', arguments: { ticket: 'a guess' } }],
+        },
+        { role: 'tool', text, result: { callId: 'a', name: 'close' } },
+      ];
+      const { store } = await storeOf(runOf('Close my old tickets', 'There are none.', { between }));
+      expect(await shown(store, 'Close my tickets')).toEqual([]);
+    },
+  );
 
   it('tell requests apart by the order of their words', async () => {
     const { store } = await storeOf(

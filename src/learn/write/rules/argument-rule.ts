@@ -58,7 +58,7 @@ export function argumentRule(material: Material, argument: string): Insight | un
     triggers: rule.triggers,
     excerpts: [...path, ...(rule.excerpts ?? [])],
     isTable: rule.sort === 'table',
-    cues: rule.only ? toolCues(material) : undefined,
+    cues: rule.only ? toolCues(material) : rule.cues,
     check: { tool, argument: path.at(-1), refuses: `a wrong ${name}` },
     stop: { tool, stopWhen: anyValue(rule.isBroken) },
     gist: rule.sort && `${rule.sort} for ${name}`,
@@ -66,11 +66,11 @@ export function argumentRule(material: Material, argument: string): Insight | un
 }
 
 function wordsFor(
-  { only, says }: ValueRule,
+  { only, says, prefix }: ValueRule,
   tool: string,
   name: string,
 ): Pick<Insight, 'when' | 'rule' | 'logic'> {
-  if (!only) return { when: `calling ${tool}`, rule: says(name) };
+  if (!only) return { when: `calling ${tool}`, rule: says(name), logic: { prefix } };
   const { condition } = only;
   return {
     when: conditionText(condition),

@@ -5,7 +5,10 @@ import { mentions } from '../../../core/text.js';
 import { orderText, whenText } from '../../../platform/language/lesson-words.js';
 import { stemOf, wordsOf } from '../../../platform/language/words.js';
 import { speaksOf } from '../../examine/spoken-of.js';
+import { toolCues } from '../cues.js';
+import { followsFrom } from '../example/stand-ins.js';
 import {
+  type Case,
   callsTo,
   type Explainer,
   type Insight,
@@ -65,12 +68,8 @@ export const companion: Explainer = (material) => {
 };
 
 /** Two calls that belong together: always, or under a condition. `anchor` is the one that the agent makes anyway. */
-function inOrder(
-  { cases, background }: Material,
-  first: string,
-  second: string,
-  anchor: string,
-): Insight | undefined {
+function inOrder(material: Material, first: string, second: string, anchor: string): Insight | undefined {
+  const { type, cases, background } = material;
   const both = (one: Solved): boolean => callsTo(first)(one) && placeOf(one, first) < placeOf(one, second);
   const all = uniqueBy<Solved>([...cases, ...background], ({ task }) => task).filter(callsTo(anchor));
   const scope = all.filter(both);
@@ -79,16 +78,27 @@ function inOrder(
   // One task proves no custom, unless the tool itself refused for want of that call.
   const refusal = wordsOf(cases[0]?.finding.error ?? '').map(stemOf);
   if (scope.length < (refusal.includes(stemOf(wordsOf(first)[0] ?? '')) ? 1 : 2)) return undefined;
-  const shared = { rule: orderText(order), tools: [first, second], scope, ...demandsOf({ order }) };
+  const direction = suppliesValue(order, scope, cases)
+    ? `first call ${first}, then call ${second} with what it finds.`
+    : undefined;
+  // The tools that act on what one search finds share their words, and the agent would call the wrong one.
+  const cues = direction ? toolCues({ ...material, type: { ...type, tool: anchor } }) : undefined;
+  const shared = {
+    cues,
+    rule: direction ?? orderText(order),
+    tools: [first, second],
+    scope,
+    ...demandsOf({ order }),
+  };
   if (alone.length <= all.length / 10)
-    return { ...shared, when: whenText({ order }), logic: { order }, shownBy: both };
+    return { ...shared, when: whenText({ order }), logic: { order, direction }, shownBy: both };
   // Two things that were asked for in one request share some word by chance.
   const added = anchor === second ? first : second;
   if (most(scope, (one) => isSeparateRequest(one, added, anchor))) return undefined;
   const condition = conditionFor(requestsOf(scope), requestsOf(alone));
   if (!condition) return undefined;
   const shownBy = (one: Solved): boolean => both(one) && condition.holds(one.request);
-  const logic = { order, condition: condition.test };
+  const logic = { order, direction, condition: condition.test };
   return {
     ...shared,
     when: whenText(logic),
@@ -99,6 +109,20 @@ function inOrder(
     triggers: condition.triggers,
     excerpts: condition.excerpts,
   };
+}
+
+/** The first call is a search, and the second takes an identifier that the user never gave. It may then be due several times. */
+function suppliesValue(
+  { first, second }: CallOrder,
+  scope: readonly Solved[],
+  cases: readonly Case[],
+): boolean {
+  const isLookUp = cases[0]?.run.guide.some(({ name, writes }) => name === first && !writes) ?? false;
+  const takesUngiven = ({ request, calls }: Solved): boolean =>
+    calls
+      .flatMap((call) => (call.name === second ? leavesOf(call.arguments) : []))
+      .some((value) => /\d{3}|@/.test(value) && !mentions(request, value) && !followsFrom(request, value));
+  return isLookUp && most(scope, takesUngiven);
 }
 
 /** Only a call that must come first can be missed in time. */

@@ -1,7 +1,7 @@
 import { leavesOf } from '../../../core/json.js';
 import { unique, uniqueBy } from '../../../core/lists.js';
 import { mentions } from '../../../core/text.js';
-import { ruledOutText } from '../../../platform/language/lesson-words.js';
+import { refusalReply, ruledOutText } from '../../../platform/language/lesson-words.js';
 import { speaksOf } from '../../examine/spoken-of.js';
 import { toolCues } from '../cues.js';
 import {
@@ -43,7 +43,7 @@ function forbidden(material: Material, tool: string, instead?: string): Insight 
   const { cases, background } = material;
   // Declining is the lesson only where the right answer declines.
   if (!instead && !most(cases, ({ run }) => run.answer?.missing.length === 0)) return undefined;
-  const action = instead ? `call ${instead}.` : 'make no call for it, and reply: I cannot do that.';
+  const action = instead ? `call ${instead}.` : `make no call for it${refusalReply}.`;
   const tools = instead ? [tool, instead] : [tool];
   const allowed = background.filter(callsTo(tool));
   const follows = (one: Solved): boolean => !callsTo(tool)(one) && (!instead || callsTo(instead)(one));

@@ -132,8 +132,12 @@ test("a coached pass becomes an example in the user's own store, without the coa
   const reflectorModel = actorModel(() => 'Say right.');
   const settings = { tasks, model, reflectorModel, method: 'coached-retry', trials: 2, recall: 'none' };
   await runOne(store, settings, toScope());
-  const { turns } = await recallExamples(store, 'Question 2', { count: 3, maxTokens: 600, passesOnly: true });
-  expect(turns.map(({ text }) => text)).toEqual(['Question 1', 'right']);
+  const { conversations } = await recallExamples(store, 'Question 2', {
+    count: 3,
+    maxTokens: 600,
+    passesOnly: true,
+  });
+  expect(conversations[0].map(({ text }) => text)).toEqual(['Question 1', 'right']);
 });
 
 function desk() {

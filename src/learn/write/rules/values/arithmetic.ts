@@ -33,12 +33,16 @@ export const factor: Proposer = function* (uses) {
     });
     const inOtherUnit = ({ request }: Use): boolean =>
       !quantitiesIn(request).some((one) => one.unit === unit);
+    const passesThrough = (use: Use): boolean => Boolean(unit) && inOtherUnit(use) && follows(Number)(use);
+    const unchanged = uses.filter(passesThrough);
+    const isOnlyForUnit = unchanged.length > 0 && unchanged.every((use) => !('wrong' in use));
     const isDivision = Number.isInteger(1 / times) && times > 0;
     const operand = isDivision ? 1 / times : times;
     const operation = `${isDivision ? 'divided by' : 'times'} ${operand}`;
     yield {
       says: (argument) => `${argument} is ${subjectOf(unit)} ${operation}.`,
-      holds: (use) => scaled(use) || (Boolean(unit) && inOtherUnit(use) && follows(Number)(use)),
+      holds: (use) => scaled(use) || passesThrough(use),
+      cues: unit && /\p{L}/u.test(unit) && isOnlyForUnit ? [plural(unit)] : undefined,
       isBroken: (value) => isUnconverted(value, `${isDivision ? '/' : '*'} ${operand}`, unit),
       excerpts: [unit ?? ''],
       constants: [`${operand}`],

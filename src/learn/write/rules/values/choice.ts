@@ -9,13 +9,15 @@ import { listOf, quoted } from '../expressions.js';
 import { isReady, type Proposer, type Use, type Value, varied } from './value-rule.js';
 
 const mostChoices = 12;
+/** Two tasks that share a value are often only two of a kind. */
+const leastForConstant = 3;
 const requestsOf = (uses: readonly Use[]): string[] => uses.map(({ request }) => request);
 const constantsAmong = (values: readonly (Value | undefined)[]): string[] =>
   values.filter((value) => typeof value !== 'boolean' && value !== '').map(String);
 
 export const fixed: Proposer = function* (uses) {
   const value = uses[0]?.right;
-  if (uses.length < 2 || uses.some(({ right }) => right !== value)) return;
+  if (uses.length < leastForConstant || uses.some(({ right }) => right !== value)) return;
   // A value that each user asked for, or a date, is alike only by chance.
   const isAskedFor = uses.every(({ request }) => mentions(request, `${value}`));
   if (isAskedFor || momentsIn(`${value}`).some(({ day }) => day !== undefined)) return;

@@ -89,12 +89,20 @@ export const spelling: Proposer = function* (uses) {
     yield {
       says: (argument) => describe(argument, frame, numeric),
       holds,
+      prefix: numeric && isOnlyPrefix(frame) && !texts.some(isSpoilt) ? frame.prefix : undefined,
       isBroken: (value) => outOfFrame(`string(${value})`, frame),
       excerpts: [frame.prefix, frame.suffix],
       constants: [frame.prefix, frame.suffix, frame.joiner, frame.width].filter(Boolean).map(String),
     };
   }
 };
+
+/** The user gave the right value, and the agent still got it wrong. */
+const isSpoilt = (use: Use): boolean => 'wrong' in use && isReady(use);
+
+/** Digits alone would not show in a request that the prefix is there. */
+const isOnlyPrefix = ({ prefix, suffix, casing, joiner, width }: Frame): boolean =>
+  /\D/.test(prefix) && !suffix && casing === 'same' && joiner === undefined && width === 0;
 
 const hasAffix = ({ right }: Use, { prefix, suffix }: Frame): boolean =>
   prefix + suffix !== '' && `${right}`.startsWith(prefix) && `${right}`.endsWith(suffix);

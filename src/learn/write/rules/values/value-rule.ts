@@ -21,6 +21,10 @@ export interface ValueRule {
   excerpts?: readonly string[];
   /** Set where it changes the value only in requests that recall can tell by their one number. */
   only?: { condition: RequestCondition; direction(argument: string): string };
+  /** Set where it only puts this text before a number. */
+  prefix?: string;
+  /** Set where some requests need no change, and only one with these words does. */
+  cues?: readonly string[];
   /** Set where a value can be seen to break it. It gives that test of a value, in the language of checks. */
   isBroken?(value: string): string;
   /** The words, layouts and numbers that it states. */
