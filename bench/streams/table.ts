@@ -17,7 +17,7 @@ const labels = {
 const count = (passes: readonly boolean[]): number => passes.filter(Boolean).length;
 const whole = (value: number): string => Math.round(value).toLocaleString('en');
 
-for (const benchmark of readdirSync('results/streams')) {
+for (const benchmark of readdirSync('results/streams').filter((name) => name !== 'NOTICE')) {
   const fileOf = (arm: string): string => `results/streams/${benchmark}/${arm}.json`;
   const outcomeOf = (arm: string): Outcome => JSON.parse(readFileSync(fileOf(arm), 'utf8'));
   const [none, examples] = [passesIn(outcomeOf('none')), passesIn(outcomeOf('passes'))];
