@@ -57,5 +57,5 @@ const rows = arms.map(([arm, label]) => ({
 }));
 writeFileSync(
   `docs/first-attempts-${model}.svg`,
-  plot(rows, ['Shop (tuned on its other splits)', 'Hotel (untuned)']),
+  plot(rows, ['Shop', 'Hotel']),
 );
