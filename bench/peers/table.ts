@@ -55,7 +55,4 @@ const rows = arms.map(([arm, label]) => ({
     return { rate: passed / total, ...wilson(passed, total) };
   }),
 }));
-writeFileSync(
-  `docs/first-attempts-${model}.svg`,
-  plot(rows, ['Shop', 'Hotel']),
-);
+writeFileSync(`docs/first-attempts-${model}.svg`, plot(rows, ['Shop', 'Hotel']));

@@ -19,6 +19,14 @@ const sample = (name) => gunzipSync(readFileSync(new URL(`${name}.gz`, import.me
 const copyOf = (name) => join(scratch({ [name]: sample(name) }), name);
 const given = JSON.parse(sample('given.json').toString());
 
+/** Here the release also directed the agent to cancel an order. That lesson is now given whole. */
+const expected = {
+  ...given.advice,
+  'Change the email of customer 8.': expect.stringMatching(
+    /^Lessons .*\n- When the task needs cancel_order.*\n.*\nFor this request:\n- When the task needs change_email.*$/,
+  ),
+};
+
 async function adviceFrom(store) {
   const advice = {};
   for (const request of Object.keys(given.advice))
@@ -34,14 +42,15 @@ async function storeFrom(file) {
 
 test('a released store gives the same advice, and finds its Japanese lesson', async () => {
   const store = await scratchStore({ location: copyOf('store.db') });
-  expect(await adviceFrom(store)).toEqual(given.advice);
+  expect(await adviceFrom(store)).toEqual(expected);
   expect((await recallLessons(store, '返金をお願いします')).lessons).toMatchObject([{ id: 'japanese' }]);
   const conditions = (await store.lessons.versions('edited')).map(({ condition }) => condition);
   expect(conditions).toEqual([{ moreThan: 90, unit: '$' }, undefined]);
 });
 
 test('its lessons get the logic that learn writes today', async () => {
-  const logicOf = (lesson) => Object.keys(noLogic).map((name) => lesson[name]);
+  // Only the runs show whether a request that has the prefix needs the lesson.
+  const logicOf = ({ prefix: _, ...lesson }) => Object.keys(noLogic).map((name) => lesson[name]);
   const fresh = await scratchStore();
   await importTraces(fresh, readTraces('examples/house-rules/runs.jsonl'));
   const { lessons } = await learn(fresh);
@@ -70,7 +79,7 @@ test('its notes are put back byte for byte', async () => {
 });
 
 test.each(['jsonl', 'csv'])('a released export as %s gives the advice of its store', async (ending) => {
-  expect(await adviceFrom(await storeFrom(copyOf(`lessons.${ending}`)))).toEqual(given.advice);
+  expect(await adviceFrom(await storeFrom(copyOf(`lessons.${ending}`)))).toEqual(expected);
 });
 
 test('a released export as Markdown, which has no cues, keeps its words and gives directions', async () => {
