@@ -42,5 +42,9 @@ for (const benchmark of readdirSync('results/streams').filter((name) => name !==
     const broken = rate(count(none.map((passed, at) => passed && !passes[at])), count(none));
     if (arm !== 'none') notes.push(`${arm}: ${whole(100 * removed)}% fewer failures; broke ${broken}.`);
   }
+  if (existsSync(fileOf('gepa')))
+    notes.push(
+      `coaching against GEPA: ${against(passesIn(outcomeOf('gepa')), passesIn(outcomeOf('coaching')))[0]}.`,
+    );
   console.log(['', ...notes].join('\n'));
 }
