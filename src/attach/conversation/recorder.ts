@@ -1,3 +1,5 @@
+import { directionsText } from '../../core/advice.js';
+import type { Note } from '../../core/conversation.js';
 import { UnrepeatError } from '../../core/errors.js';
 import type { Store } from '../../core/store.js';
 import type { Reference, Verdict } from '../../core/trial.js';
@@ -133,6 +135,7 @@ export class Recorder {
       state: state && {
         ...state,
         id: impersonalId(state.id, redact),
+        notes: state.notes.map((note) => impersonalNote(note, redact)),
         interventions: state.interventions?.map(({ sign, note, call, ...rest }) => ({
           ...rest,
           ...impersonal({ sign, note, call }, redact),
@@ -154,4 +157,12 @@ export class Recorder {
     }
     return taken;
   }
+}
+
+/** Of a note, only the directions can quote the user. */
+function impersonalNote(note: Note, kinds: readonly Personal[]): Note {
+  if (!note.directions) return note;
+  const directions = impersonal(note.directions, kinds);
+  const text = note.text.replace(directionsText(note.directions), () => directionsText(directions));
+  return { ...note, text, directions };
 }

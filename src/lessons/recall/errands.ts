@@ -29,14 +29,16 @@ export function disputedAmong<Lesson extends Teaching>(
   request: string,
   lessons: readonly Lesson[],
 ): Lesson[] {
+  const ordering = lessons.filter(({ order, condition }) => order && !condition);
+  if (ordering.length === 0) return [];
   const clauses = sentencesOf(request).flatMap((sentence) => sentence.split(' and ', 8));
-  return lessons.filter((lesson) => {
-    if (!lesson.order || lesson.condition) return false;
+  const signs = clauses.map((clause) => new Map(lessons.map((lesson) => [lesson, signsIn(clause, lesson)])));
+  return ordering.filter((lesson) => {
     const isRival = (other: Lesson): boolean =>
       other !== lesson && !other.tools?.some((tool) => lesson.tools?.includes(tool));
-    const claims = clauses.filter((clause) => signsIn(clause, lesson) > 0);
-    const isMatched = (clause: string): boolean =>
-      lessons.some((other) => isRival(other) && signsIn(clause, other) >= signsIn(clause, lesson));
+    const isMatched = (counts: Map<Lesson, number>): boolean =>
+      [...counts].some(([other, count]) => isRival(other) && count >= (counts.get(lesson) ?? 0));
+    const claims = signs.filter((counts) => counts.get(lesson));
     return claims.length > 0 && claims.every(isMatched);
   });
 }

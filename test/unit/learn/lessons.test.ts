@@ -486,6 +486,7 @@ describe('a wrong choice of calls', () => {
     expect(texts).toEqual([
       expect.stringContaining('first call search_classes, then call drop_class with what it finds.'),
     ]);
+    expect(texts[0]).not.toContain('Example');
   });
 
   it("quotes the prompt's own line against an unwanted write", async () => {

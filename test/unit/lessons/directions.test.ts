@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { prune } from '../../../src/browse/upkeep/index.js';
 import { advised, isAdvised, withoutAdvice } from '../../../src/core/advice.js';
 import { openMemory } from '../../../src/index.js';
 import { editLesson } from '../../../src/lessons/editing/own-lessons.js';
@@ -182,6 +183,20 @@ describe('in a conversation', () => {
     await memory.close();
     expect(later).toEqual([first, 'Done.', first.replace('Waive my $70', 'And the $90')]);
     expect(first).toContain('Call ask_head.');
+  });
+
+  it("stores the parts that it quotes as it does the user's message, and prunes them with the run", async () => {
+    const location = `${scratch()}/store.db`;
+    const store = await library(location);
+    const memory = openMemory({ store: location, redact: ['emails'] });
+    const [message] = await sent(memory, user('I need a key. Tell ada@okafor.test about the heron.'));
+    await memory.close();
+    const stored = async () => JSON.stringify(await store.conversations.find({ id: 'one' }));
+    expect(message).toContain('2. "Tell ada@okafor.test');
+    expect(await stored()).toMatch(/2\. .{2}Tell \[.*heron/);
+    expect(await stored()).not.toContain('okafor');
+    await prune(store, { trajectories: [(await store.conversations.find({ id: 'one' })).trajectory] });
+    expect(await stored()).not.toContain('heron');
   });
 
   it('never moves a direction to another request', async () => {

@@ -90,8 +90,10 @@ function inOrder(material: Material, first: string, second: string, anchor: stri
     scope,
     ...demandsOf({ order }),
   };
+  // An example shows no results, so the agent would copy the values that came from them.
+  const shown = (shownBy: Insight['shownBy']): Insight['shownBy'] => (direction ? undefined : shownBy);
   if (alone.length <= all.length / 10)
-    return { ...shared, when: whenText({ order }), logic: { order, direction }, shownBy: both };
+    return { ...shared, when: whenText({ order }), logic: { order, direction }, shownBy: shown(both) };
   // Two things that were asked for in one request share some word by chance.
   const added = anchor === second ? first : second;
   if (most(scope, (one) => isSeparateRequest(one, added, anchor))) return undefined;
@@ -105,7 +107,7 @@ function inOrder(material: Material, first: string, second: string, anchor: stri
     logic,
     ...demandsOf(logic),
     constants: condition.constants,
-    shownBy,
+    shownBy: shown(shownBy),
     triggers: condition.triggers,
     excerpts: condition.excerpts,
   };
