@@ -56,8 +56,9 @@ export interface Recalled {
 }
 
 /** What the advice is worded for. */
-interface Occasion extends Pick<Recalled, 'disputed'> {
+interface Occasion {
   request?: string;
+  disputed?: string[];
 }
 
 export const defaultTokens = defaultAdviceTokens;
