@@ -95,8 +95,8 @@ test("a candidate's check is edited and approved, which one undo takes back", as
   await expression.fill(sound);
   await button('Save without approving').click();
   await see(page, 'It is a candidate.');
-  expect(await lesson('prefix')).toMatchObject({ status: 'candidate', check: { stopWhen: sound } });
   await see(page, 'version 5 ·');
+  expect(await lesson('prefix')).toMatchObject({ status: 'candidate', check: { stopWhen: sound } });
   await see(page, 'Within the limit');
   await inspectAll(page, 'lesson-with-check');
 

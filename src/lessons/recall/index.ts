@@ -146,11 +146,8 @@ export const adviceFrom = (lessons: readonly Lesson[], request: string): string 
   fitted(defaultTokens, fitting(request, lessons), occasionOf(request, cuedBy(request, lessons))).advice;
 
 /** The advice with only some of its lessons. No other takes a freed place, so one draw never changes another's. */
-export function keepingOnly(
-  { lessons, advice, disputed }: Recalled,
-  kept: readonly Lesson[],
-  request: string,
-): Advice {
+export function keepingOnly(recalled: Recalled, kept: readonly Lesson[], request: string): Advice {
+  const { lessons, advice, disputed } = recalled;
   const notes = advice.slice(composed(lessons, { request, disputed }).text.length).trimStart();
   const { text, ...rest } = composed(kept, { request, disputed });
   return { text: lines(text, notes), ...rest };
