@@ -36,6 +36,10 @@ export function shapeOf(result: string): Shape {
   return { form: 'line', key: words.slice(0, 4).join(' '), sign: absence.test(text) ? 'absence' : undefined };
 }
 
+/** What a search answers when nothing matches. */
+export const findsNothing = (result: string): boolean =>
+  /^(?:\[\s*\]|no [\w ]{1,30} found\.?)$/i.test(result.trim());
+
 export const shapeName = ({ form, key, sign }: Shape): string => `${form} ${sign} ${key}`;
 
 /** It holds none of a run's words. */

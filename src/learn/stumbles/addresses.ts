@@ -3,6 +3,7 @@ import { unique } from '../../core/lists.js';
 import type { ToolSchema } from '../../core/message.js';
 import type { Trajectory } from '../../core/trial.js';
 import { argumentsOf } from '../examine/actions.js';
+import { findsNothing } from '../examine/result-shape.js';
 import { soundsLikeRead } from '../examine/tool-guide.js';
 import type { Attempt } from './attempts.js';
 
@@ -14,7 +15,7 @@ export interface Addresses {
 }
 
 const address = /^[\w.+-]{1,64}@[\w.-]{1,255}\.\w+$/;
-const nothing = /^\s*(?:\[\s*\]|\{\s*\}|null|no \w+(?: \w+)? found\.?)?\s*$/i;
+const blank = /^\s*(?:\{\s*\}|null)?\s*$/i;
 /** Each is searched for in the whole run. */
 const mostAddresses = 50;
 
@@ -37,7 +38,7 @@ export function addressesIn(
       text.toLowerCase().includes(value),
     );
     const lookup = attempts.findLast((earlier) => earlier.step < attempt.step && looksUp(earlier, value));
-    const hasWorked = !attempt.error && !nothing.test(attempt.result);
+    const hasWorked = !attempt.error && !blank.test(attempt.result) && !findsNothing(attempt.result);
     if (hasWorked && lookup) found.lookups.push(lookup.name);
     if (!hasWorked && !lookup && !isKnown) found.guesses.set(attempt, argument);
   }

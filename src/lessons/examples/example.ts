@@ -2,7 +2,7 @@ import { withoutAdvice } from '../../core/advice.js';
 import { callText, type Message, type ToolCall } from '../../core/message.js';
 import type { Reference, Step, Trace } from '../../core/trial.js';
 import { errorIn } from '../../learn/examine/error-in.js';
-import { shapeOf } from '../../learn/examine/result-shape.js';
+import { findsNothing, shapeOf } from '../../learn/examine/result-shape.js';
 import { isHostile } from '../../learn/write/quarantine.js';
 import { LookedUp } from './looked-up.js';
 
@@ -43,19 +43,17 @@ function doneBy({ calls = [], output }: Reference): Message[] {
 const isRejection = ({ text, result }: Step): boolean =>
   errorIn(text, result?.error) !== undefined || shapeOf(text).sign === 'absence';
 
-const isEmpty = ({ text }: Step): boolean => /^(?:\[\s*\]|no [\w ]{1,30} found\.?)$/i.test(text.trim());
-
 /** No call found or did anything. Wrong calls pass too where nothing was to be done, and they would teach giving up. */
 function isLucky(steps: readonly Step[]): boolean {
   const results = steps.filter(({ result }) => result);
-  return results.length > 0 && results.every((step) => isRejection(step) || isEmpty(step));
+  return results.length > 0 && results.every((step) => isRejection(step) || findsNothing(step.text));
 }
 
 function doneIn(steps: readonly Step[], output: string): Message[] {
+  if (isLucky(steps)) return [];
   const rejected = new Set(
     steps.flatMap((step) => (step.result && isRejection(step) ? step.result.callId : [])),
   );
-  if (isLucky(steps)) return [];
   const start = steps.findIndex(isUsers);
   const lookedUp = new LookedUp();
   const acts = steps.flatMap((step, at): (Message | ToolCall)[] => {
